@@ -11,11 +11,13 @@ from gaits import posing
 from gaits.ground import FLAT
 from gaits.repertoire import can_walk, choose, fitted
 from gaits.state import steady_state
-from gaits.strides import checked_fps, stride
+from gaits.strides import stride
 from gaits.styles.files import StyleLike
 from gaits.styles.manner import styled
 from gaits.styles.style import Style
+from puppets import checks, errors
 from puppets.errors import GambolError
+from puppets.loading import PuppetLike, as_puppet
 from puppets.pose import Clip, Pose
 from puppets.puppet import Puppet
 from puppets.rotations import Array
@@ -26,7 +28,7 @@ CHUNK = 1024  # frames posed at once, which bounds the working memory
 
 @overload
 def walk(
-    puppet: Puppet,
+    puppet: PuppetLike,
     speed: float | None = ...,
     seconds: float = ...,
     fps: float = ...,
@@ -36,7 +38,7 @@ def walk(
 ) -> Clip: ...
 @overload
 def walk(
-    puppet: Puppet,
+    puppet: PuppetLike,
     speed: Sequence[float] | Array,
     seconds: float = ...,
     fps: float = ...,
@@ -45,7 +47,7 @@ def walk(
     style: StyleLike | None = ...,
 ) -> list[Clip]: ...
 def walk(
-    puppet: Puppet,
+    puppet: PuppetLike,
     speed: float | Sequence[float] | Array | None = None,
     seconds: float = 4,
     fps: float = 60,
@@ -57,20 +59,23 @@ def walk(
 
     Given an array of speeds, it makes them together and returns a list with a clip for each.
     """
+    puppet, seconds = as_puppet(puppet), checks.number(seconds, "seconds", "a number above 0")
     given = speed.tolist() if isinstance(speed, np.ndarray) else speed
     speeds: Sequence[Any] = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
-    if not 0 < seconds * checked_fps(fps) * max(len(speeds), 1) <= MAX_FRAMES:
+    if not 0 < seconds * checks.frame_rate(fps) * max(len(speeds), 1) <= MAX_FRAMES:
         whole = f"{len(speeds):,} of {seconds:g} s" if speeds is given else f"{seconds:g} s"
         raise GambolError(f"clips should last more than 0 s and have at most {MAX_FRAMES:,} frames in all, not {whole}")
     if not speeds:
         return []
-    first, times = stride(puppet, speeds[0], gait, lead, style), np.arange(max(1, round(seconds * fps))) / fps
+    first, count = stride(puppet, speeds[0], gait, lead, style), max(1, round(seconds * fps))
+    times = np.arange(-1, count) / fps  # with the frame before the first, which tells `+` where the clip sets off
     chosen = [choose(puppet, each, gait) for each in speeds]
     if can_walk(puppet):
-        poses = _poses(puppet, chosen, times, lead, first.style)
+        poses = _poses(puppet, chosen, times, errors.choose("lead", lead, ("left", "right")), first.style)
     else:
         poses = first.at(np.tile(times, len(chosen))).pose
-    clips = [Clip(poses.pick(slice(at, at + len(times))), fps) for at in range(0, len(poses.root), len(times))]
+    together = Clip(poses, fps, course=np.zeros(len(poses.root)))
+    clips = [together[at + 1 : at + len(times)] for at in range(0, len(together), len(times))]
     return clips if speeds is given else clips[0]
 
 

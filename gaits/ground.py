@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puppets.errors import GambolError, unknown
+from puppets.errors import GambolError, choose
 from puppets.rotations import Array
 
 MAX_SLOPE = 20.0  # degrees
@@ -172,7 +172,6 @@ FLAT = Ground()
 NAMED = {"flat": FLAT, "hills": Hills(), "steps": Steps()}
 
 
-def named(name: str) -> Ground:
-    if name not in NAMED:
-        raise GambolError(unknown("ground", name, NAMED))
-    return NAMED[name]
+def named(name: Ground | str) -> Ground:
+    """The built-in ground called `name`; a `Ground` is taken as it is."""
+    return name if isinstance(name, Ground) else NAMED[choose("ground", name, NAMED)]

@@ -9,7 +9,9 @@ from numbers import Real
 from gaits.keeping import fit
 from gaits.reading import read_table
 from gaits.table import Table, Variant
-from puppets.errors import GambolError, unknown
+from puppets import checks, errors
+from puppets.errors import GambolError
+from puppets.loading import PuppetLike, as_puppet
 from puppets.puppet import GRAVITY, Puppet
 
 
@@ -30,33 +32,35 @@ def fitted(puppet: Puppet, gait: str | None = None) -> Table:
     return table
 
 
-def _gaits(puppet: Puppet) -> dict[str, Variant]:
+def _gaits(puppet: PuppetLike) -> dict[str, Variant]:
+    puppet = as_puppet(puppet)
     variants = table_of(puppet).variants if can_walk(puppet) else (Variant("stand", None, 0, 0, 0, 0, 0, 1),)
     return {variant.name: variant for variant in sorted(variants, key=lambda variant: variant.enter is None)}
 
 
-def ranges(puppet: Puppet) -> dict[str, tuple[float, float]]:
+def ranges(puppet: PuppetLike) -> dict[str, tuple[float, float]]:
     """Each gait's slowest and fastest speed in m/s: the natural gaits in order, then those done on request."""
     return {name: (round(gait.slowest, 3), round(gait.fastest, 3)) for name, gait in _gaits(puppet).items()}
 
 
-def natural(puppet: Puppet) -> list[str]:
+def natural(puppet: PuppetLike) -> list[str]:
     """The gaits that the animal picks by itself, slowest first, from `stand`."""
     return [name for name, gait in _gaits(puppet).items() if gait.enter is not None]
 
 
-def speed_at_froude(puppet: Puppet, froude: float) -> float:
+def speed_at_froude(puppet: PuppetLike, froude: float) -> float:
     """The speed at which v²/gh is `froude`, with h the height of the hip."""
-    if not 0 <= froude < math.inf:
-        raise GambolError(f"a Froude number should be 0 or more, not {froude:g}")
-    return math.sqrt(froude * GRAVITY * puppet.hip_height)
+    froude = checks.number(froude, "a Froude number", "0 or more", low=0)
+    return math.sqrt(froude * GRAVITY * as_puppet(puppet).hip_height)
 
 
 def choose(puppet: Puppet, speed: float | None, gait: str | None) -> tuple[float, str]:
     """Check a speed and a gait, and fill in whichever is missing; with neither, the usual walk."""
     gaits, ladder = _gaits(puppet), natural(puppet)
-    if gait is not None and gait not in gaits:
-        raise GambolError(f"{puppet.name}: {unknown('gait', gait, gaits)}")
+    try:
+        gait = None if gait is None else errors.choose("gait", gait, gaits)
+    except GambolError as error:
+        raise GambolError(f"{puppet.name}: {error}") from None
     if speed is None:
         gait = gait or ladder[:2][-1]
         return gaits[gait].usual, gait

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -16,7 +15,8 @@ from gaits.styles.files import StyleLike, load
 from gaits.styles.manner import styled
 from gaits.styles.style import Style
 from gaits.table import Foot, Table
-from puppets.errors import GambolError, unknown
+from puppets import checks, errors
+from puppets.loading import PuppetLike, as_puppet
 from puppets.puppet import Puppet
 from puppets.rotations import Array
 
@@ -45,15 +45,17 @@ class Stride:
 
     def frames(self, fps: float) -> int:
         """The image frames in one stride, to the nearest whole one."""
-        return max(1, round(self.seconds * checked_fps(fps)))
+        return max(1, round(self.seconds * checks.frame_rate(fps)))
 
     def offset(self, fps: float) -> float:
         """Metres from one frame to the next."""
-        return self.speed / checked_fps(fps)
+        return self.speed / checks.frame_rate(fps)
 
     def at(self, times: ArrayLike) -> Sample:
         """The motion along Z at `times`. At time 0 the body is over the origin and the first leg comes down."""
-        time = np.atleast_1d(np.asarray(times, float)) * self.tempo
+        time = np.atleast_1d(checks.numbers(times, "times", "seconds: one number, or a list")) * self.tempo
+        if time.ndim > 1 or not len(time):
+            raise checks.refusal("times", "seconds: one number, or a list", times)
         if not can_walk(self.puppet):
             return at_rest(self.puppet, FLAT, 0 * time, 0 * time)
         table, state = self.state(time)
@@ -68,24 +70,18 @@ class Stride:
         return table, steady_state(table, FLAT, np.full(len(time), variant), speed, time, origin, origin)
 
 
-def checked_fps(fps: float) -> float:
-    if not 0 < fps < math.inf:
-        raise GambolError(f"frames a second should be above 0, not {fps:g}")
-    return fps
-
-
 def stride(
-    puppet: Puppet,
+    puppet: PuppetLike,
     speed: float | None = None,
     gait: str | None = None,
     lead: str = "left",
     style: StyleLike | None = None,
 ) -> Stride:
     """The stride at `speed` in m/s. A speed alone picks the gait, and a gait alone its usual speed."""
+    puppet = as_puppet(puppet)
     speed, gait = choose(puppet, speed, gait)
     style = None if style is None else load(style)
-    if lead not in ("left", "right"):
-        raise GambolError(unknown("lead", lead, ("left", "right")))
+    lead = errors.choose("lead", lead, ("left", "right"))
     legs = [leg.name for leg in puppet.legs]
     if not can_walk(puppet):
         return Stride(puppet, gait, None, 0.0, 1.0, 1.0, dict.fromkeys(legs, 0.0))
@@ -100,7 +96,7 @@ def stride(
 
 
 def loop(
-    puppet: Puppet,
+    puppet: PuppetLike,
     speed: float | None = None,
     gait: str | None = None,
     fps: float = 60,
@@ -114,7 +110,7 @@ def loop(
 
 
 def steady(
-    puppet: Puppet,
+    puppet: PuppetLike,
     times: ArrayLike,
     speed: float | None = None,
     gait: str | None = None,

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from gaits import precision
 from gaits.driving import FREE_CHOICE, Orders
-from gaits.ground import FLAT, Ground, Seen
+from gaits.ground import FLAT, Ground, Seen, named
 from gaits.legwork import Legwork, advanced
 from gaits.repertoire import can_walk, choose, fitted, natural, ranges, table_of
 from gaits.sample import Sample, at_rest, sample
@@ -20,13 +20,15 @@ from gaits.state import Print, steady_state
 from gaits.styles.files import StyleLike
 from gaits.styles.manner import styled
 from gaits.table import ALL, STAND
+from puppets import checks
 from puppets.batches import vectors
-from puppets.errors import GambolError
+from puppets.loading import PuppetLike, as_puppet
 from puppets.pose import Pose
-from puppets.puppet import Puppet
 from puppets.rotations import Array
 
 STEP = 1 / 60
+SMALLEST, LARGEST = 0.05, 20.0  # an actor's size, against its puppet's
+PLACES = "x and z in metres, or a list of such pairs"
 DELIBERATE = 0.25  # seconds of response, from which an animal plans only at every second step
 
 
@@ -51,25 +53,35 @@ class Walker:
 
     def __init__(
         self,
-        puppet: Puppet,
-        speed: float | Array | None = None,
+        puppet: PuppetLike,
+        speed: float | Sequence[float] | Array | None = None,
         gait: str | None = None,
         at: ArrayLike = (0.0, 0.0),
         heading: float | Array = 0.0,
-        ground: Ground = FLAT,
+        ground: Ground | str = FLAT,
         style: StyleLike | Sequence[StyleLike] | None = None,
         size: float | Array = 1.0,
         phase: float | Array = 0.0,
     ) -> None:
+        puppet, ground = as_puppet(puppet), named(ground)
         self.puppet, self.ground, self.steps = puppet, ground, 0
-        start = np.reshape(at, (-1, 2)) @ np.array([1j, 1])
-        none = np.zeros(len(start))
-        facing, self.size = np.radians(none + heading), none + size
+        places = checks.numbers(at, "at", PLACES)
+        if places.shape[-1:] != (2,) or not places.size:
+            raise checks.refusal("at", PLACES, at)
+        start = places.reshape(-1, 2) @ np.array([1j, 1])
+        count, none = len(start), np.zeros(len(start))
+        facing = np.radians(checks.each(heading, count, "heading", "a number of degrees"))
+        self.size = checks.each(size, count, "size", f"from {SMALLEST:g} to {LARGEST:g}", SMALLEST, LARGEST)
+        phase = checks.each(phase, count, "phase", "a number of strides")
+        if isinstance(style, list | tuple) and len(style) not in (1, count):
+            raise checks.refusal("style", f"one style, or one for each of the {count} places in 'at'", style)
         self._tempo = 1 / np.sqrt(self.size)  # each is worked out at its puppet's size, in a time of its own
         self._orders = Orders(none.copy(), np.full(len(start), FREE_CHOICE), facing.copy(), none.copy())
         self._start, self._legwork = (start, facing), None
         self._stint = 1  # steps that one plan lasts
-        chosen = [choose(puppet, each, gait) for each in (speed.tolist() if isinstance(speed, np.ndarray) else [speed])]
+        many = isinstance(speed, np.ndarray | list | tuple)
+        asked: list[Any] = checks.each(speed, count, "speed", "m/s").tolist() if many else [speed]
+        chosen = [choose(puppet, each, gait) for each in asked]
         if not can_walk(puppet):
             return
         table = styled(fitted(puppet), style)
@@ -87,7 +99,7 @@ class Walker:
 
     def ask(self, speed: float | None = None, gait: str | None = None, who: Any = ALL) -> None:
         """Make for a speed, a gait or both. With a speed alone the animal picks its gait."""
-        pace, name = choose(self.puppet, speed, gait)
+        (pace, name), who = choose(self.puppet, speed, gait), self._actors(who)
         if can_walk(self.puppet):
             table = table_of(self.puppet)
             self._orders.speed[who] = pace * table.direction[table.number(name)]
@@ -95,18 +107,19 @@ class Walker:
 
     def turn(self, degrees: float, who: Any = ALL) -> None:
         """Turn to the left, on top of any turn under way: on a curve, or on the spot from a stand."""
-        if not math.isfinite(degrees):
-            raise GambolError(f"a turn should be a number of degrees, not {degrees}")
-        self._orders.heading[who] += math.radians(degrees) * can_walk(self.puppet)
+        degrees = checks.number(degrees, "a turn", "a number of degrees")
+        self._orders.heading[self._actors(who)] += math.radians(degrees) * can_walk(self.puppet)
 
     def steer(self, amount: float, who: Any = ALL) -> None:
         """Keep turning, from -1 (as hard right as it can) to 1, until told 0."""
-        if not -1 <= amount <= 1:
-            raise GambolError(f"steering should be from -1 to 1, not {amount:g}")
-        self._orders.steer[who] = amount
+        self._orders.steer[self._actors(who)] = checks.number(amount, "steering", "from -1 to 1", -1, 1)
 
     def drive(self, speed: Array, heading: Array, who: Any = ALL) -> None:
         """Make for real speeds, as far as each animal can, and for headings in degrees by the shorter way round."""
+        who = self._actors(who)
+        count = self.size[who].size
+        speed = checks.each(speed, count, "speed", "m/s").reshape(self.size[who].shape)
+        heading = checks.each(heading, count, "heading", "a number of degrees").reshape(speed.shape)
         if self._legwork is None:
             return
         orders, now = self._orders, self._legwork.state.heading[who]
@@ -116,6 +129,7 @@ class Walker:
 
     def step(self, who: Any = ALL) -> list[Landing]:
         """All go on by `STEP`. Returns the footfalls of the step that now begins, for the actors `who`."""
+        who = self._actors(who)
         self.steps += 1
         if self._legwork is None:
             return []
@@ -140,6 +154,7 @@ class Walker:
 
     def sample(self, ahead: float = 0.0) -> Sample:
         """The motion `ahead` seconds, at most `STEP`, after the last step."""
+        ahead = checks.number(ahead, "ahead", f"from 0 to a step, {STEP:.4f} s", -1e-6, STEP + 1e-6)
         if self._legwork is None:
             return at_rest(self.puppet, self.ground, *self._start)
         work, size, tempo = self._legwork, self.size, self._tempo
@@ -163,6 +178,15 @@ class Walker:
             length=found.length * size,
             rise=found.rise * size,
         )
+
+    def _actors(self, who: Any) -> Any:
+        """`who`, if it is an index that picks among the actors."""
+        try:
+            if self.size[who].ndim <= 1:
+                return who
+        except (IndexError, TypeError, ValueError):
+            pass
+        raise checks.refusal("who", f"an actor's number from 0 to {len(self.size) - 1}, or a list of them", who)
 
     @property
     def _late(self) -> Array:

@@ -17,7 +17,8 @@ from gambol.refine.leap import Leap, solved
 from gambol.snapshot import Figure, Footfall
 from puppets import GambolError, Pose, Puppet
 from puppets.easing import ease, smoothstep
-from puppets.posing import moved, yaw
+from puppets.pose import moved
+from puppets.posing import yaw
 from puppets.rotations import from_vector, inverse, to_vector
 
 LEGS = ["left_fore", "left_hind", "right_fore", "right_hind"]

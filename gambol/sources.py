@@ -24,7 +24,8 @@ from puppets.errors import unknown
 from puppets.layers import SPECIES
 from puppets.move import MOVES, Move, load_move
 from puppets.performing import Performance, gesture
-from puppets.posing import facing, moved, yaw
+from puppets.pose import moved
+from puppets.posing import facing, yaw
 from puppets.rotations import slerp
 
 if TYPE_CHECKING:

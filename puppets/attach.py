@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from puppets import checks
 from puppets.errors import GambolError
-from puppets.pose import Pose
-from puppets.posing import moved
+from puppets.loading import PuppetLike
+from puppets.pose import Pose, moved
+from puppets.posing import as_pose
 from puppets.rotations import Array
 
 
@@ -17,8 +19,8 @@ class Frame:
     follows the parent. Attaching and detaching only change which P it is kept in.
     """
 
-    def __init__(self, pose: Pose) -> None:
-        self._kept = pose
+    def __init__(self, pose: Pose | PuppetLike) -> None:
+        self._kept = as_pose(pose)
         self._parent: Frame | None = None
         self._joint = 0
 
@@ -32,10 +34,12 @@ class Frame:
 
     @pose.setter
     def pose(self, pose: Pose) -> None:
-        self._kept = pose if self._parent is None else into(self._anchor(), pose)
+        self._kept = as_pose(pose) if self._parent is None else into(self._anchor(), as_pose(pose))
 
     def attach(self, parent: Frame, joint: str | None = None) -> None:
         """Follow `joint` of `parent`, or its root, from now on."""
+        if not isinstance(parent, Frame):
+            raise checks.refusal("the parent", "a Frame", parent)
         above: Frame | None = parent
         while above is not None:
             if above is self:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puppets import easing
+from puppets import checks, easing
 from puppets.errors import GambolError
+from puppets.loading import PuppetLike
 from puppets.pose import Clip, Pose
-from puppets.posing import joint_angles
+from puppets.posing import as_pose, joint_angles
 from puppets.puppet import Puppet
 from puppets.rotations import Array
 
@@ -22,7 +23,7 @@ Angle = float | Sequence[float]
 
 
 def bendjoint(
-    pose: Pose,
+    pose: Pose | PuppetLike,
     joints: str | Sequence[str],
     angles: Angle | Sequence[Angle],
     frames: int = 1,
@@ -35,19 +36,19 @@ def bendjoint(
 
     An angle is flexion, or (flexion, twist, side bend), in degrees. A joint named without its side means both.
     Frame i has gone (i + 1) / frames of the way, or with `ease` starts and ends gently. So the clip leaves out
-    `pose` itself and ends on the full bend, and the next clip can start from its last frame.
+    `pose` itself and ends on the full bend, and the next clip can start from its last frame. A puppet in place
+    of `pose` starts from rest.
     """
     if not isinstance(frames, Integral) or not 1 <= frames <= MAX_FRAMES:
         raise GambolError(f"frames should be a whole number from 1 to {MAX_FRAMES:,}, not {frames!r:.40}")
-    if _numbers(fps, "fps", "a number", 1)[0] <= 0:
-        raise GambolError(f"fps should be more than 0, not {fps!r}")
+    pose, fps = as_pose(pose), checks.frame_rate(fps)
     turns = _turns(pose.puppet, joints, angles)
     shift = _numbers(move, "move", "three numbers", 3)
 
     share = np.arange(1, frames + 1) / frames
     if ease:
         share = easing.ease(share)
-    return Clip(bend(pose, share[:, None, None] * turns, share[:, None] * shift), fps)
+    return Clip(bend(pose, share[:, None, None] * turns, share[:, None] * shift), fps, before=pose)
 
 
 def bend(pose: Pose, turns: Array, shift: Array) -> Pose:
@@ -58,7 +59,8 @@ def bend(pose: Pose, turns: Array, shift: Array) -> Pose:
     local = puppet.rotations_from(angles + turns)
     local[..., 0, :, :] = pose.local[0] @ local[..., 0, :, :]
     shifts = None if pose.shifts is None else np.broadcast_to(pose.shifts, local.shape[:-1])
-    return Pose(puppet, local, pose.root + shift, shifts)
+    scale = None if pose.scale is None else np.broadcast_to(pose.scale, local.shape[:-3])
+    return Pose(puppet, local, pose.root + shift, shifts, scale)
 
 
 def read_angle(puppet: Puppet, name: str, angle: Angle) -> tuple[list[int], Array]:
@@ -73,6 +75,8 @@ def read_angle(puppet: Puppet, name: str, angle: Angle) -> tuple[list[int], Arra
 
 
 def _turns(puppet: Puppet, joints: str | Sequence[str], angles: Angle | Sequence[Angle]) -> Array:
+    if not isinstance(joints, Iterable):
+        raise checks.refusal("joints", "a joint's name, or a list of names", joints)
     values: Any
     names, values = ([joints], [angles]) if isinstance(joints, str) else (list(joints), angles)
     if not hasattr(values, "__len__") or len(values) != len(names):
@@ -85,10 +89,7 @@ def _turns(puppet: Puppet, joints: str | Sequence[str], angles: Angle | Sequence
 
 
 def _numbers(value: object, what: str, should: str, *counts: int) -> Array:
-    try:
-        numbers = np.array(value, float, ndmin=1)
-    except (TypeError, ValueError):
-        numbers = np.empty(0)
-    if numbers.ndim != 1 or len(numbers) not in counts or not np.isfinite(numbers).all():
-        raise GambolError(f"{what} should be {should}, not {value!r:.60}".replace("\n", " "))
+    numbers = np.atleast_1d(checks.numbers(value, what, should))
+    if numbers.ndim != 1 or len(numbers) not in counts:
+        raise checks.refusal(what, should, value)
     return numbers

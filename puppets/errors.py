@@ -25,8 +25,10 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
 
 def choose(kind: str, name: object, known: Iterable[str]) -> str:
     """The known name that `name` means, however it was typed (see `text.match`). Any other is refused."""
+    if not isinstance(name, str):
+        raise GambolError(" ".join(f"the {kind} should be given by its name, not {name!r:.60}".split()))
     names = list(known)
-    found = text.match(name, names) if isinstance(name, str) else None
+    found = text.match(name, names)
     if found is None:
-        raise GambolError(unknown(kind, str(name), names))
+        raise GambolError(unknown(kind, name, names))
     return found

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import tomllib
 import typing
@@ -15,7 +14,8 @@ from typing import Annotated, Any, Literal, TypeVar
 import pydantic
 
 from puppets import watching
-from puppets.errors import GambolError, unknown
+from puppets.errors import GambolError, choose, unknown
+from puppets.text import decode
 
 MAX_BYTES = 1_000_000
 
@@ -120,15 +120,6 @@ def _keys(annotation: Any, place: Place) -> list[str]:
     return [key for argument in typing.get_args(annotation) for key in _keys(argument, inner)]
 
 
-def decode(raw: bytes) -> str:
-    """Text as editors save it: UTF-8 with or without a mark, UTF-16 with one, or Windows' Western code page."""
-    try:
-        text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def _parse(path: Path, text: str) -> Document:
     try:
         return Document(path, text, tomllib.loads(text))
@@ -151,6 +142,8 @@ def read(path: str | Path) -> Document:
     if len(raw) > MAX_BYTES:
         raise GambolError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
     text = decode(raw)
+    if text is None:
+        raise GambolError(f"{path}: not a text file; save it as UTF-8")
     try:
         return _parse(path, text)
     except RecursionError:
@@ -168,8 +161,6 @@ def built_in(folder: Path) -> list[str]:
 
 def find(kind: str, name: str | Path, folder: Path, beside: Path | None = None) -> Path:
     """The file that `name` means: a built-in one in `folder`, or a path, relative to the file `beside`."""
-    if isinstance(name, Path) or name.lower().endswith(".toml"):
+    if isinstance(name, Path) or (isinstance(name, str) and name.lower().endswith(".toml")):
         return Path(name) if beside is None else beside.parent / str(name).replace("\\", "/")
-    if name not in built_in(folder):
-        raise GambolError(unknown(kind, name, built_in(folder)))
-    return folder / f"{name}.toml"
+    return folder / f"{choose(kind, name, built_in(folder))}.toml"

@@ -17,7 +17,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -177,6 +177,7 @@ def plant(pose: Pose, like: Pose, legs: Sequence[int], weight: ArrayLike = 1.0) 
     parts = rig(puppet)
     frame, hinges = pose.rotations[..., parts.tops, :, :], pose.local[..., parts.hinges, :, :]
     foot_world = like.positions[..., parts.feet, :] - pose.positions[..., parts.tops, :]
+    foot_world = foot_world / pose.size[..., None, None]
     flexion = np.arctan2(hinges[..., 2, 1], hinges[..., 1, 1]) * parts.signs
     top, turns = solve(shape(parts, flexion), apply(inverse(frame), foot_world), frame=frame)
     solved = pose.local.copy()
@@ -194,4 +195,4 @@ def plant(pose: Pose, like: Pose, legs: Sequence[int], weight: ArrayLike = 1.0) 
         share, wanted = weights[..., column, None], solved[..., joints, :, :]
         whole = (share == 1).all()
         local[..., joints, :, :] = wanted if whole else rotations.slerp(local[..., joints, :, :], wanted, share)
-    return Pose(puppet, local, pose.root, pose.shifts)
+    return replace(pose, local=local)

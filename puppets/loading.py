@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from puppets import colours, files, proportions
-from puppets.errors import GambolError, unknown
+from puppets.errors import GambolError, choose
 from puppets.flesh import MIRROR, blobs_of, spots_of
 from puppets.layers import SPECIES, Layer, entries, read_layers
 from puppets.masses import weigh
 from puppets.puppet import Arm, Joint, Leg, Puppet, Seat, other_side
 from puppets.schema import JointEntry, LegEntry, Proportions
+
+PuppetLike = Puppet | str | Path  # a puppet, a built-in one's name, or a file
 
 
 def species() -> list[str]:
@@ -23,8 +26,23 @@ def species() -> list[str]:
     return files.built_in(SPECIES)
 
 
-def load(name: str | Path) -> Puppet:
+def as_puppet(puppet: PuppetLike) -> Puppet:
+    """`puppet` itself, or the one that it names. A built-in one is read only once, so its gaits are kept too."""
+    if isinstance(puppet, Puppet):
+        return puppet
+    path = files.find("puppet", puppet, SPECIES)
+    return _built_in(path) if path.parent == SPECIES else load(path)
+
+
+@cache
+def _built_in(path: Path) -> Puppet:
+    return load(path)
+
+
+def load(name: PuppetLike) -> Puppet:
     """A built-in puppet by name, or the one in a `.toml` file."""
+    if isinstance(name, Puppet):
+        return name
     path = files.find("puppet", name, SPECIES)
     layers, mass = read_layers(path), None
     for count, layer in enumerate(layers, 1):
@@ -92,8 +110,7 @@ def _joint(layer: Layer, entry: JointEntry, side: Callable[[str], str], earlier:
         raise GambolError("give the left side only; the right is its mirror image")
     if (entry.parent is None) != (not earlier):
         raise GambolError("the first joint is the root, and every other names a 'parent' listed before it")
-    if entry.parent is not None and side(entry.parent) not in earlier:
-        raise GambolError(unknown("parent", entry.parent, earlier))
+    parent = -1 if entry.parent is None else earlier.index(choose("parent", side(entry.parent), earlier))
     if len({axis[-1] for axis in entry.axes}) < 3:
         raise GambolError("'axes' should name x, y and z once each")
     limits = np.array(entry.limits or [], float).reshape(-1, 2)
@@ -103,7 +120,6 @@ def _joint(layer: Layer, entry: JointEntry, side: Callable[[str], str], earlier:
     place = layer.place(entry.name, entry.at)
     if side is other_side:
         place, axes = place * MIRROR, axes * -MIRROR  # an axis of turning mirrors the other way
-    parent = -1 if entry.parent is None else earlier.index(side(entry.parent))
     return Joint(side(entry.name), parent, place, axes, limits)
 
 

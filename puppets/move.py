@@ -14,7 +14,7 @@ from pydantic import Field
 from puppets import files
 from puppets.bending import bend, read_angle
 from puppets.easing import through_keys
-from puppets.errors import GambolError, unknown
+from puppets.errors import GambolError, choose
 from puppets.files import File, Number, Table, Triple
 from puppets.layers import SPECIES
 from puppets.loading import load
@@ -63,6 +63,7 @@ class Move:
     planted: Array | None  # (key, leg) bool, if the file says
     throw: float | None = None  # when a rider is thrown
     lead_in: float = 0.0  # what `from_rest` put before the first key
+    cuts: tuple[str, ...] = ()  # a sentence for each angle that a joint's limit has cut short
 
     @property
     def seconds(self) -> float:
@@ -90,7 +91,7 @@ class Move:
         """The keys added to `start`, which faces `heading`, with no regard for the ground."""
         path, angles = self.values(time)
         ahead = yaw(heading)
-        pose = bend(start, angles, apply(ahead, path[..., :3]))
+        pose = bend(start, angles, apply(ahead, path[..., :3] * start.size))
         turn = yaw(heading + path[..., 3]) @ about(X, np.radians(path[..., 4])) @ ahead.T
         pose.local[..., 0, :, :] = turn @ pose.local[..., 0, :, :]
         return pose
@@ -133,7 +134,7 @@ def load_move(name: str | Path, on: Puppet | None = None) -> Move:
 def _read_keys(document: files.Document, file: MoveFile, puppet: Puppet) -> Move:
     """Fill in what each key leaves out. A move whose first key comes late starts from rest."""
     times, paths, angles = [0.0], [np.zeros(5)], [np.zeros((len(puppet.joints), 3))]
-    planted, throw = [np.ones(len(puppet.legs), bool)], None
+    planted, throw, cuts = [np.ones(len(puppet.legs), bool)], None, []
     for number, key in enumerate(file.key):
         if number and key.at - times[-1] < LEAST_GAP - 1e-9:
             raise document.fault(("key", number, "at"), f"should be later than the key before, at {times[-1]:g}")
@@ -150,6 +151,8 @@ def _read_keys(document: files.Document, file: MoveFile, puppet: Puppet) -> Move
             except GambolError as error:
                 raise document.fault(("key", number, "bend", name), str(error)) from None
             bent[joints] = angle
+            if cause := _cut(puppet, joints[0], angle):
+                cuts.append(str(document.fault(("key", number, "bend", name), cause)))
         try:
             planted.append(planted[-1] if key.planted is None else _legs(puppet, key.planted))
         except GambolError as error:
@@ -163,16 +166,23 @@ def _read_keys(document: files.Document, file: MoveFile, puppet: Puppet) -> Move
     keep = slice(times[1] == 0, None)
     stated = np.array(planted[keep]) if any(key.planted is not None for key in file.key) else None
     arrays = np.array(times[keep]), np.array(paths[keep]), np.array(angles[keep])
-    return Move(document.path.stem, puppet, *arrays, stated, throw)
+    return Move(document.path.stem, puppet, *arrays, stated, throw, cuts=tuple(cuts))
+
+
+def _cut(puppet: Puppet, joint: int, angle: Array) -> str:
+    """What the limits of `joint` take off `angle` (flexion, twist, side bend), in words; nothing if it fits."""
+    kept = np.clip(angle, *puppet.limits[joint].T)
+    kinds = zip(("flexion", "twist", "side bend"), angle, kept, strict=True)
+    return "; ".join(
+        f"a {kind} of {asked:g}° stops at the limit, {got:g}°" for kind, asked, got in kinds if asked != got
+    )
 
 
 def _legs(puppet: Puppet, chosen: list[str]) -> Array:
     """(leg,) bool, from names such as `left_hind`, or `hind` for both."""
     callings = [(leg.name, leg.name.partition("_")[2] or leg.name) for leg in puppet.legs]
     known = dict.fromkeys(name for calling in callings for name in calling)
-    for name in chosen:
-        if name not in known:
-            raise GambolError(unknown("leg", name, known))
+    chosen = [choose("leg", name, known) for name in chosen]
     return np.array([any(name in chosen for name in calling) for calling in callings], bool)
 
 
@@ -195,6 +205,11 @@ def _fitted(move: Move, puppet: Puppet) -> Move:
     for name in bent:
         if name in puppet.names:
             angles[:, puppet.index(name)] = move.angles[:, own.index(name)]
+    cuts = [
+        f"{move.name} on {puppet.name}, {puppet.names[joint]}: {cause}"
+        for joint, keys in enumerate(angles.swapaxes(0, 1))
+        if (cause := _cut(puppet, joint, keys[np.abs(keys - np.clip(keys, *puppet.limits[joint].T)).sum(1).argmax()]))
+    ]
     size = puppet.hip_height / own.hip_height if min(puppet.hip_height, own.hip_height) > 0 else 1.0
     return replace(
         move,
@@ -204,4 +219,5 @@ def _fitted(move: Move, puppet: Puppet) -> Move:
         angles=limited(puppet, angles),
         planted=move.planted if legs == own_legs else None,
         throw=None if move.throw is None else move.throw * size**0.5,
+        cuts=(*move.cuts, *cuts),
     )

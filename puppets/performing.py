@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from puppets.easing import ease, soft_excess
 from puppets.legs import plant, rig, shape
 from puppets.move import Move
-from puppets.pose import Pose
-from puppets.posing import joint_angles, limited, moved, posed, shifted, yaw
+from puppets.pose import Pose, moved
+from puppets.posing import joint_angles, limited, posed, shifted, yaw
 from puppets.rotations import Array, from_vector, inverse, to_vector
 from puppets.solids import Height, solids
 
@@ -55,8 +55,8 @@ class Performance:
             # What the last key misses `end` by, as on a hillside, is made up over the whole move.
             last, share = move.sketch(move.seconds, base, self.heading), ease(time / move.seconds)
             turn = from_vector(share * to_vector(inverse(last.local) @ self.end.local))
-            pose = Pose(puppet, pose.local @ turn, pose.root + share * (self.end.root - last.root))
-        pose = posed(puppet, limited(puppet, joint_angles(pose)), pose.local[0], pose.root)
+            pose = replace(pose, local=pose.local @ turn, root=pose.root + share * (self.end.root - last.root))
+        pose = replace(posed(puppet, limited(puppet, joint_angles(pose)), pose.local[0], pose.root), scale=base.scale)
 
         held: dict[Pose, list[int]] = {}
         for hold in self.holds:
@@ -136,7 +136,7 @@ class Performance:
     def _standing_at(self, toe: int, place: Array, turn: float) -> Pose:
         """The starting pose, turned and moved along the ground to put `toe` at `place` in the move's own frame."""
         was = self.start.positions[toe]
-        goal = was + yaw(self.heading) @ (place - self.move.puppet.places[toe])
+        goal = was + yaw(self.heading) @ (place - self.move.puppet.places[toe]) * self.start.size
         goal[1] = self.height(goal[0], goal[2])
         return moved(self.start, yaw(turn), goal - yaw(turn) @ was)
 
@@ -144,7 +144,7 @@ class Performance:
 def _letting_go(pose: Pose, hold: Hold, share: float) -> Pose:
     """The leg `share` of the way from `hold` to its keys. It gives up its foot before it would snap straight."""
     parts, leg = rig(pose.puppet), pose.puppet.legs[hold.leg]
-    longest = shape(parts, np.radians(pose.angles[parts.hinges, 0])).reach[hold.leg]
+    longest = shape(parts, np.radians(pose.angles[parts.hinges, 0])).reach[hold.leg] * pose.size
     reach = hold.like.positions[leg.chain[-1]] - pose.positions[leg.chain[0]]
     distance = np.linalg.norm(reach) + 1e-12
     pull = soft_excess(distance - longest, 0.25 * longest * share + 1e-9)
@@ -158,4 +158,4 @@ def gesture(move: Move, time: float, under: Pose) -> Pose:
     puppet, ramp = move.puppet, min(TAKE_OVER, move.seconds / 2)
     left = 1 - ease(time / ramp) * ease((move.seconds - time) / ramp)
     turned = puppet.rotations_from(limited(puppet, left * joint_angles(under) + move.values(time)[1]))
-    return Pose(puppet, np.where(move.bent[:, None, None], turned, under.local), under.root, under.shifts)
+    return replace(under, local=np.where(move.bent[:, None, None], turned, under.local))

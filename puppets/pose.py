@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, overload
 
@@ -12,7 +12,7 @@ import numpy as np
 from puppets import kinematics
 from puppets.errors import GambolError
 from puppets.puppet import Puppet
-from puppets.rotations import Array, apply
+from puppets.rotations import Array, Y, about, apply
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +61,19 @@ class Pose:
         return self.puppet.angles_from(self.local)
 
     @property
+    def size(self) -> Array:
+        """`scale`, or 1 where there is none."""
+        return np.asarray(1.0 if self.scale is None else self.scale)
+
+    @property
+    def heading(self) -> Array:
+        """Degrees to the left of +Z that the root faces, however it is pitched."""
+        left = self.local[..., 0, :, 0]
+        return np.degrees(np.arctan2(-left[..., 2], left[..., 0]))
+
+    @property
     def centre_of_mass(self) -> Array:
-        scale = 1 if self.scale is None else self.scale[..., None, None]
-        centres = self.positions + scale * apply(self.rotations, self.puppet.centres)
+        centres = self.positions + self.size[..., None, None] * apply(self.rotations, self.puppet.centres)
         return self.puppet.masses @ centres / self.puppet.mass
 
     def position(self, joint: str) -> Array:
@@ -82,6 +92,13 @@ class Pose:
         """Index the leading axis of many poses."""
         shifts, scale = (None if values is None else np.asarray(values)[which] for values in (self.shifts, self.scale))
         return Pose(self.puppet, self.local[which], self.root[which], shifts, scale)
+
+
+def moved(pose: Pose, rotation: Array, shift: Array) -> Pose:
+    """`pose` turned about the world's origin and then shifted, as one rigid thing."""
+    local = pose.local.copy()
+    local[..., 0, :, :] = rotation @ local[..., 0, :, :]
+    return replace(pose, local=local, root=apply(rotation, pose.root) + shift)
 
 
 def stack(poses: Iterable[Pose]) -> Pose:
@@ -104,10 +121,12 @@ def join(parts: Sequence[Pose]) -> Pose:
 
 @dataclass(frozen=True, eq=False)
 class Clip(Sequence[Pose]):
-    """A sequence of poses at a frame rate. `a + b` joins two clips end to end."""
+    """A sequence of poses at a frame rate. In `a + b`, `b` goes on from the place and heading where `a` ends."""
 
     poses: Pose  # all of them, with the frames on the first axis
     fps: float
+    before: Pose | None = None  # the pose one frame before the first, where that is known
+    course: Array | None = None  # (frame,) the heading of travel in degrees, where the root twists about it
 
     @property
     def puppet(self) -> Puppet:
@@ -126,7 +145,11 @@ class Clip(Sequence[Pose]):
     def __getitem__(self, index: slice) -> Clip: ...
     def __getitem__(self, index: int | slice) -> Pose | Clip:
         picked = self.poses.pick(index)
-        return Clip(picked, self.fps) if isinstance(index, slice) else picked
+        if not isinstance(index, slice):
+            return picked
+        first, _, step = index.indices(len(self))
+        before = None if step != 1 else self[first - 1] if first else self.before
+        return Clip(picked, self.fps, before, None if self.course is None else self.course[index])
 
     def __add__(self, other: Clip) -> Clip:
         if not isinstance(other, Clip):
@@ -136,7 +159,26 @@ class Clip(Sequence[Pose]):
             raise GambolError(f"cannot join clips of different puppets: {self.puppet.name} and {other.puppet.name}")
         if self.fps != other.fps:
             raise GambolError(f"cannot join clips at {self.fps:g} and {other.fps:g} frames a second")
-        return Clip(join([self.poses, other.poses]), self.fps)
+        if not len(self) or not len(other):
+            return self if len(self) else other
+        turn, shift = other._following(self)
+        following = moved(other.poses, about(Y, np.radians(turn)), shift)
+        course = np.concatenate([self._headings, other._headings + turn])
+        return Clip(join([self.poses, following]), self.fps, self.before, course)
+
+    @property
+    def _headings(self) -> Array:
+        return self.poses.heading if self.course is None else self.course
+
+    def _following(self, earlier: Clip) -> tuple[float, Array]:
+        """The turn in degrees, and then the shift along the ground, that make this clip go on from `earlier`."""
+        last, before = earlier[-1], self.before
+        if before is None:  # as if its first step had been taken once before
+            before = replace(self[0], root=2 * self[0].root - self[min(1, len(self) - 1)].root)
+        if np.allclose(before.frames[0], last.frames[0], rtol=0, atol=1e-9):
+            return 0.0, np.zeros(3)
+        turn = float(earlier._headings[-1] - (before.heading if self.course is None else self.course[0]))
+        return turn, (last.root - apply(about(Y, np.radians(turn)), before.root)) * [1, 0, 1]
 
     def __repr__(self) -> str:
         return f"Clip({self.puppet.name!r}, {len(self)} frames at {self.fps:g} a second)"

@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
+from puppets import checks
+from puppets.errors import GambolError
+from puppets.loading import PuppetLike, as_puppet
 from puppets.pose import Pose
 from puppets.puppet import Puppet
-from puppets.rotations import Array, Y, about, apply
+from puppets.rotations import Array, Y, about
+
+
+def as_pose(pose: Pose | PuppetLike) -> Pose:
+    """The one pose that a caller means: a puppet's is its rest pose, and a lone `Walker`'s is its only row."""
+    if isinstance(pose, PuppetLike):
+        return as_puppet(pose).rest
+    if not isinstance(pose, Pose):
+        raise checks.refusal("the pose", "a Pose, such as puppet.rest or clip[-1]", pose)
+    if pose.root.size != 3:
+        raise GambolError(f"this Pose holds {pose.root.size // 3} poses; choose one, as in pose.pick(0)")
+    return pose.pick((0,) * (pose.root.ndim - 1)) if pose.root.ndim > 1 else pose
 
 
 def yaw(degrees: ArrayLike) -> Array:
@@ -25,15 +41,8 @@ def wrapped(degrees: float) -> float:
     return (degrees + 180) % 360 - 180
 
 
-def moved(pose: Pose, rotation: Array, shift: Array) -> Pose:
-    """`pose` turned about the world's origin and then shifted, as one rigid thing."""
-    local = pose.local.copy()
-    local[..., 0, :, :] = rotation @ local[..., 0, :, :]
-    return Pose(pose.puppet, local, apply(rotation, pose.root) + shift, pose.shifts)
-
-
 def shifted(pose: Pose, shift: ArrayLike) -> Pose:
-    return Pose(pose.puppet, pose.local, pose.root + np.asarray(shift), pose.shifts)
+    return replace(pose, root=pose.root + np.asarray(shift))
 
 
 def posed(puppet: Puppet, angles: Array, rotation: Array, root: Array) -> Pose:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from puppets import rotations
+from puppets import rotations, text
 from puppets.colours import Colour
-from puppets.errors import GambolError, unknown
+from puppets.errors import choose
 from puppets.rotations import Array
 
 if TYPE_CHECKING:
@@ -167,9 +167,8 @@ class Puppet:
 
     def index(self, name: str) -> int:
         """The number of the joint called `name`."""
-        if name not in self._numbers:
-            raise GambolError(unknown("joint", name, self.names))
-        return self._numbers[name]
+        exact = isinstance(name, str) and name in self._numbers
+        return self._numbers[name if exact else choose("joint", name, self.names)]
 
     def below(self, top: int) -> list[int]:
         """The joint numbered `top` and all that it carries."""
@@ -180,8 +179,11 @@ class Puppet:
 
     def sides(self, name: str) -> list[int]:
         """The joints that `name` means: itself, or both of a pair that is named without its side."""
-        pair = [self._numbers[sided] for sided in (f"left_{name}", f"right_{name}") if sided in self._numbers]
-        return pair if pair and name not in self._numbers else [self.index(name)]
+        if isinstance(name, str) and name not in self._numbers:
+            pair = [text.match(f"{side}_{name}", self.names) for side in ("left", "right")]
+            if any(pair):
+                return [self._numbers[sided] for sided in pair if sided]
+        return [self.index(name)]
 
     def rotations_from(self, angles: Array) -> Array:
         """Local rotations (..., joint, 3, 3) from flexion, twist and side bend (..., joint, 3) in degrees."""

@@ -21,12 +21,14 @@ class Solids:
     """Ellipsoids. `centres` and `axes` may have leading axes, one for each of the pose's."""
 
     joints: Array  # (blob,)
-    radii: Array  # (blob, 3)
+    radii: Array  # (..., blob, 3)
     centres: Array  # (..., blob, 3)
     axes: Array  # (..., blob, 3, 3)
 
     def only(self, which: Array) -> Solids:
-        return Solids(self.joints[which], self.radii[which], self.centres[..., which, :], self.axes[..., which, :, :])
+        return Solids(
+            self.joints[which], self.radii[..., which, :], self.centres[..., which, :], self.axes[..., which, :, :]
+        )
 
     def distance(self, points: Array) -> Array:
         """(..., point) from `points` (..., point, 3) to the nearest blob: negative inside, and exact near its skin."""
@@ -34,16 +36,16 @@ class Solids:
 
     def distances(self, points: Array) -> Array:
         """(..., blob, point): the same for each blob."""
-        squeeze = self.axes / self.radii[:, None, :]
+        squeeze = self.axes / self.radii[..., None, :]
         unit = (points[..., None, :, :] - self.centres[..., None, :]) @ squeeze  # (..., blob, point, 3)
         squares = unit * unit
         size = np.sqrt(squares.sum(-1)) + 1e-9
-        slope = np.sqrt((squares @ self.radii[:, :, None] ** -2)[..., 0]) + 1e-9
+        slope = np.sqrt((squares @ self.radii[..., None] ** -2)[..., 0]) + 1e-9
         return size * (size - 1) / slope
 
     def clearance(self, height: Height) -> Array:
         """(..., blob): how far each is above the ground."""
-        stretch = self.axes * self.radii[:, None, :]
+        stretch = self.axes * self.radii[..., None, :]
         # The points farthest down, and farthest along eight slopes, so that hillsides and edges are felt.
         towards = _DOWNWARD @ stretch
         towards = towards / np.sqrt((towards * towards).sum(-1, keepdims=True))
@@ -52,7 +54,7 @@ class Solids:
 
     def skin(self) -> Array:
         """(..., point, 3): points spread over every blob's surface."""
-        points = self.centres[..., None, :] + (_SPHERE * self.radii[:, None, :]) @ inverse(self.axes)
+        points = self.centres[..., None, :] + (_SPHERE * self.radii[..., None, :]) @ inverse(self.axes)
         return points.reshape(*points.shape[:-3], -1, 3)
 
 
@@ -78,8 +80,9 @@ def solids(pose: Pose) -> Solids:
     """The blobs of `pose`, in the world."""
     rest = _at_rest(pose.puppet)
     turns = pose.rotations[..., rest.joints, :, :]
-    centres = pose.positions[..., rest.joints, :] + apply(turns, rest.centres)
-    return Solids(rest.joints, rest.radii, centres, turns @ rest.axes)
+    size = pose.size[..., None, None]
+    centres = pose.positions[..., rest.joints, :] + size * apply(turns, rest.centres)
+    return Solids(rest.joints, size * rest.radii, centres, turns @ rest.axes)
 
 
 def clearance(pose: Pose, height: Height) -> Array:

@@ -12,7 +12,7 @@ from typing import Any
 from gaits.styles.controls import CHANNELS, CONTROLS, PARTS
 from gaits.styles.mixing import mixed
 from gaits.styles.style import BOTH, LARGEST, LEGS, SCOPES, SIDES, Style, Values, fault_in
-from puppets import files
+from puppets import checks, files, text
 from puppets.errors import GambolError, unknown
 from puppets.files import Document
 
@@ -39,11 +39,13 @@ def load(style: StyleLike) -> Style:
         return style
     if not isinstance(style, str | Path):
         raise GambolError(f"a style should be a name, a path or a Style, not {style!r:.40}")
-    return Style() if style == NATURAL else _read(files.read(find(style)), (), [])
+    return Style() if text.match(str(style), [NATURAL]) else _read(files.read(find(style)), (), [])
 
 
 def blend(weights: Mapping[Any, float]) -> Style:
     """Styles added together, each times its weight: `{"sneak": 0.5, "limp": 1}` is half a sneak with a whole limp."""
+    if not isinstance(weights, Mapping):
+        raise checks.refusal("a blend", 'a dict such as {"sneak": 0.5, "limp": 1}', weights)
     for weight in weights.values():
         if cause := _weight_fault(weight):
             raise GambolError(cause)
@@ -52,7 +54,7 @@ def blend(weights: Mapping[Any, float]) -> Style:
 
 
 def find(name: str | Path, beside: Path | None = None) -> Path:
-    if isinstance(name, str) and not name.lower().endswith(".toml") and name not in names():
+    if isinstance(name, str) and not name.lower().endswith(".toml") and not text.match(name, names()):
         raise GambolError(f"{unknown('style', name, names())}; a style's file ends in .toml")
     return files.find("style", name, SHIPPED, beside)
 
@@ -124,7 +126,7 @@ def _blended(document: Document, above: tuple[str, ...], seen: list[Path]) -> St
                 raise GambolError(f'a file\'s name needs quotes: "{name}.toml"')
             if cause := _weight_fault(weight):
                 raise GambolError(cause)
-            if name == NATURAL:
+            if text.match(name, [NATURAL]):
                 continue
             seen.append(find(name, document.path))
             if len(seen) > MAX_FILES:
@@ -155,10 +157,12 @@ def _overridden(base: Style, own: Style) -> Values:
     return dict(mixed([(Style(values), 1)]).values)
 
 
-def dumps(style: Style, puppet: str | None = None) -> str:
+def dumps(style: StyleLike, puppet: str | None = None) -> str:
     """The text of a file that `load` reads as `style`. `puppet` is who walks when the file is opened by itself."""
-    lines = ["format = 1"]
-    lines += [f"{key} = {_quoted(text)}" for key, text in (("about", style.about), ("puppet", puppet)) if text]
+    style, lines = load(style), ["format = 1"]
+    if not isinstance(puppet, str | None):
+        raise checks.refusal("the puppet", "a name, or a file's path as text", puppet)
+    lines += [f"{key} = {_quoted(said)}" for key, said in (("about", style.about), ("puppet", puppet)) if said]
     if style.stretch or not style.values:
         lines.append(f"stretch = {json.dumps(style.stretch)}")
     for side in SCOPES:
@@ -167,8 +171,8 @@ def dumps(style: Style, puppet: str | None = None) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _quoted(text: str) -> str:
-    return json.dumps("".join(each if each.isprintable() else " " for each in text), ensure_ascii=False)
+def _quoted(words: str) -> str:
+    return json.dumps("".join(each if each.isprintable() else " " for each in words), ensure_ascii=False)
 
 
 def _number(value: float) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
@@ -187,9 +188,9 @@ def _strain(style: Style) -> float:
 def styled(table: Table, styles: StyleLike | Sequence[StyleLike] | None) -> Table:
     """`table` for animals in one style, or in one each."""
     anatomy, puppet = table.anatomy, table.anatomy.puppet
-    given = [] if styles is None else [styles] if isinstance(styles, StyleLike) else styles
+    given: Sequence[Any] = [] if styles is None else styles if isinstance(styles, list | tuple) else [styles]
     read = cache(lambda style: load(style).built(build_of(puppet)))
-    each = [read(style) for style in given]
+    each = [read(style if isinstance(style, StyleLike) else load(style)) for style in given]
     if all(style.at_rest for style in each):
         return table
     used = {key.partition(".")[0] for style in each for _, key in style.values}

@@ -6,9 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
+from typing import Any
 
 from gaits.styles.controls import CONTROLS
-from puppets.errors import GambolError, unknown
+from puppets import checks
+from puppets.errors import GambolError, choose, unknown
+from puppets.loading import PuppetLike, as_puppet
 from puppets.puppet import Puppet
 
 BOTH = ""
@@ -42,15 +45,20 @@ class Style:
     """The controls that are not at rest, by side and key. The value for the narrowest side that fits wins.
 
     A side may be, or start with, a build, as in `quadruped.left`. For a puppet of that build it replaces the plain one.
+    A key alone, as in `Style({"cadence": 1.2})`, is for every side.
     """
 
-    values: Mapping[tuple[str, str], float] = field(default_factory=dict)
+    values: Mapping[Any, float] = field(default_factory=dict)
     stretch: bool = False  # legs lengthen to reach, where otherwise the body would come down to them
     name: str = field(default="natural", compare=False)
     about: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
-        for (side, key), value in self.values.items():
+        if not isinstance(self.values, Mapping):
+            raise checks.refusal("a style's values", 'a dict such as {"cadence": 1.2}', self.values)
+        by_side = {at if isinstance(at, tuple) and len(at) == 2 else (BOTH, at): v for at, v in self.values.items()}
+        object.__setattr__(self, "values", by_side)
+        for (side, key), value in by_side.items():
             if cause := fault_in(side, key, value):
                 raise GambolError(f"style {self.name}, {f'{side} {key}'.strip()}: {cause}")
 
@@ -62,6 +70,7 @@ class Style:
 
         A biped's `left` also takes what is said of one left leg of a quadruped, so a lame horse's style is a limp.
         """
+        key = key if key in CONTROLS else choose("control", key, CONTROLS)
         side, _, pair = leg.partition("_")
         for each in (leg, side, pair, BOTH) if pair else (leg, f"{leg}_hind", f"{leg}_fore", BOTH):
             if (each, key) in self.values:
@@ -76,10 +85,11 @@ class Style:
         own = {(side[len(build) + 1 :], key): v for (side, key), v in self.values.items() if side.startswith(build)}
         return replace(self, values=plain | own)
 
-    def on(self, puppet: Puppet) -> Style:
+    def on(self, puppet: PuppetLike) -> Style:
         """The same for the build of `puppet`, in the fewest values."""
-        style = self.built(build_of(puppet))
-        return replace(self, values=condensed(style.keys, LEGS[build_of(puppet)], style.value))
+        build = build_of(as_puppet(puppet))
+        style = self.built(build)
+        return replace(self, values=condensed(style.keys, LEGS[build], style.value))
 
     @property
     def keys(self) -> list[str]:

@@ -16,7 +16,8 @@ from gambol.snapshot import Figure, Footfall
 from gambol.stretches import stretches
 from puppets import Clip
 from puppets.colours import Colour
-from puppets.posing import facing, moved, shifted, yaw
+from puppets.pose import moved
+from puppets.posing import facing, shifted, yaw
 from puppets.rotations import Array
 
 GAIT = "captured"

@@ -1,0 +1,45 @@
+"""Checks of the numbers that a program passes to a public call. Each returns the value, or raises `GambolError`."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from puppets.errors import GambolError
+from puppets.rotations import Array
+
+LARGEST = 1e9
+
+
+def refusal(what: str, should: str, value: object) -> GambolError:
+    return GambolError(" ".join(f"{what} should be {should}, not {value!r:.60}".split()))
+
+
+def numbers(value: object, what: str, should: str, low: float = -LARGEST, high: float = LARGEST) -> Array:
+    """`value` as an array of any shape, all from `low` to `high`. `should` says that in words."""
+    try:
+        given = np.asarray(value)
+    except ValueError:  # rows of different lengths
+        raise refusal(what, should, value) from None
+    if given.dtype.kind not in "iuf" or not ((low <= given) & (given <= high)).all():
+        raise refusal(what, should, value)
+    return given.astype(float)
+
+
+def number(value: object, what: str, should: str, low: float = -LARGEST, high: float = LARGEST) -> float:
+    """One number from `low` to `high`."""
+    given = numbers(value, what, should, low, high)
+    if given.size != 1:
+        raise refusal(what, should, value)
+    return float(given.item())
+
+
+def each(value: object, count: int, what: str, should: str, low: float = -LARGEST, high: float = LARGEST) -> Array:
+    """(count,): from one number for all of `count` actors, or one for each."""
+    given = numbers(value, what, should, low, high)
+    if given.shape not in ((), (1,), (count,)):
+        raise refusal(what, f"one number, or one for each of the {count} places in 'at'", value)
+    return np.broadcast_to(given, count).copy()
+
+
+def frame_rate(fps: object) -> float:
+    return number(fps, "frames a second", "a number above 0", low=1e-9)
