@@ -10,7 +10,7 @@ from pathlib import Path
 
 Stamps = dict[Path, tuple[int, ...] | None]  # None for a file that is not there
 
-_noted: ContextVar[Stamps | None] = ContextVar("noted", default=None)
+_noted: ContextVar[tuple[Stamps, ...]] = ContextVar("noted", default=())  # of each open `noting`, outermost first
 
 
 def stamps(paths: Iterable[Path]) -> Stamps:
@@ -27,16 +27,22 @@ def stamps(paths: Iterable[Path]) -> Stamps:
 
 def note(path: str | Path) -> None:
     """Every reader calls this before it opens a file, so that a save during the reading is not missed."""
-    noted, whole = _noted.get(), Path(path).absolute()
-    if noted is not None and whole not in noted:
-        noted |= stamps([whole])
+    whole = Path(path).absolute()
+    for noted in _noted.get():
+        if whole not in noted:
+            noted |= stamps([whole])
+
+
+def read_so_far() -> list[Path]:
+    """The files noted since the outermost `noting` began."""
+    return [path for noted in _noted.get()[:1] for path in noted]
 
 
 @contextmanager
 def noting() -> Iterator[Stamps]:
     """Gather the files that this thread reads inside the block, or tries to."""
     noted: Stamps = {}
-    token = _noted.set(noted)
+    token = _noted.set((*_noted.get(), noted))
     try:
         yield noted
     finally:
