@@ -2,18 +2,36 @@
 
 from __future__ import annotations
 
+import math
+import re
 import unicodedata
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932"]
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
+# Latin-1 reads any bytes, so a comment in some other code page does not shut a file.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932", "cp1252", "latin_1"]
+WIDE_ENCODINGS = ["utf_16_le", "utf_16_be", "utf_32"]  # whose text can start with a zero byte
+# Kana, or a word of kanji. Western text read as Shift-JIS has only stray kanji among its letters.
+JAPANESE = re.compile("[ぁ-ヺ]|[一-龯](?<![A-Za-z一-龯].)[一-龯]*+(?![A-Za-z])")
 
 
 def decode(raw: bytes) -> str | None:
-    """The text in `raw`, with every line ending in a line feed; None if it is text in none of `ENCODINGS`."""
+    """The text in `raw`, with every line ending in a line feed; None if it is no text."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(raw, cp_isolation=ENCODINGS, threshold=1.0).best()
+    encodings = WIDE_ENCODINGS if 0 in raw[:2] else ENCODINGS
+    readings = from_bytes(raw, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    best = max(readings, key=_likelihood, default=None)
     return None if best is None else str(best).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _likelihood(reading: CharsetMatch) -> tuple[bool, bool, bool]:
+    """The library ranks readings as prose, and a name or two among numbers is too little for that."""
+    fits = reading.could_be_from_charset
+    return "utf_8" in fits, "cp932" in fits and JAPANESE.search(str(reading)) is not None, "cp1252" in fits
 
 
 def match(name: str, known: Iterable[str]) -> str | None:

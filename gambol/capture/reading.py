@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from gambol.capture.hierarchy import Hierarchy, read_hierarchy
-from gambol.capture.numbers import table
 from gambol.capture.recording import Recording
 from gambol.capture.text import COMMAS, COMMENT, MAX_VALUE, MINUS, Cursor, flaw, open_text, quoted
 from puppets.rotations import Array
@@ -58,6 +57,14 @@ def _read_timing(cursor: Cursor) -> tuple[int, float]:
     return int(count.partition(".")[0]), frame_time
 
 
+def _table(text: str) -> Array | None:
+    """(line, column), or None unless every line that is not blank holds the same count of numbers."""
+    try:
+        return np.loadtxt(text.split("\n"), comments=None, ndmin=2)
+    except ValueError:
+        return None
+
+
 class _Rows:
     """The frames. A batch of tidy lines is read at once; any other is gone through word by word."""
 
@@ -97,7 +104,7 @@ class _Rows:
         return np.concatenate(parts).reshape(-1, self.width)
 
     def _parse(self, batch: str, first: int) -> Array:
-        rows = None if self.count % self.width else table(batch)
+        rows = None if self.count % self.width else _table(batch)
         if rows is not None and rows.shape[1] == self.width and np.abs(rows).max() <= MAX_VALUE:
             self.count += rows.size
             return rows.ravel()

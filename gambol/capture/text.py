@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import stat
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from puppets import watching
 from puppets.errors import GambolError
+from puppets.text import decode
 
 MAX_BYTES = 200_000_000
 MAX_VALUE = 1e9
@@ -94,27 +94,7 @@ def open_text(path: Path) -> Cursor:
         raise
     except ValueError:
         raise GambolError(f"{str(path)!r} is not a file name") from None
-    text = _decode(raw)
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    # Decoding comes before parsing, as a Shift-JIS character may end in a brace's byte.
+    if (text := decode(raw)) is None:
+        raise GambolError(f"{path}, line 1: does not start with HIERARCHY: this is no text file")
     return Cursor(path, text.lstrip("\ufeff").rstrip("\0\x1a"))  # old programs pad, or end with Ctrl-Z
-
-
-def _decode(raw: bytes) -> str:
-    """The format names no encoding. Decoding comes first, as a Shift-JIS character may end in a brace's byte."""
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return raw.decode("utf-32", errors="replace")
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", errors="replace")
-    if raw[:16].count(0) == 8:
-        return raw.decode("utf-16-le" if raw[0] else "utf-16-be", errors="replace")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        # Kana and the common kanji start with bytes that Western names hardly use.
-        high = raw[:1_000_000].translate(None, bytes(range(128)))
-        japanese = len(high) > 2 and 3 * sum(byte < 0xA0 for byte in high) > len(high)
-        try:
-            return raw.decode("cp932" if japanese else "cp1252")
-        except UnicodeDecodeError:
-            return raw.decode("cp1252", errors="replace")

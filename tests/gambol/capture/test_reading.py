@@ -9,7 +9,6 @@ from made_captures import SMALL, SMALL_AT_THE_END, chain, saved
 from scipy.spatial.transform import Rotation
 
 from gambol.capture import reading, text
-from gambol.capture.numbers import table
 from gambol.capture.reading import read
 from puppets import GambolError
 
@@ -25,6 +24,8 @@ SAME = {
     "a byte-order mark": SMALL.encode("utf-8-sig"),
     "UTF-16": SMALL.encode("utf-16"),
     "UTF-16 with no mark": SMALL.encode("utf-16-be"),
+    "UTF-16 from Windows with no mark": SMALL.encode("utf-16-le"),
+    "a comment in another code page": ("# ходьба Ђѓђ\n" + SMALL).encode("cp1251"),
     "UTF-32": SMALL.encode("utf-32"),
     "tabs": SMALL.replace(" ", "\t").replace("\n", "\t\n"),
     "no-break spaces": SMALL.replace(" ", "\N{NO-BREAK SPACE}"),
@@ -56,6 +57,9 @@ WARNED = {
 REFUSED = [
     ("", "the file is empty"),
     ("version https://git-lfs.github.com/spec/v1\n", "line 1: does not start with HIERARCHY: this is a Git LFS"),
+    (b"PK\x03\x04\x14\0\x81\xff", "this is a ZIP archive"),
+    (b"\x1f\x8b\x08\0\0\x9d", "this is a gzip archive"),
+    (bytes(range(255)), "line 1: does not start with HIERARCHY"),
     (bytes(range(1, 256)), "line 1: does not start with HIERARCHY"),
     (SMALL.split("MOTION")[0], "line 20: no MOTION section"),
     (SMALL.replace("}\nMOTION", "MOTION"), "line 20: MOTION reached while Base is still open"),
@@ -118,6 +122,9 @@ def test_a_fault_is_refused_with_file_line_and_cause(content, cause, tmp_path):
         ("Tête", "utf-8"),
         ("Tête", "cp1252"),
         ("ボタン", "shift_jis"),
+        ("頭", "shift_jis"),
+        ("côté", "utf-8"),
+        ("Fuß", "cp1252"),
     ],
 )
 def test_names_are_kept(name, encoding, tmp_path):
@@ -169,14 +176,16 @@ def test_what_is_no_file_is_refused(tmp_path):
             read(path)
 
 
-@given(st.lists(st.from_regex(r"-?[0-9]{0,5}\.?[0-9]{1,11}", fullmatch=True), min_size=1, max_size=8))
-def test_numbers_are_read_to_the_last_bit(words):
-    assert table(" ".join(words)).tolist() == [[float(word) for word in words]]
+@given(st.lists(st.from_regex(r"-?[0-9]{0,5}\.[0-9]{1,11}", fullmatch=True), min_size=12, max_size=12))
+def test_numbers_are_read_to_the_last_bit(tmp_path_factory, words):
+    path = saved(tmp_path_factory.getbasetemp(), HEAD + " ".join(words))
+    assert read(path).values.tolist() == [[float(word) for word in words]]
 
 
 @pytest.mark.parametrize("word", [".", ".-5", "1.2.3", "-.", "5.-", "1..", "+-1", "1_0"])
-def test_a_broken_number_is_none(word):
-    assert table(f"1.0 {word} 2") is None
+def test_a_broken_number_is_refused(word, tmp_path):
+    with pytest.raises(GambolError, match=re.escape(f"line 25: '{word}' is not a number")):
+        read(saved(tmp_path, SMALL.replace("1.5 2.0", f"1.5 {word}")))
 
 
 @given(st.integers(0, len(SMALL)), st.integers(0, 40), st.sampled_from(["", "{", "}", "\n", "JOINT", "9", "End ", ":"]))
