@@ -15,6 +15,7 @@ import pydantic
 
 from puppets import watching
 from puppets.errors import GambolError, choose, unknown
+from puppets.paths import on_disk
 from puppets.text import decode
 
 MAX_BYTES = 1_000_000
@@ -130,7 +131,7 @@ def _parse(path: Path, text: str) -> Document:
 
 def read(path: str | Path) -> Document:
     """Parse a TOML file of at most `MAX_BYTES`."""
-    path = Path(path)
+    path = on_disk(path)
     watching.note(path)
     try:
         with path.open("rb") as file:
@@ -162,5 +163,5 @@ def built_in(folder: Path) -> list[str]:
 def find(kind: str, name: str | Path, folder: Path, beside: Path | None = None) -> Path:
     """The file that `name` means: a built-in one in `folder`, or a path, relative to the file `beside`."""
     if isinstance(name, Path) or (isinstance(name, str) and name.lower().endswith(".toml")):
-        return Path(name) if beside is None else beside.parent / str(name).replace("\\", "/")
+        return on_disk(name if beside is None else beside.parent / str(name).replace("\\", "/"))
     return folder / f"{choose(kind, name, built_in(folder))}.toml"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932", "cp1252", "latin_1"]
 WIDE_ENCODINGS = ["utf_16_le", "utf_16_be", "utf_32"]  # whose text can start with a zero byte
 # Kana, or a word of kanji. Western text read as Shift-JIS has only stray kanji among its letters.
 JAPANESE = re.compile("[ぁ-ヺ]|[一-龯](?<![A-Za-z一-龯].)[一-龯]*+(?![A-Za-z])")
+HARMLESS = "\u200c\u200d\xa0\u202f\u3000"  # the joiners of emoji and Persian, and the spaces of French and Japanese
 
 
 def decode(raw: bytes) -> str | None:
@@ -53,9 +55,9 @@ def _composed(name: str) -> str:
 def _folded(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name).casefold()
     bare = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")  # Latin's accents
-    return "_".join(bare.replace("-", " ").split())
+    return re.sub(r"(?<=\w)[\s-]+", "_", bare.strip())
 
 
 def printable(line: str) -> str:
     """`line` with line breaks and a terminal's control codes spelt out, as in `\\x1b`."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line)
+    return "".join(letter if letter.isprintable() or letter in HARMLESS else ascii(letter)[1:-1] for letter in line)
