@@ -8,14 +8,11 @@ draws them; a `Canvas` keeps what it would have sent, so that any page can catch
 from __future__ import annotations
 
 import base64
-import importlib
-import importlib.metadata
-import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -27,17 +24,11 @@ LIBRARIES = ("jquery.min.js", "jquery-ui.custom.min.js", "glow.min.js")
 
 
 def load() -> Any:
-    """Import VPython. It asks `pkg_resources`, which Python no longer comes with, for nothing but its own version."""
-    if "vpython" in sys.modules or "pkg_resources" in sys.modules:
-        return importlib.import_module("vpython")
-    stand_in = sys.modules["pkg_resources"] = ModuleType("pkg_resources")
-    vars(stand_in).update(
-        get_distribution=importlib.metadata.distribution, DistributionNotFound=importlib.metadata.PackageNotFoundError
-    )
-    try:
-        return importlib.import_module("vpython")
-    finally:
-        del sys.modules["pkg_resources"]
+    """Import VPython, without the warning that it uses `pkg_resources`, about which users can do nothing."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message=".*pkg_resources")
+        import vpython
+    return vpython
 
 
 def scripts() -> dict[str, bytes]:

@@ -12,11 +12,15 @@ def values(news):
     return {name: np.frombuffer(base64.b64decode(packed), "<f4").tolist() for _, name, _, packed in news["values"]}
 
 
-def test_vpython_imports_with_a_stand_in_that_does_not_stay():
-    script = "import sys; from gambol.screens.page import bridge\n"
-    script += "print(bridge.load().__version__, 'pkg_resources' in sys.modules)"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert (done.stdout, done.stderr) == ("7.6.5 False\n", "")
+def test_users_can_import_vpython_themselves():
+    done = subprocess.run([sys.executable, "-c", "import vpython; print(vpython.__version__)"], capture_output=True)
+    assert done.stdout.split() == [b"7.6.5"]
+
+
+def test_vpythons_warnings_do_not_reach_users():
+    script = "from gambol.screens.page import bridge; bridge.load()"
+    done = subprocess.run([sys.executable, "-W", "always", "-c", script], capture_output=True, text=True, check=True)
+    assert done.stderr == ""
 
 
 def test_objects_are_vpythons_and_start_none_of_its_servers():
