@@ -26,11 +26,19 @@ export function prepare(room) {
     source.call(this, shader, text === ours && triangles ? text.replace("\n", "\n#define ROOM\n") : text);
     triangles = text === shaders.tri_render_vertex;
   };
+  // Firefox drops the attributes that a shader does not use. VPython still sets them, at the location `undefined`,
+  // which WebGL reads as 0: the positions'.
+  for (const name of ["vertexAttribPointer", "enableVertexAttribArray"]) {
+    const set = WebGL2RenderingContext.prototype[name];
+    WebGL2RenderingContext.prototype[name] = function (location, ...rest) {
+      if (location !== undefined) set.call(this, location, ...rest);
+    };
+  }
 }
 
 // Resolves when the last picture is really drawn. Pictures that queued up would delay every key behind them.
 export async function finished() {
-  if (!ON_CPU || !gl) return;
+  if (!ON_CPU || !gl || gl.isContextLost()) return;
   const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
   gl.flush();
   while (gl.clientWaitSync(fence, 0, 0) === gl.TIMEOUT_EXPIRED) await new Promise((go) => setTimeout(go, 4));
