@@ -21,7 +21,7 @@ from gambol.keys import Action
 from gambol.reloading import Reloading
 from gambol.snapshot import Figure, Source
 from puppets import Clip, GambolError, Pose
-from puppets.errors import unknown
+from puppets.errors import choose
 
 FRAME = 1 / 60  # seconds that one frame on or back moves
 LONGEST_FRAME = 0.1  # a machine that takes longer plays slowly, and does not owe ever more steps
@@ -227,8 +227,7 @@ def show(
     from gambol import screens, sources
     from gambol.stage import live
 
-    if screen not in keys.EVERYWHERE:
-        raise GambolError(unknown("screen", screen, keys.EVERYWHERE))
+    screen = choose("screen", screen, keys.EVERYWHERE)
     source: Source
     if isinstance(what, str | os.PathLike):
         source = Reloading(lambda: live(sources.open_source(os.fspath(what), speed=speed, gait=gait)))

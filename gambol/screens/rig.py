@@ -10,7 +10,7 @@ from gaits.ground import Ground
 from gambol.camera import View
 from gambol.screens.panes import Box, Pane, looking, unit
 from gambol.screens.walls import CUBE, Room
-from puppets.errors import GambolError, unknown
+from puppets.errors import choose
 from puppets.rotations import Array, Y, about
 
 ANAGLYPH, SIDE_BY_SIDE = STEREO = ("anaglyph", "side-by-side")
@@ -32,8 +32,8 @@ class Rig:
     stereo: str | None = None
 
     def __post_init__(self) -> None:
-        if self.stereo is not None and self.stereo not in STEREO:
-            raise GambolError(unknown("stereo", self.stereo, STEREO))
+        if self.stereo is not None:
+            object.__setattr__(self, "stereo", choose("stereo", self.stereo, STEREO))
 
     @property
     def installed(self) -> bool:

@@ -184,6 +184,19 @@ def test_show_refuses(what, settings, words):
         show(what, **settings)
 
 
+def test_show_takes_a_screens_name_as_it_is_typed(monkeypatch):
+    shown = []
+    monkeypatch.setattr(screens, "play", lambda player, **_: shown.append(player.screen))
+    show("dog", screen="CAVE")
+    assert shown == ["cave"]
+
+
+@pytest.mark.parametrize("settings", [{"speed": float("nan")}, {"gait": ["trot"]}, {"screen": None}, {"port": True}])
+def test_show_refuses_a_setting_of_the_wrong_kind(settings):
+    with pytest.raises(GambolError, match=next(iter(settings))):
+        show("dog", browser=False, **settings)
+
+
 def test_a_pause_soon_after_the_start_freezes_a_picture_of_any_shape():
     player = Player(open_source("dog"))
     player.advance(0.05, aspect=0.6)

@@ -14,7 +14,7 @@ from gambol.readout import DIAGRAM_SECONDS
 from gambol.screens import hoofbeats
 from gambol.screens.film.steady import Steady
 from gambol.snapshot import Source
-from puppets.errors import GambolError, unknown
+from puppets.errors import choose
 
 DIAGRAM_RATE = 85  # moments a second from which a footfall diagram is drawn
 
@@ -32,9 +32,8 @@ class Reel:
 
         player = self.player = Player(source, keys.WINDOW)
         names = player.snapshot.names
-        if actor is not None and actor not in names:
-            raise GambolError(unknown("actor", actor, names))
-        player.selected, player.prints = names.index(actor) if actor else 0, True
+        player.selected = 0 if actor is None else names.index(choose("actor", actor, names))
+        player.prints = True
         player.camera = Camera(view)
         player.view = self._first = player.camera.update(player.snapshot, 0.0, selected=player.selected, aspect=aspect)
         self.beats = hoofbeats.heard(player.snapshot, -hoofbeats.SECONDS, player.view.target)

@@ -37,7 +37,7 @@ TICK = 1 / 50  # seconds: the show goes on at least this often, however slowly a
 
 def listen(port: int | None) -> socket.socket:
     """A socket on loopback; with no `port`, on any that is free."""
-    if port is not None and not (isinstance(port, int) and 0 <= port <= 65535):
+    if port is not None and not (type(port) is int and 0 <= port <= 65535):
         raise GambolError(f"the port should be a whole number from 0 to 65535, not {port!r}")
     try:
         return socket.create_server((LOOPBACK, port or 0))
