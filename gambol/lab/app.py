@@ -23,6 +23,7 @@ from gambol.lab.timeline import Timeline
 from gambol.lab.widgets import Fields, area
 from gambol.screens.gl.context import is_software
 from gambol.screens.gl.renderer import Renderer
+from gambol.screens.window.layouts import ALT
 from puppets import GambolError
 
 PANEL, TOOLBAR = 384, 43  # points
@@ -98,6 +99,8 @@ class Lab:
             key = imgui.Key[f"KEY_{name}"]
             if imgui.is_key_pressed(key, repeat=name in ("LEFT_ARROW", "RIGHT_ARROW", "Z", "Y")):
                 held = self.gui.held_with.get(key, 0)
+                if held & ALT:  # it types a sign; and Windows sends AltGr as Ctrl and Alt
+                    continue
                 ctrl, shift = held & (pygame.KMOD_CTRL | pygame.KMOD_GUI), held & pygame.KMOD_SHIFT
                 if deed := (plain if not ctrl else with_both if shift else with_ctrl).get(name):
                     deed()

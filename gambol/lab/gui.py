@@ -12,6 +12,7 @@ from slimgui import imgui
 from gambol.lab import theme
 from gambol.lab.props import SHADERS
 from gambol.screens.gl.context import UNITS, program, put
+from gambol.screens.window.layouts import latin_key
 
 KEYS = {
     **{ord(letter): imgui.Key[f"KEY_{letter.upper()}"] for letter in string.ascii_lowercase + string.digits},
@@ -61,14 +62,15 @@ class Gui:
             if event.type != pygame.MOUSEMOTION and event.button in BUTTONS:
                 io.add_mouse_button_event(BUTTONS[event.button], event.type == pygame.MOUSEBUTTONDOWN)
         elif event.type == pygame.MOUSEWHEEL:
-            io.add_mouse_wheel_event(-event.precise_x, event.precise_y)
+            # Not `precise_y`: pygame drops a trackpad's events between whole notches.
+            io.add_mouse_wheel_event(-event.x, event.y)
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
             for key, mask in MODIFIERS.items():
                 io.add_key_event(key, bool(event.mod & mask))
-            if event.key in KEYS:
+            if (pressed := KEYS.get(latin_key(event))) is not None:
                 if event.type == pygame.KEYDOWN:
-                    self.held_with[KEYS[event.key]] = event.mod
-                io.add_key_event(KEYS[event.key], event.type == pygame.KEYDOWN)
+                    self.held_with[pressed] = event.mod
+                io.add_key_event(pressed, event.type == pygame.KEYDOWN)
         elif event.type == pygame.TEXTINPUT:
             io.add_input_characters_utf8(event.text)
         elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.WINDOWFOCUSLOST):

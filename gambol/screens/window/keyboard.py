@@ -6,6 +6,7 @@ import pygame
 
 from gambol import keys
 from gambol.player import Player
+from gambol.screens.window.layouts import ALT, latin_key
 
 DEGREES_A_POINT = 0.3
 
@@ -30,14 +31,15 @@ class Keyboard:
             case pygame.MOUSEMOTION if any(event.buttons):
                 player.camera.orbit(event.rel[0] * DEGREES_A_POINT, event.rel[1] * DEGREES_A_POINT)
             case pygame.MOUSEWHEEL:
-                player.camera.zoom(event.precise_y)
+                player.camera.zoom(event.y)  # not `precise_y`: pygame drops a trackpad's events between whole notches
 
     def _name(self, event: pygame.Event) -> str | None:
         """What the key types comes first, as many layouts reach the digits or the brackets with a modifier."""
-        shortcut = event.mod & (pygame.KMOD_GUI | pygame.KMOD_LALT) or (
-            event.mod & pygame.KMOD_CTRL and not event.mod & pygame.KMOD_RALT  # Windows sends AltGr as both
-        )
-        plain = pygame.key.name(event.key)
+        typed = event.unicode.lower()
+        if event.mod & pygame.KMOD_GUI or (event.mod & pygame.KMOD_CTRL and not event.mod & ALT):
+            return None  # a shortcut; but Windows sends AltGr as Ctrl and Alt
+        if event.mod & ALT:
+            return typed if typed in ("[", "]") else None
+        plain = pygame.key.name(latin_key(event))
         keypad = plain[1:-1] if plain.startswith("[") else ""
-        names = [] if shortcut else [event.unicode.lower(), plain, keypad]
-        return next((name for name in names if name in self._known), None)
+        return next((name for name in (typed, plain, keypad) if name in self._known), None)

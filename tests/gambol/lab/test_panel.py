@@ -117,3 +117,34 @@ def test_a_shortcut_counts_although_ctrl_is_up_again_within_the_frame(hands):
     quit_key = {"key": pygame.K_q, "mod": pygame.KMOD_LCTRL}
     hands.send((down, quit_key), (up, ctrl | {"mod": 0}), (up, quit_key | {"mod": 0}))
     assert not hands.lab.running
+
+
+def strikes(hands, typed, place, mod=0):
+    hands.send(*((kind, {"key": ord(typed), "scancode": place, "mod": mod}) for kind in (pygame.KEYDOWN, pygame.KEYUP)))
+
+
+def test_keys_of_other_layouts(hands):
+    scene, onion = hands.lab.scene, hands.lab.scene.onion
+    strikes(hands, "\u0449", pygame.KSCAN_O)  # Russian
+    assert scene.onion != onion
+    strikes(hands, "r", pygame.KSCAN_O)  # Dvorak
+    assert scene.onion != onion
+    strikes(hands, "o", pygame.KSCAN_S)
+    assert scene.onion == onion
+    strikes(hands, "é", pygame.KSCAN_2)  # AZERTY
+    assert scene.view.lower() == "front"
+    strikes(hands, "\u0439", pygame.KSCAN_Q, pygame.KMOD_LCTRL)
+    assert not hands.lab.running
+
+
+def test_altgr_is_not_ctrl(hands):
+    strikes(hands, "q", pygame.KSCAN_Q, pygame.KMOD_LCTRL | pygame.KMOD_RALT)  # a German @ on Windows
+    assert hands.lab.running
+
+
+def test_a_trackpad_zooms_as_far_as_a_wheel(hands, monkeypatch):
+    turned = []
+    monkeypatch.setattr(hands.lab.scene, "zoom", turned.append)
+    hands.send((pygame.MOUSEMOTION, {"pos": hands.at("picture", 0.5)}))
+    hands.send((pygame.MOUSEWHEEL, {"x": 0, "y": 1, "precise_x": 0.0, "precise_y": 0.1}))  # the last of ten tenths
+    assert sum(turned) == 1

@@ -1,9 +1,12 @@
 // The page's loop: ask for a picture, draw it, ask again. Input goes to Python as it happens.
 import * as bridge from "./bridge.js";
 import * as hud from "./hud.js";
+import { meant } from "./keys.js";
 
-const NAMES = { " ": "space", ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
 const DEGREES_A_PIXEL = 0.3;
+const PIXELS_A_NOTCH = 100, LINES_A_NOTCH = 3;
+const PINCH_A_NOTCH = 12; // browsers report a pinch in per cent, and a notch zooms by this many
+const RECOVERY = 1000; // milliseconds that a graphics driver is given to start again
 
 bridge.prepare(await (await fetch("room.glsl")).text());
 const socket = new WebSocket(`ws://${location.host}/socket`);
@@ -31,11 +34,8 @@ socket.onmessage = ({ data }) => {
 
 const down = new Map(); // by the key's place, as Shift may change its name before it comes up
 addEventListener("keydown", (event) => {
-  // Shortcuts stay the browser's, but on many keyboards [ and ] need Alt or AltGr.
-  const shortcut = event.metaKey || (event.ctrlKey && !event.altKey) || (event.altKey && !"[]".includes(event.key));
-  const name = NAMES[event.key] ?? event.key.toLowerCase();
-  const key = keys.includes(name) ? name : event.code.match(/^Digit(\d)$/)?.[1]; // French digits need Shift
-  if (shortcut || !keys.includes(key)) return;
+  const key = meant(event, keys);
+  if (!key) return;
   event.preventDefault();
   down.set(event.code, key);
   send("press", key, event.repeat);
@@ -61,5 +61,18 @@ stage.addEventListener("lostpointercapture", () => (pointer = null));
 stage.addEventListener("contextmenu", (event) => event.preventDefault());
 stage.addEventListener("wheel", (event) => {
   event.preventDefault();
-  send("zoom", -event.deltaY / (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 100 : 3));
+  const notches = -event.deltaY / (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? PIXELS_A_NOTCH : LINES_A_NOTCH);
+  // A pinch on a trackpad comes as Ctrl and small turns of the wheel. A real notch with Ctrl stays a notch.
+  const pinch = event.ctrlKey && Math.abs(notches) < 0.5;
+  send("zoom", pinch ? -event.deltaY / PINCH_A_NOTCH : notches);
 }, { passive: false, capture: true });
+
+// A browser may take the WebGL context away, as after sleep, and VPython cannot fill a new one. The show and the
+// camera are Python's, and wait while no page is connected, so a fresh page goes on from the same picture.
+stage.addEventListener("webglcontextlost", () => {
+  if (socket.readyState !== WebSocket.OPEN) return;
+  socket.onclose = null;
+  socket.close();
+  hud.say("Restoring the picture…");
+  setTimeout(() => requestAnimationFrame(() => location.reload()), RECOVERY); // a hidden tab waits until it is seen
+}, true);

@@ -1,6 +1,7 @@
 """The real page, in a real browser."""
 
 import io
+import json
 import shutil
 import time
 from contextlib import contextmanager
@@ -148,3 +149,79 @@ def test_a_save_shows_at_once_and_so_does_its_fault(browser, tmp_path):
         file.write_text('based_on = "trex"\nspots = { colour = "red", size = 1 }')
         expect(page.locator("#notice")).to_be_hidden()
         until(page, lambda seen: cyan(seen) == 0)
+
+
+def test_a_lost_context_comes_back_with_the_same_moment_and_camera(browser):
+    with viewer() as running, tab(browser, running) as page:
+        pause(page)
+        page.mouse.move(400, 200)
+        page.mouse.wheel(0, 300)
+        page.keyboard.press("h")
+        expect(page.locator("#help")).to_be_visible()  # so the zoom has arrived too
+        frozen = picture(page)
+        for _ in range(2):
+            with page.expect_event("load"):
+                page.evaluate("""canvas.selected.__canvas_element.getContext("webgl2")
+                    .getExtension("WEBGL_lose_context").loseContext()""")
+            expect(page.locator("#status")).to_have_text("Paused")
+            until(page, lambda seen: change(frozen, seen) == 0)
+        page.keyboard.press("Space")
+        expect(page.locator("#status")).to_be_hidden()
+
+
+@pytest.fixture(scope="module")
+def sent_for(browser):
+    """What the page tells Python of an input event."""
+    with viewer("dog") as running, tab(browser, running) as page:
+        pause(page)
+
+        def dispatch(kind, name, fields):
+            script = """([kind, name, fields]) => {
+                const send = WebSocket.prototype.send, sent = [];
+                WebSocket.prototype.send = (text) => sent.push(text);
+                document.getElementById("glowscript").dispatchEvent(new window[kind](name, fields));
+                WebSocket.prototype.send = send;
+                return sent;
+            }"""
+            return [json.loads(text)[1] for text in page.evaluate(script, [kind, name, fields])]
+
+        yield dispatch
+
+
+@pytest.mark.parametrize(
+    ("typed", "place", "held", "meant"),
+    [
+        ("\u043a", "KeyR", "", ["r"]),  # Russian
+        ("\u041a", "KeyR", "shiftKey", ["r"]),
+        ("\u0445", "BracketLeft", "", ["["]),
+        ("\u044e", "Period", "", ["."]),
+        (".", "Slash", "", ["."]),
+        ("\u043a", "KeyR", "ctrlKey", []),
+        ("\u03c1", "KeyR", "", ["r"]),  # Greek
+        ("\u0644\u0627", "KeyB", "", ["b"]),  # Arabic
+        ("\u0940", "KeyR", "", ["r"]),  # Hindi
+        ("z", "KeyW", "", ["z"]),  # AZERTY
+        (",", "KeyM", "", [","]),
+        ("é", "Digit2", "", ["2"]),
+        ("r", "KeyO", "", ["r"]),  # Dvorak
+        (";", "KeyZ", "", []),
+        ("ü", "BracketLeft", "", []),  # German
+        ("[", "Digit5", "altKey", ["["]),
+        ("[", "Digit8", "modifierAltGraph", ["["]),
+        ("]", "Digit9", "ctrlKey altKey", ["]"]),
+        ("}", "Digit0", "modifierAltGraph", []),
+        ("r", "KeyR", "altKey", []),
+    ],
+)
+def test_keys_of_other_layouts(sent_for, typed, place, held, meant):
+    assert (
+        sent_for("KeyboardEvent", "keydown", {"key": typed, "code": place} | dict.fromkeys(held.split(), True)) == meant
+    )
+
+
+def test_a_trackpad_zooms_at_a_normal_rate(sent_for):
+    def notches(pixels, **held):
+        return sent_for("WheelEvent", "wheel", {"deltaY": -pixels} | held)[0]
+
+    assert notches(100) == notches(100, ctrlKey=True) == pytest.approx(25 * notches(4)) == 1
+    assert notches(3, ctrlKey=True) == pytest.approx(0.25)  # a pinch of 3 %, and a notch is 12 %
