@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-import re
 import unicodedata
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
