@@ -21,7 +21,7 @@ os.environ.setdefault("LIBGL_ALWAYS_SOFTWARE", "1")
 import numpy as np
 
 from gambol import keys, readout
-from gambol.cli import window_flags
+from gambol.cli import values, window_flags
 from gambol.player import Player
 from gambol.screens import picture
 from gambol.screens.gl.look import Look
@@ -38,7 +38,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seconds", type=float, default=24, help="of the show; default: 24")
     parser.add_argument("--fps", type=float, default=30, help="frames for each second of the show; default: 30")
-    parser.add_argument("--size", type=window_flags.size, default=window_flags.SIZE)
+    parser.add_argument("--size", type=values.size, default=window_flags.SIZE)
     options = parser.parse_args()
 
     spent: dict[str, list[tuple[float, float]]] = defaultdict(list)

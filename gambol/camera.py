@@ -12,7 +12,7 @@ from gambol import framing
 from gambol.damping import Damper
 from gambol.herds import framing as herds
 from gambol.snapshot import Figure, Snapshot
-from puppets.errors import GambolError, unknown
+from puppets.errors import choose
 from puppets.rotations import Array, X, Y, about
 
 
@@ -53,9 +53,7 @@ class Camera:
     """Call `update` once for each picture. The first call is already framed, so a still needs only one."""
 
     def __init__(self, mode: str = "follow") -> None:
-        if mode not in SHOTS:
-            raise GambolError(unknown("camera", mode, SHOTS))
-        self.mode = mode
+        self.mode = choose("camera", mode, SHOTS)
         self._hand = np.zeros(3)  # what the mouse has added: around, above, and the logarithm of the distance
         self._circled, self._side = 0.0, 1
         self._dampers: dict[str, Damper] = {}

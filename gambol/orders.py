@@ -16,9 +16,9 @@ from gambol.commands import Command
 from gambol.physics.tone import toned
 from gambol.riders import errands, falls
 from gambol.riders.body import is_person
-from gambol.show import DEEDS, MAX_STRENGTH, MAX_TURN, Show, top_speed
+from gambol.show import DEEDS, MAX_STRENGTH, MAX_TURN, Show, gait_named, top_speed
 from puppets import GambolError, Puppet
-from puppets.errors import unknown
+from puppets.errors import choose
 from puppets.move import Move
 
 NOTCH = 0.125  # a notch adds this share to the speed, counted from half the speed of Froude number 1 below zero
@@ -77,14 +77,12 @@ def check_numbers(command: Command) -> None:
 
 
 def _named(name: str, actors: Mapping[str, Actor]) -> Actor:
-    if name not in actors:
-        raise GambolError(unknown("actor", name, actors))
-    return actors[name]
+    return actors[choose("actor", name, actors)]
 
 
 def pace_for(command: Command, actor: Paced) -> tuple[float | None, str | None] | None:
     """The speed and gait that `command` asks for, if it does."""
-    puppet, speed, gait = actor.puppet, command.speed, command.gait
+    puppet, speed, gait = actor.puppet, command.speed, gait_named(actor.puppet, command.gait)
     if command.gait_number is not None:
         natural = gaits.natural(puppet)
         if not 0 <= command.gait_number < len(natural):

@@ -13,7 +13,8 @@ from gambol.herds.obstacles import BARE, Setting
 from puppets import GambolError, Puppet
 from puppets import move as moves
 from puppets.colours import Colour
-from puppets.errors import unknown
+from puppets.errors import choose, unknown
+from puppets.text import match
 
 if TYPE_CHECKING:
     from gambol.capture.playing import Playback
@@ -67,14 +68,29 @@ class Show:
     def move(self, name: str, puppet: Puppet) -> moves.Move:
         """A built-in move, or the one at the path `name`, from rest to rest. Each is read once."""
         if (name, puppet) not in self._moves:
-            if not name.lower().endswith(".toml") and name not in moves.names():
+            if not name.lower().endswith(".toml") and not match(name, moves.names()):
                 raise GambolError(unknown("move", name, [*moves.names(), *DEEDS]))
             self._moves[name, puppet] = moves.load_move(name, puppet).from_rest()
         return self._moves[name, puppet]
 
+    @property
+    def cuts(self) -> list[str]:
+        """A sentence for each angle that a limit has cut, in the moves read so far."""
+        return list(dict.fromkeys(cut for move in self._moves.values() for cut in move.cuts))
+
+
+def gait_named(puppet: Puppet, gait: str | None) -> str | None:
+    """`gait` as the puppet's table spells it. An unknown one is left as it is, for `gaits` to refuse."""
+    return gait and (match(gait, gaits.ranges(puppet)) or gait)
+
 
 def top_speed(puppet: Puppet) -> float:
     return gaits.ranges(puppet)[gaits.natural(puppet)[-1]][1]
+
+
+def _range(puppet: Puppet, gait: str) -> tuple[float, float]:
+    ranges = gaits.ranges(puppet)
+    return ranges[choose("gait", gait, ranges)]
 
 
 def paced(show: Show, speed: float | None, gait: str | None, froude: float | None) -> Show:
@@ -93,10 +109,10 @@ def paced(show: Show, speed: float | None, gait: str | None, froude: float | Non
         except GambolError as error:
             named = role.name in str(error) or len(show.roles) == 1
             raise GambolError(str(error) if named else f"{role.name}: {error}") from None
-        changed[role.name] = replace(role, speed=own, gait=gait)
+        changed[role.name] = replace(role, speed=own, gait=gait_named(role.puppet, gait))
     if show.together and gait is not None and speed is None and froude is None:
         # A gait alone would give each its own usual speed; they keep together if one speed suits them all.
-        slowest, fastest = zip(*(gaits.ranges(role.puppet)[gait] for role in chosen), strict=True)
+        slowest, fastest = zip(*(_range(role.puppet, gait) for role in chosen), strict=True)
         usual = sum(gaits.stride(role.puppet, None, gait).speed for role in chosen) / len(chosen)
         if max(slowest) <= min(fastest):
             common = min(max(usual, *slowest), *fastest)

@@ -6,9 +6,9 @@ import re
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 import gaits
 import puppets
@@ -19,12 +19,14 @@ from gambol.commands import Command
 from gambol.herds import entries as herds
 from gambol.physics.tone import toned
 from gambol.riders.body import is_person
-from gambol.show import DEEDS, MAX_STRENGTH, MAX_TURN, Cue, Role, Show, top_speed
+from gambol.show import DEEDS, MAX_STRENGTH, MAX_TURN, Cue, Role, Show, gait_named, top_speed
 from gambol.styling import style_of
 from puppets import GambolError, Puppet, colours, files
+from puppets import move as moves
 from puppets.errors import unknown
 from puppets.files import Document, File, Number, Table
 from puppets.layers import SPECIES
+from puppets.text import match
 
 SHOWS = Path(__file__).parent / "shows"
 MAX_ACTORS = 50
@@ -32,6 +34,8 @@ MAX_CUES = 2000
 MAX_SECONDS = 86_400
 
 Degrees = Annotated[Number, Field(ge=-MAX_TURN, le=MAX_TURN)]
+Entry = TypeVar("Entry", bound=Table)
+Speed = Annotated[Any, BeforeValidator(herds.typed_speed)]
 
 
 class SlopeEntry(Table):
@@ -41,7 +45,7 @@ class SlopeEntry(Table):
 class ActorEntry(herds.HerdKeys):
     name: Annotated[str, Field(min_length=1, max_length=60)]
     puppet: str | None = None
-    speed: Any = None  # checked with its puppet at hand, to name the range
+    speed: Speed = None  # checked with its puppet at hand, to name the range
     gait: str | None = None
     at: herds.Place = Field(default=[0, 0])
     heading: Degrees = 0
@@ -56,7 +60,7 @@ class CueEntry(Table):
     at: Annotated[Number, Field(ge=0, le=MAX_SECONDS)]
     every: Annotated[Number, Field(ge=0.1, le=MAX_SECONDS)] | None = None
     actor: str
-    speed: Any = None
+    speed: Speed = None
     gait: str | None = None
     style: Any = None
     turn: Degrees | None = None
@@ -82,9 +86,24 @@ def load_show(name: str | Path) -> Show:
     return _Reader(files.read(files.find("show", name, SHOWS))).show()
 
 
+def _respelt(file: ShowFile) -> ShowFile:
+    """With each mention of an actor, a deed or a built-in move spelt as its owner is. Unknown names stay."""
+    actors = [entry.name for entry in file.actor]
+    known = dict.fromkeys(("actor", "to", "rides", "fears", *herds.PURPOSES), actors) | {"do": [*DEEDS, *moves.names()]}
+
+    def spelt(given: Any, names: list[str]) -> Any:
+        return [spelt(each, names) for each in given] if isinstance(given, list) else match(given, names) or given
+
+    def mended(entry: Entry) -> Entry:
+        keys = entry.model_fields_set & known.keys()
+        return entry.model_copy(update={key: spelt(getattr(entry, key), known[key]) for key in keys})
+
+    return file.model_copy(update={"actor": list(map(mended, file.actor)), "cue": list(map(mended, file.cue))})
+
+
 class _Reader:
     def __init__(self, document: Document) -> None:
-        self.document, self.file = document, document.check(ShowFile)
+        self.document, self.file = document, _respelt(document.check(ShowFile))
         self.roles: dict[str, Role] = {}
         self.mounts: dict[str, str] = {}  # who is on whom, as far as the cues so far tell
         self._load = cache(puppets.load)
@@ -125,10 +144,9 @@ class _Reader:
             style = None if breed else style_of(entry.style, self.document.path)
         with self.blame("actor", number, "colour"):
             colour = puppet.colour if entry.colour is None else colours.parse(entry.colour[0])
+        gait = gait_named(puppet, entry.gait)
         speed = 0.0 if entry.speed is None and entry.gait is None else entry.speed
-        role = Role(
-            entry.name, puppet, colour, speed, entry.gait, (entry.at[0], entry.at[1]), entry.heading, entry.rides
-        )
+        role = Role(entry.name, puppet, colour, speed, gait, (entry.at[0], entry.at[1]), entry.heading, entry.rides)
         return replace(role, plays=plays, breed=breed, style=style, instincts=herds.instincts_of(entry, puppet, blame))
 
     def check_pace(self, place: tuple[str, int], entry: ActorEntry | CueEntry, puppet: Puppet) -> None:
@@ -224,7 +242,8 @@ class _Reader:
             elif do is not None:
                 do = str(self.document.path.parent / do.replace("\\", "/")) if do.lower().endswith(".toml") else do
                 self.check_move(show, entry.actor, do)
-        command = Command(entry.actor, entry.speed, entry.gait, turn=entry.turn, do=do, to=entry.to)
+        gait = gait_named(self.roles[driven].puppet, entry.gait)
+        command = Command(entry.actor, entry.speed, gait, turn=entry.turn, do=do, to=entry.to)
         command = replace(command, strength=entry.strength, direction=entry.direction, tone=entry.tone)
         return Cue(entry.at, command, entry.every, coats)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,7 @@ from puppets.performing import Performance, gesture
 from puppets.pose import moved
 from puppets.posing import facing, yaw
 from puppets.rotations import slerp
+from puppets.text import match
 
 if TYPE_CHECKING:
     from gambol.capture.opening import Capture
@@ -80,6 +82,7 @@ def open_source(
         name, every = move.puppet.name, move.seconds + (2 if move.is_gesture else 10)
         cue = Cue(1.0, Command(name, do=str(what)), every)
         show = Show(move.name, (Role(name, move.puppet, move.puppet.colour),), (cue,), seconds=every)
+        show.move(str(what), move.puppet)  # read now, so that its cuts are known before it plays
     return Stage(restyled(paced(counted(show, count), speed, gait, froude), style))
 
 
@@ -100,6 +103,11 @@ def captures_in(source: Source) -> list[Capture]:
     return [role.plays.capture for role in roles if role.plays]
 
 
+def cuts_in(source: Source) -> Sequence[str]:
+    """A sentence for each angle that a limit has cut in the moves that `source` plays."""
+    return source.show.cuts if isinstance(source, Stage) else source.cuts if isinstance(source, MoveSource) else ()
+
+
 def lone_puppet(what: str | Path) -> Puppet | None:
     """The puppet, if `what` is a puppet's name or file."""
     return puppets.load(what) if _kind(what) == "puppet" else None
@@ -111,8 +119,8 @@ def _kind(what: str | Path) -> str:
         return "capture"
     if not text.lower().endswith(".toml"):
         kinds = {name: kind for kind, folder in FOLDERS.items() for name in files.built_in(folder)}
-        if text in kinds:
-            return kinds[text]
+        if name := match(text, kinds):
+            return kinds[name]
         if Path(text).suffix or "/" in text or "\\" in text:
             raise GambolError(f"{text[:200]!r} is not a .toml or .bvh file: give a puppet, a show or a move")
         raise GambolError(unknown("puppet, show or move", text, kinds))
@@ -143,7 +151,7 @@ class MoveSource(_Recording):
 
     def __init__(self, move: Move) -> None:
         self.title, self.seconds = move.name, move.seconds + gaits.STEP
-        self._move = move.from_rest()
+        self._move, self.cuts = move.from_rest(), move.cuts
         self._playing = Performance(self._move, move.puppet.rest)
 
     def at(self, time: float) -> Snapshot:
@@ -192,7 +200,8 @@ class ClipSource(_Recording):
         first, share = whole % len(clip), max(frames - whole, 0.0)
         a, b = clip[first], clip[min(first + 1, len(clip) - 1)]
         shifts = None if a.shifts is None or b.shifts is None else a.shifts + share * (b.shifts - a.shifts)
-        pose = Pose(puppet, slerp(a.local, b.local, share), a.root + share * (b.root - a.root), shifts)
+        scale = None if a.scale is None or b.scale is None else a.scale + share * (b.scale - a.scale)
+        pose = Pose(puppet, slerp(a.local, b.local, share), a.root + share * (b.root - a.root), shifts, scale)
         heights = pose.positions[:, 1]
         contacts = tuple(bool(min(heights[leg.toe], heights[leg.heel or leg.toe]) < 0.002) for leg in puppet.legs)
         travel = b.root - clip[max(min(first, len(clip) - 2), 0)].root

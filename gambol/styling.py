@@ -10,6 +10,7 @@ import puppets
 from gaits.styles.files import NATURAL, StyleLike, find, meant_for
 from gambol.show import Role, Show
 from puppets import GambolError
+from puppets.text import match
 
 WALKER = "human"  # unless the style's file names another
 
@@ -40,7 +41,7 @@ def restyled(show: Show, style: StyleLike | None) -> Show:
 
 def style_of(entry: object, show_file: Path) -> gaits.Style | None:
     """What `style` on a show's actor names."""
-    if entry is None or entry == NATURAL:
+    if entry is None or match(str(entry), [NATURAL]):
         return None
     if not isinstance(entry, str):
         raise GambolError(f"should be a style's name or file, not {entry!r:.40}")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from puppets.errors import GambolError, unknown
+from puppets.errors import choose
 from puppets.pose import Pose, stack
 from puppets.puppet import Puppet
 from puppets.rotations import Array
@@ -104,9 +104,7 @@ def cast(source: Source) -> list[str]:
 def of_source(source: Source, actor: str | None, frames: int, fps: float, in_place: bool = False) -> Take:
     """One actor of a show, by default the first. In place, its root stays over the origin, on level ground."""
     names = cast(source)
-    if actor is not None and actor not in names:
-        raise GambolError(unknown("actor", actor, names))
-    number = 0 if actor is None else names.index(actor)
+    number = 0 if actor is None else names.index(choose("actor", actor, names))
 
     def pieces() -> Iterator[Piece]:
         source.restart()

@@ -10,16 +10,14 @@ import errno
 import importlib
 import io
 import os
-import re
-import signal
 import sys
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from types import ModuleType
 from typing import Any, NoReturn
 
-from gambol.cli import common
+from gambol.cli import common, signals
+from gambol.cli.terminal import complain
 from gambol.cli.usage import Parser, UsageError, nearest
 
 __all__ = ["main"]
@@ -67,11 +65,12 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 def _run(command: str, options: argparse.Namespace) -> None:
+    from puppets import watching
     from puppets.errors import GambolError
 
     try:
-        # The screens end in their own way.
-        with nullcontext() if command == DEFAULT else _unwinding_on_sigterm():
+        # The screens answer SIGTERM in their own way. The writer refuses any file that is noted as read.
+        with signals.unwinding(leave=["SIGTERM"] if command == DEFAULT else []), watching.noting():
             common.check(options)
             _module(command).run(options)
     except GambolError as error:
@@ -79,9 +78,7 @@ def _run(command: str, options: argparse.Namespace) -> None:
 
 
 def _fail(error: Exception, status: int) -> NoReturn:
-    # File names and the names in files may hold line breaks and a terminal's control codes.
-    line = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", lambda match: ascii(match[0])[1:-1], str(error))
-    print(f"gambol: {line}", file=sys.stderr)
+    complain(str(error))
     raise SystemExit(status)
 
 
@@ -92,8 +89,8 @@ def _module(command: str) -> ModuleType:
 def _parse(words: list[str]) -> tuple[str, argparse.Namespace]:
     if words[:1] == ["help"]:
         words = [*words[1:2], "--help"]
-    if words and words[0] in COMMANDS:
-        command, words = words[0], words[1:]
+    if words and words[0].lower() in COMMANDS:
+        command, words = words[0].lower(), words[1:]
     else:
         command = DEFAULT
         # No built-in name is this near a command, and a file's name has a suffix.
@@ -152,16 +149,3 @@ def _forgive_encodings() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-
-
-@contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """Let a terminated command clear its half-written file away, as an interrupted one does."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)

@@ -9,7 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gambol.cli import common
+from gambol import quantities
+from gambol.cli import common, values
+from gambol.cli.terminal import say
 from gambol.cli.usage import UsageError
 
 if TYPE_CHECKING:
@@ -28,7 +30,6 @@ examples:
   gambol chart walk.bvh --on human -o walk.png          a capture over time
 """
 MAX_SECONDS = 300
-MAX_SPEEDS = 200
 STANDING_SECONDS = 4
 
 
@@ -37,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(what=None)  # until it is known that --speed has not swallowed it
     common.add_output(parser, (".png", ".svg"))
     parser.add_argument("--actor", metavar="NAME", help="whom of a show to chart; default: the first")
-    seconds = common.number(0.1, MAX_SECONDS)
+    seconds = values.number(0.1, MAX_SECONDS)
     parser.add_argument("--seconds", type=seconds, metavar="S", help=f"chart so long a time, to {MAX_SECONDS}")
 
 
@@ -64,37 +65,40 @@ def run(options: argparse.Namespace) -> None:
 
         with page(temporary) as figure:
             draw(figure)
-    print(f"Wrote {options.output}: {remark}".rstrip())
+    say(f"Wrote {options.output}: {remark}".rstrip())
 
 
 def _speeds(options: argparse.Namespace) -> list[float]:
     """The distinct speeds asked for, slowest first. Settles WHAT too, as in `--speed 1 2 horse`."""
     words = list(options.speed or [])
     if options.what is None:
-        last = next((word for word in words[:0:-1] if not re.fullmatch(r"[-+\d.,e\s]*|nan|inf", word)), None)
+        last = next((word for word in words[:0:-1] if not _is_speeds(word)), None)
         options.what = last or common.DEFAULT_SHOW
         words = [word for word in words if word != last]
-    for word in words:
-        if re.fullmatch(r"\d+,\d+", word):
-            raise UsageError(f"--speed {word} is unclear: write {word.replace(',', '.')} or {word.replace(',', ' ')}")
-    parts = [part for word in words for part in word.replace(",", " ").split() or [word]]
-    if len(parts) > MAX_SPEEDS:
-        raise UsageError(f"--speed: {len(parts):,} speeds are more than the limit of {MAX_SPEEDS}")
-    return sorted({common.speed(part) for part in parts})
+    try:
+        return values.speeds(words)
+    except ValueError as error:
+        raise UsageError(f"--speed: {error}") from None
+
+
+def _is_speeds(word: str) -> bool:
+    return all(re.fullmatch(r"[-+\d.e\s]*|nan|inf", quantities.split_unit(part)[0]) for part in word.split(","))
 
 
 def _of_speeds(puppet: Puppet | None, speeds: list[float], options: argparse.Namespace) -> tuple[Drawing, str]:
     import gaits
+    from gambol.show import gait_named
 
     if puppet is None:
         raise UsageError(f"several speeds are charted for a puppet alone, and {options.what} is no puppet")
     if options.seconds:
         raise UsageError("--seconds goes with one speed, not with several")
-    strides = [gaits.stride(puppet, speed, options.gait, style=options.style) for speed in speeds]
+    gait = gait_named(puppet, options.gait)
+    strides = [gaits.stride(puppet, speed, gait, style=options.style) for speed in speeds]
 
     from gambol.charts.speeds import draw
 
-    return partial(draw, puppet=puppet, strides=strides, gait=options.gait), f"{puppet.name}, at {len(speeds)} speeds."
+    return partial(draw, puppet=puppet, strides=strides, gait=gait), f"{puppet.name}, at {len(speeds)} speeds."
 
 
 def _of_puppet(puppet: Puppet, options: argparse.Namespace) -> tuple[Drawing, str]:
@@ -135,7 +139,7 @@ def _of_refined(options: argparse.Namespace) -> tuple[Drawing, str]:
     from gambol.cli.refine import refined
 
     result, name = refined(options), Path(options.what).stem
-    remark = common.plain(f"the momenta of {name}, as sketched and as refined.")
+    remark = f"the momenta of {name}, as sketched and as refined."
     return partial(momenta.draw, refined=result, title=f"{paper.heading(name)}: momentum"), remark
 
 
@@ -153,7 +157,7 @@ def _of_capture(options: argparse.Namespace) -> tuple[Drawing, str]:
 
     title = paper.label(file.path.name) + f" on the {paper.label(name)}" * (capture.on is not None)
     draw = partial(timeline.draw, take=takes.of_motion(name, capture.motion(), frames), title=title, with_momenta=True)
-    return draw, common.plain(f"{name}, over {(frames - 1) / file.fps:.4g} s.")
+    return draw, f"{name}, over {(frames - 1) / file.fps:.4g} s."
 
 
 def _sampling(seconds: float) -> tuple[int, float]:

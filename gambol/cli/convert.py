@@ -13,6 +13,7 @@ from gambol.capture.opening import Capture
 from gambol.capture.vectors import smoothed
 from gambol.cli import common
 from gambol.cli.progress import watched
+from gambol.cli.terminal import say
 from puppets.errors import GambolError
 
 PATH_BLUR = 0.5  # seconds; in place, what is slower than this is travel and what is quicker is sway
@@ -31,7 +32,7 @@ def run(options: argparse.Namespace) -> None:
     if (options.seconds or 0) > seconds + 1 / fps:
         remark += f" That is all of it: it lasts {seconds:.4g} s."
     count = f"{frames:,} frame{'s' * (frames != 1)} at {fps:g} a second"
-    print(common.plain(f"Wrote {options.output}: {capture.puppet.name}, {count}. {remark}"))
+    say(f"Wrote {options.output}: {capture.puppet.name}, {count}. {remark}")
 
 
 def _as_it_is(capture: Capture, count: int, fps: float, path: Path, options: argparse.Namespace) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 import gaits
 import puppets
-from gambol.cli.common import plain
 from gambol.facts import Facts
 from gambol.show_files import load_show
 from puppets import Puppet
@@ -33,17 +32,23 @@ def _count(number: int, noun: str) -> str:
 def built_in(facts: Facts) -> Iterator[str]:
     yield "Puppets"
     yield from _table([(name, ", ".join(gaits.ranges(puppets.load(name)))) for name in facts["puppets"]])
-    yield "\nShows"
+    yield ""
+    yield "Shows"
     yield from _table([(name, ", ".join(role.name for role in load_show(name).roles)) for name in facts["shows"]])
-    yield "\nMoves"
+    yield ""
+    yield "Moves"
     yield from _table([(name, f"for the {load_move(name).puppet.name}") for name in facts["moves"]])
-    yield "\nSketches, for 'gambol refine'"
+    yield ""
+    yield "Sketches, for 'gambol refine'"
     yield from _listing(facts["sketches"])
-    yield "\nStyles"
+    yield ""
+    yield "Styles"
     yield from _table([(name, gaits.styles.load(name).about) for name in facts["styles"]])
-    yield "\nGrounds"
+    yield ""
+    yield "Grounds"
     yield from _listing([*facts["grounds"], "or a slope"])
-    yield "\n'gambol NAME' plays a puppet, show or move, and 'gambol info NAME' describes it."
+    yield ""
+    yield "'gambol NAME' plays a puppet, show or move, and 'gambol info NAME' describes it."
 
 
 def puppet(body: Puppet) -> Iterator[str]:
@@ -71,11 +76,12 @@ def puppet(body: Puppet) -> Iterator[str]:
             parent = body.names[joint.parent] if joint.parent >= 0 else ""
             rows.append((joint.name, parent, *limits, f"{joint.mass:.3g}" if joint.mass else ""))
     yield from _table(rows)
-    yield "\nLimits are in degrees from the rest pose. Each left joint has a right one to mirror it."
+    yield ""
+    yield "Limits are in degrees from the rest pose. Each left joint has a right one to mirror it."
 
 
 def style(facts: Facts) -> Iterator[str]:
-    yield plain(f"{facts['name']}: a style. {facts['about']}".rstrip())
+    yield f"{facts['name']}: a style. {facts['about']}".rstrip()
     yield from _listing([f"{key}={value:g}" for key, value in facts["values"].items()] + ["stretch"] * facts["stretch"])
     yield ""
 
@@ -103,7 +109,8 @@ def show(facts: Facts) -> Iterator[str]:
     ground = facts["ground"]
     ground = ground if isinstance(ground, str) else f"a slope of {ground['slope']:g} degrees"
     yield f"{facts['name']}: a show of {_count(len(facts['actors']), 'actor')} and {_count(len(facts['cues']), 'cue')}"
-    yield f"Ground: {ground}. A film or export lasts {facts['seconds']:g} s unless told otherwise.\n"
+    yield f"Ground: {ground}. A film or export lasts {facts['seconds']:g} s unless told otherwise."
+    yield ""
     rows = [("actor", "puppet", "at first")]
     for actor in facts["actors"]:
         doing = next((f"{key} {actor[key]}" for key in ("rides", "plays") if key in actor), None)
@@ -130,10 +137,12 @@ def move(facts: Facts) -> Iterator[str]:
     yield f"{facts['name']}: a move for the {facts['puppet']}, with {keys} over {facts['seconds']:.3g} s"
     if facts["throw"] is not None:
         yield f"It throws a rider at {facts['throw']:.3g} s."
-    yield "\nKeys, in seconds"
+    yield ""
+    yield "Keys, in seconds"
     yield from _listing([f"{time:.4g}" for time in facts["keys"]])
     if facts["joints"]:
-        yield "\nJoints that it bends"
+        yield ""
+        yield "Joints that it bends"
         yield from _listing(facts["joints"])
 
 

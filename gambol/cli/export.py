@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from gambol import formats
 from gambol.cli import common
+from gambol.cli.terminal import say
 
 if TYPE_CHECKING:
     from gaits import Stride
@@ -47,6 +48,8 @@ def run(options: argparse.Namespace) -> None:
         from gambol.cli import convert
 
         return convert.run(options)
+    if options.gait and options.gait.lower() == ALL:
+        options.gait = ALL
     options.fps, options.units = options.fps or FPS, options.units or "m"
     with atomic.writing(options.output) as temporary:
         write = _write_bodies if options.output.suffix.lower() in formats.WITH_BODIES else _write_take
@@ -54,7 +57,7 @@ def run(options: argparse.Namespace) -> None:
     if options.units != "m" and options.output.suffix.lower() == ".glb":
         remark += f" Its lengths are in {options.units}, which a glTF reader will take for metres."
     count = f"{frames:,} frame{'s' * (frames != 1)} at {options.fps:g} a second"
-    print(f"Wrote {options.output}: {who}, {count}. {remark.strip()}".strip())
+    say(f"Wrote {options.output}: {who}, {count}. {remark.strip()}".strip())
 
 
 def _write_take(options: argparse.Namespace, path: Path) -> tuple[str, int, str]:

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gambol.cli import common, window_flags
+from gambol.cli import common, values, window_flags
+from gambol.cli.terminal import say
 
 if TYPE_CHECKING:
     from gambol.screens.film.making import Bar, Shoot
@@ -31,9 +32,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_what(parser)
     common.add_output(parser, FPS)
     common.add_timing(parser, fps=None)
-    start = common.number(0, common.MAX_SECONDS)
+    start = values.number(0, common.MAX_SECONDS)
     parser.add_argument("--start", type=start, default=0.0, metavar="S", help="the time of the first frame; default: 0")
-    parser.add_argument("--sheet", type=_count, metavar="N", help=f"a PNG of N frames over one stride, to {MAX_SHEET}")
+    parser.add_argument(
+        "--sheet",
+        type=values.whole(1, MAX_SHEET),
+        metavar="N",
+        help=f"a PNG of N frames over one stride, to {MAX_SHEET}",
+    )
     views = ["follow", "side", "front", "top", "orbit", "rider"]
     parser.add_argument("--view", choices=views, help="the camera; default: follow, and side for a sheet")
     parser.add_argument("--actor", metavar="NAME", help="whom of a show to follow; default: the first")
@@ -42,12 +48,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--readout", action="store_true", help="show the gait's figures and the footfall diagram")
     parser.add_argument("--screen", choices=["window", "cave"], help="whose picture to film; default: window")
     window_flags.add_arguments(parser)
-
-
-def _count(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) < 9 and 1 <= int(text) <= MAX_SHEET):
-        raise argparse.ArgumentTypeError(f"should be a whole number from 1 to {MAX_SHEET}, not {text[:60]!r}")
-    return int(text)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -67,7 +67,7 @@ def run(options: argparse.Namespace) -> None:
             made = f"{size[0]}x{size[1]}, at {options.start:g} s"
         else:
             made = _movie(shoot, temporary, size, options)
-    print(f"Wrote {options.output}: {made}.{remark}")
+    say(f"Wrote {options.output}: {made}.{remark}")
 
 
 def _refuse_clashes(options: argparse.Namespace, kind: str) -> None:

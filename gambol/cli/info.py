@@ -7,7 +7,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from gambol.cli import common
+from gambol.cli import common, values
+from gambol.cli.terminal import say
 from gambol.cli.usage import UsageError
 
 EXAMPLES = """\
@@ -22,14 +23,14 @@ FPS = 60
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_what(parser, default=None)
-    fps = common.number(1, common.MAX_FPS)
+    fps = values.number(1, common.MAX_FPS)
     parser.add_argument("--fps", type=fps, metavar="N", help=f"count a stride's frames at this rate; default: {FPS}")
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of text")
 
 
 def run(options: argparse.Namespace) -> None:
     found, lines = _describe(options)
-    print(json.dumps(found, indent=2, allow_nan=False) if options.json else "\n".join(lines))
+    say(*(json.dumps(found, indent=2, allow_nan=False).splitlines() if options.json else lines))
 
 
 def _describe(options: argparse.Namespace) -> tuple[dict[str, Any], Iterator[str]]:
@@ -55,7 +56,7 @@ def _describe(options: argparse.Namespace) -> tuple[dict[str, Any], Iterator[str
         return found, descriptions.built_in(found)
     if common.is_capture(options):
         found = facts.of_capture(common.capture(options, quiet=True))
-        return found, map(common.plain, descriptions.capture(found))
+        return found, descriptions.capture(found)
     if puppet := common.lone(options):
         found = facts.of_puppet(puppet)
         if not asks_pace:
@@ -69,5 +70,7 @@ def _describe(options: argparse.Namespace) -> tuple[dict[str, Any], Iterator[str
         return found, descriptions.move(found)
     opened = common.source(options) if options.count else None
     show = opened.show if isinstance(opened, Stage) else restyled(paced(load_show(options.what), *pace), options.style)
+    if opened is None:
+        common.warn(show.cuts)
     found = facts.of_show(show)
     return found, descriptions.show(found)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import argparse
-import os
 
-from gambol.cli import common, window_flags
+from gambol.cli import common, values
+from gambol.cli.terminal import say
 
 DESCRIPTION = "Put a puppet on a treadmill, and style its walk with sliders."
 EXAMPLES = """\
@@ -19,12 +19,12 @@ SIZE = (1280, 800)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     who = "a built-in puppet, or a .toml file of one or of a style; default: the style's, or the human"
-    parser.add_argument("what", nargs="?", type=os.path.expanduser, metavar="PUPPET", help=who)
+    parser.add_argument("what", nargs="?", type=values.path, metavar="PUPPET", help=who)
     common.add_style(parser)
-    parser.add_argument("--speed", type=common.number(0, 1000), metavar="M_PER_S", help="metres a second")
+    parser.add_argument("--speed", type=values.speed, dest="pace", metavar="SPEED", help="in m/s, or as 12km/h or 8mph")
     parser.add_argument("--gait", metavar="NAME", help="walk, trot, canter, ...; default: walk")
-    parser.add_argument("--fps", type=common.number(1, 240), default=24, metavar="N", help="to 240; default: 24")
-    parser.add_argument("--size", type=window_flags.size, default=SIZE, metavar="WxH", help="of the window")
+    parser.add_argument("--fps", type=values.number(1, 240), default=24, metavar="N", help="to 240; default: 24")
+    parser.add_argument("--size", type=values.size, default=SIZE, metavar="WxH", help="of the window")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -39,7 +39,9 @@ def run(options: argparse.Namespace) -> None:
         name, _, style = sources.take_style(options.what, None, options.style)
     if (puppet := sources.lone_puppet(name)) is None:
         raise GambolError(f"the lab takes a puppet or a style, and {name} is neither")
-    bench = Bench(puppet, options.speed, options.gait, options.fps)
+    options.what = name
+    common.check_speed(options, options.pace)
+    bench = Bench(puppet, options.pace, options.gait, options.fps)
     keeper = Keeper(bench, str(name))
     restored = keeper.begin(style)
 
@@ -48,4 +50,4 @@ def run(options: argparse.Namespace) -> None:
     message = "Your unsaved changes from last time are back. Undo takes them off." if restored else None
     app.run(bench, keeper, options.size, message)
     if bench.unsaved:
-        print("Your unsaved changes are kept for the next start.")
+        say("Your unsaved changes are kept for the next start.")

@@ -7,12 +7,13 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gambol import formats
-from gambol.cli import common, view
+from gambol.cli import common, values, view
+from gambol.cli.terminal import say
 from gambol.cli.usage import UsageError
 
 if TYPE_CHECKING:
@@ -35,10 +36,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     what = "a move as .toml or a .bvh file, to 20 s long; or a shipped sketch, as 'gambol info' lists them"
     parser.add_argument("what", nargs="?", metavar="SKETCH", help=what)
     common.add_output(parser, (*formats.WRITTEN, ".toml"), required=False)
-    fps = common.number(1, common.MAX_FPS)
+    fps = values.number(1, common.MAX_FPS)
     parser.add_argument("--fps", type=fps, default=60, metavar="N", help="frames a second; default: 60")
     parser.add_argument("--units", choices=list(formats.UNITS), default="m", help="of length; default: m")
-    parser.add_argument("--report", type=_path, metavar="OUT.json", help="write the stages, constraints and residuals")
+    parser.add_argument(
+        "--report",
+        type=values.output([".json"]),
+        metavar="OUT.json",
+        help="write the stages, constraints and residuals",
+    )
     suggest = "write the sketch with the recommended keys: there, to -o, or over itself with a .bak beside it"
     parser.add_argument("--suggest", nargs="?", const="", metavar="OUT.toml", help=suggest)
     parser.add_argument("--learn", metavar="FILE", help="add the jumps of a .bvh file or a move to your examples")
@@ -46,13 +52,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     view.add_screen(parser)
 
 
-def _path(text: str) -> Path:
-    return Path(os.path.expanduser(text))
-
-
 def run(options: argparse.Namespace) -> None:
     if options.what is None and options.suggest:  # as in `--suggest jump.toml`
         options.what, options.suggest = options.suggest, ""
+        common.check(options)
     if options.output is not None and options.output.suffix.lower() == ".toml":
         if options.suggest != "":
             raise UsageError("only --suggest writes a .toml file; the motion goes in " + ", ".join(formats.WRITTEN))
@@ -81,7 +84,9 @@ def _sketch(what: str, options: argparse.Namespace) -> Sketch:
         from gambol.capture.opening import Hints
 
         hints = Hints(options.file_units, options.file_up, options.map)
-    return sketch.read(what, None if options.on is None else puppets.load(options.on), hints)
+    found = sketch.read(what, None if options.on is None else puppets.load(options.on), hints)
+    common.warn(found.cuts)
+    return found
 
 
 def refined(options: argparse.Namespace) -> Refined:
@@ -95,14 +100,19 @@ def refined(options: argparse.Namespace) -> Refined:
 
 def _write(options: argparse.Namespace) -> None:
     """Every file is written, or none."""
+    import gaits
     from gambol import atomic
     from gambol.refine import refining, report, showing
+    from puppets.errors import GambolError
 
     sketch = _sketch(options.what, options)
-    targets = {"motion": options.output, "report": options.report} | _suggestion_files(sketch, options)
-    _refuse_overwriting(sketch, targets)
-    with ExitStack() as stack:
-        paths = {name: stack.enter_context(atomic.writing(path)) for name, path in targets.items() if path}
+    named = _suggestion_files(sketch, options) | {"motion": options.output, "report": options.report}
+    targets = {name: path for name, path in named.items() if path}
+    with suppress(GambolError):  # refining needs no gait table, but the puppet's is an input too
+        gaits.ranges(sketch.body.puppet)
+    rewrites = [targets["sketch"]] if "backup" in targets else []
+    with atomic.writing_all(list(targets.values()), rewrites) as temporaries:
+        paths = dict(zip(targets, temporaries, strict=True))
         plan = refining.plan(sketch)
         with _progress(sketch) as progress:
             result = refining.carry_out(plan, progress)
@@ -123,7 +133,7 @@ def _write(options: argparse.Namespace) -> None:
             paths["backup"].write_bytes(sketch.file.read_bytes())
             told["backup"] = "the sketch as it was."
     for name, line in told.items():
-        print(common.plain(f"Wrote {targets[name]}: {line}"))
+        say(f"Wrote {targets[name]}: {line}")
 
 
 def _suggestion_files(sketch: Sketch, options: argparse.Namespace) -> dict[str, Path]:
@@ -131,7 +141,7 @@ def _suggestion_files(sketch: Sketch, options: argparse.Namespace) -> dict[str, 
 
     if options.suggest is None:
         return {}
-    target, own = _path(options.suggest), sketch.file
+    target, own = Path(values.path(options.suggest)), sketch.file
     assert own is not None
     if options.suggest and target.suffix.lower() != ".toml":
         raise UsageError(f"--suggest: {options.suggest[-100:]!r} should end in .toml")
@@ -140,7 +150,7 @@ def _suggestion_files(sketch: Sketch, options: argparse.Namespace) -> dict[str, 
     if not sketch.keys or own.parent == SKETCHES or options.on is not None:
         raise UsageError(f"--suggest cannot write over {options.what}; name a file, as in --suggest mine.toml")
     names = (own.with_name(f"{own.name}.bak{number or ''}") for number in range(10**6))
-    return {"sketch": own, "backup": next(name for name in names if not name.exists())}
+    return {"backup": next(name for name in names if not os.path.lexists(name)), "sketch": own}
 
 
 def _puppet_named(sketch: Sketch, target: Path, options: argparse.Namespace) -> str | None:
@@ -156,19 +166,6 @@ def _puppet_named(sketch: Sketch, target: Path, options: argparse.Namespace) -> 
     return whole.name if whole.parent == target.resolve().parent else whole.as_posix()
 
 
-def _refuse_overwriting(sketch: Sketch, targets: dict[str, Path]) -> None:
-    from puppets.errors import GambolError
-
-    taken = {} if sketch.file is None else {os.path.realpath(sketch.file): "the sketch"}
-    for name in ("motion", "report"):
-        if (path := targets[name]) is not None:
-            if os.path.realpath(path) in taken:
-                raise GambolError(
-                    f"{path}: this is {taken[os.path.realpath(path)]}; choose another name for the {name}"
-                )
-            taken[os.path.realpath(path)] = f"the {name}'s file"
-
-
 def _summary(result: Refined) -> str:
     flights = [f"{stage.start:.2f} to {stage.end:.2f} s" for stage in result.plan.stages if stage.kind == "flight"]
     off = f" It ends {result.shortfall:.2f} m from where the sketch does." * (result.shortfall > FAR)
@@ -181,7 +178,7 @@ def _summary(result: Refined) -> str:
 
 
 def _learn(options: argparse.Namespace) -> None:
-    from gambol.refine import examples, finding, footing, refining, stages
+    from gambol.refine import examples, finding, footing, learning, refining, stages
     from puppets.errors import GambolError
 
     sketch = _sketch(options.learn, options)
@@ -194,8 +191,9 @@ def _learn(options: argparse.Namespace) -> None:
         found = examples.found_in(sketch, stages.split(sketch, held), footing.holds(sketch, held), name)
     if not found:
         raise GambolError(f"{options.learn}: it has no flight from feet to feet, so there is nothing to learn")
-    path = examples.learn(found)
-    print(common.plain(f"Wrote {path}: {len(found)} example{'s' * (len(found) != 1)} from {options.learn}."))
+    assert sketch.file is not None
+    path = learning.learn(found, sketch.file)
+    say(f"Wrote {path}: {len(found)} example{'s' * (len(found) != 1)} from {options.learn}.")
 
 
 @contextmanager

@@ -8,7 +8,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
-NEGATIVE = re.compile(r"-(\.?\d|inf(inity)?$|nan$)", re.IGNORECASE)
+from gambol.quantities import SPEED_UNITS
+
+NEGATIVE = re.compile(r"-([.,]?\d|inf(inity)?$|nan$)", re.IGNORECASE)
 
 
 class UsageError(Exception):
@@ -47,16 +49,38 @@ class Parser(argparse.ArgumentParser):
             begun = [known for known in self.flags if known.startswith(flag)]
             guess = begun[0] if begun else nearest("--" + flag.lstrip("-"), self.flags)
             self.error(f"unknown flag {flag[:60]!r}; did you mean {guess}?")
-        options, extra = self.parse_known_args(_join_negatives(words))
+        options, extra = self.parse_known_args(_join_negatives(_join_units(words)))
         if extra:
             self.error(f"did not expect {extra[0][:60]!r}")
         return options
+
+    def _get_value(self, action: argparse.Action, text: str) -> Any:
+        """Keep the reason that a parser gives, and take a choice however it is typed."""
+        if action.choices is not None and text not in action.choices:
+            from puppets.text import match
+
+            return match(text, action.choices) or text
+        try:
+            return action.type(text) if callable(action.type) else text
+        except ValueError as error:
+            raise argparse.ArgumentError(action, str(error)) from None
 
     def _check_value(self, action: argparse.Action, value: Any) -> None:
         if action.choices is not None and value not in action.choices:
             known = [str(choice) for choice in action.choices]
             guess = f"did you mean {nearest(str(value), known)!r}?"
             raise argparse.ArgumentError(action, f"unknown {str(value)[:60]!r}; {guess} (known: {', '.join(known)})")
+
+
+def _join_units(words: Sequence[str]) -> list[str]:
+    """Put `12 km/h` together again, which the shell has split."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1][-1:].isdecimal() and word.lower() in SPEED_UNITS:
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
 
 
 def _join_negatives(words: Sequence[str]) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from gambol import keys
-from gambol.cli import common, window_flags
+from gambol.cli import common, values, window_flags
 
 if TYPE_CHECKING:
     from gambol.snapshot import Source
@@ -26,7 +26,9 @@ def add_screen(parser: argparse.ArgumentParser) -> None:
         help="a page in the browser (the default), a window, or the walls of a CAVE",
     )
     parser.add_argument("--no-browser", action="store_true", help="print the page's address and do not open it")
-    parser.add_argument("--port", type=_port, metavar="N", help="the page's port on 127.0.0.1; default: any free one")
+    parser.add_argument(
+        "--port", type=values.whole(0, 65535), metavar="N", help="the page's port on 127.0.0.1; default: any free one"
+    )
     window_flags.add_arguments(parser)
 
 
@@ -60,9 +62,3 @@ def _refuse_idle_flags(options: argparse.Namespace) -> None:
                 raise GambolError(f"--{flag} goes with --screen {screens}")
     elif options.port is not None:
         raise GambolError(f"--port goes with the VPython screen, not with --screen {options.screen}")
-
-
-def _port(text: str) -> int:
-    if not (text.isdecimal() and len(text) <= 5 and int(text) <= 65535):
-        raise argparse.ArgumentTypeError(f"should be a whole number from 0 to 65535, not {text[:60]!r}")
-    return int(text)

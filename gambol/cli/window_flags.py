@@ -3,39 +3,23 @@
 from __future__ import annotations
 
 import argparse
-import os
-import re
 from typing import TYPE_CHECKING
+
+from gambol.cli import values
 
 if TYPE_CHECKING:
     from gambol.player import Player
     from gambol.screens.rig import Rig
 
-MIN_SIDE, MAX_SIDE = 16, 16384
-MAX_PIXELS = 7680 * 4320
-LIMITS = f"each side from {MIN_SIDE} to {MAX_SIDE}, and no more pixels than 7680x4320"
 SIZE = (1280, 720)
-
-
-def allowed(width: int, height: int) -> bool:
-    return min(width, height) >= MIN_SIDE and max(width, height) <= MAX_SIDE and width * height <= MAX_PIXELS
-
-
-def size(text: str) -> tuple[int, int]:
-    """An argument type: WxH."""
-    match = re.fullmatch(r"\s*([0-9]{1,12})\s*[xX×]\s*([0-9]{1,12})\s*", text)
-    if not match:
-        raise argparse.ArgumentTypeError(f"should be a width and height like 1280x720, not {text[:60]!r}")
-    width, height = int(match[1]), int(match[2])
-    if not allowed(width, height):
-        raise argparse.ArgumentTypeError(f"{width}x{height} is past the limits: {LIMITS}")
-    return width, height
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add --size, --walls and --stereo."""
-    parser.add_argument("--size", type=size, metavar="WxH", help="of the window or picture in pixels, to 7680x4320")
-    parser.add_argument("--walls", metavar="FILE", help="a TOML file of the walls of a CAVE")
+    parser.add_argument(
+        "--size", type=values.size, metavar="WxH", help="of the window or picture in pixels, to 7680x4320"
+    )
+    parser.add_argument("--walls", type=values.path, metavar="FILE", help="a TOML file of the walls of a CAVE")
     parser.add_argument("--stereo", choices=["anaglyph", "side-by-side"], help="a picture for each eye")
 
 
@@ -48,14 +32,14 @@ def rig(options: argparse.Namespace) -> Rig:
         return Rig(walls.CUBE if options.screen == "cave" else None, options.stereo)
     if options.screen not in ("cave", None):
         raise GambolError("--walls describes a CAVE, so it goes with --screen cave")
-    return Rig(walls.read(os.path.expanduser(options.walls)), options.stereo)
+    return Rig(walls.read(options.walls), options.stereo)
 
 
 def size_for(rig: Rig, usual: tuple[int, int] = SIZE) -> tuple[int, int]:
     """Where none is asked for: the size of a walls file's viewports, if they can be pixels; else the usual one."""
     if rig.room and rig.installed:
         width, height = (round(side) for side in rig.room.extent * (len(rig.areas(usual)), 1))
-        if min(width, height) >= 100 and allowed(width, height):
+        if min(width, height) >= 100 and values.size_allowed(width, height):
             return width, height
     return usual
 

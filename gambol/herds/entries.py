@@ -14,15 +14,17 @@ from pydantic import BeforeValidator, Field
 import gaits
 from gaits.repertoire import can_walk
 from gaits.styles.files import NATURAL, blend, find
+from gambol import quantities
 from gambol.herds import MAX_COUNT
 from gambol.herds.nature import Breed, Instincts, free_choice
 from gambol.herds.obstacles import KINDS, RADII, Obstacle, Setting
 from gambol.herds.traffic import build_of
 from gambol.show import Role, Show, top_speed
 from puppets import GambolError, Puppet, colours
-from puppets.errors import unknown
+from puppets.errors import choose, unknown
 from puppets.files import Number, Table
 from puppets.layers import read_layers
+from puppets.text import match
 
 MAX_DISTANCE = 10_000  # metres from the origin
 MAX_OBSTACLES = 200
@@ -43,6 +45,12 @@ def _places(value: Any) -> Any:
 
 def _range(value: Any) -> Any:
     return value if isinstance(value, list) else [value, value]
+
+
+def typed_speed(value: Any) -> Any:
+    """A speed in quotes, such as "12 km/h", in m/s. Anything else is left for the check that follows."""
+    speed = quantities.speed(value) if isinstance(value, str) else math.nan
+    return speed if math.isfinite(speed) else value
 
 
 Coordinate = Annotated[Number, Field(ge=-MAX_DISTANCE, le=MAX_DISTANCE)]
@@ -70,7 +78,7 @@ class HerdKeys(Table):
     goal: Annotated[list[Place], Field(min_length=1, max_length=100), BeforeValidator(_places)] | None = None
     fears: Names | None = None
     wary: Annotated[Number, Field(ge=0.1, le=1000)] | None = None
-    flees: Annotated[Number, Field(gt=0)] | None = None
+    flees: Annotated[Number, Field(gt=0), BeforeValidator(typed_speed)] | None = None
 
 
 class ObstacleEntry(Table):
@@ -115,9 +123,8 @@ def _breed(entry: HerdKeys, puppet: Puppet, puppet_file: Path | None, show_file:
     dyes, graze = [], []
     for name, choices in entry.colours.items():
         with blame("colours", name):
-            if name not in palette:
-                raise GambolError(unknown(f"{puppet.name}'s colour", name, palette))
-            dyes.append((colours.parse(palette[name]), tuple(map(colours.parse, choices))))
+            own = palette[choose(f"{puppet.name}'s colour", name, palette)]
+            dyes.append((colours.parse(own), tuple(map(colours.parse, choices))))
     for name, degrees in entry.graze.items():
         with blame("graze", name):
             graze += [(joint, _stoop(puppet, joint, degrees)) for joint in puppet.sides(name)]
@@ -138,7 +145,7 @@ def _styles(given: Any, show_file: Path) -> tuple[gaits.Style, ...]:
     if len(listed) > 100 or not all(isinstance(each, str | dict) for each in listed):
         raise GambolError("should be a style's name or file, a blend such as { tired = 0.5 }, or a list of up to 100")
     blends = [{each: 1} if isinstance(each, str) else each for each in listed]
-    paths = {name: name if name == NATURAL else find(name, show_file) for mix in blends for name in mix}
+    paths = {name: NATURAL if match(name, [NATURAL]) else find(name, show_file) for mix in blends for name in mix}
     return tuple(blend({paths[name]: weight for name, weight in mix.items()}) for mix in blends)
 
 
@@ -221,10 +228,9 @@ def setting_of(entries: list[ObstacleEntry], paved: bool, blame: Blame) -> Setti
     obstacles, fence = [], 0.0
     for number, entry in enumerate(entries):
         with blame("obstacle", number, "kind"):
-            if entry.kind not in KINDS:
-                raise GambolError(unknown("kind of obstacle", entry.kind, KINDS))
+            kind = choose("kind of obstacle", entry.kind, KINDS)
         with blame("obstacle", number, *["to"] * (entry.to is not None)):
-            if (entry.kind == "fence") != (entry.to is not None):
+            if (kind == "fence") != (entry.to is not None):
                 raise GambolError("""kind = "fence" and 'to', its far end, go together""")
             fence += math.dist(entry.at, entry.to or entry.at)
             if fence > MAX_FENCE:
@@ -233,7 +239,7 @@ def setting_of(entries: list[ObstacleEntry], paved: bool, blame: Blame) -> Setti
             if entry.to is not None and entry.radius is not None:
                 raise GambolError("a fence has none")
         to = None if entry.to is None else (entry.to[0], entry.to[1])
-        obstacles.append(Obstacle(entry.kind, (entry.at[0], entry.at[1]), entry.radius or RADII[entry.kind], to))
+        obstacles.append(Obstacle(kind, (entry.at[0], entry.at[1]), entry.radius or RADII[kind], to))
     return Setting(tuple(obstacles), paved)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from gaits import Style, natural
 from puppets import GambolError, Puppet
 from puppets.colours import Colour
+from puppets.text import match
 
 Place = tuple[float, float]  # x and z
 
@@ -48,6 +49,7 @@ class Instincts:
 
 def free_choice(puppet: Puppet, gait: str | None) -> str | None:
     """`gait`, if a herd can be asked for it: it stands for its usual speed, and each member picks its own."""
-    if gait is not None and gait not in natural(puppet):
+    found = None if gait is None else match(gait, natural(puppet))
+    if gait is not None and found is None:
         raise GambolError(f"the members of a herd pick their own gaits, from {', '.join(natural(puppet))}; not {gait}")
-    return gait
+    return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextvars
 import hashlib
 import itertools
 import json
@@ -18,6 +19,15 @@ from gambol import atomic, formats, takes
 from gambol.lab.bench import Bench, Version, origin_of
 from puppets import GambolError
 from puppets.watching import Stamps, stamps
+
+
+def _is_style(path: Path) -> bool:
+    """Of the files that the lab has read, it may save over a style, and never over a puppet or a gait table."""
+    try:
+        contextvars.Context().run(styles.load, path)  # apart, so that this look is not noted as a read
+    except GambolError:
+        return False
+    return True
 
 
 class Keeper:
@@ -46,14 +56,12 @@ class Keeper:
     def save(self, path: Path, replacing: bool = False) -> None:
         puppet = self._puppet
         if puppet.lower().endswith(".toml"):
-            if origin_of(path) == puppet:
-                raise GambolError(f"{path}: this is the puppet's own file; choose another name")
             with suppress(ValueError):  # on another drive
                 puppet = Path(os.path.relpath(puppet, path.absolute().parent)).as_posix()
         style = self.bench.style
         if origin_of(path) != self.bench.now.origin:  # what was said of the old style may not be true of this one
             style = replace(style, about="")
-        with atomic.writing(path) as temporary:
+        with atomic.writing(path, rewrite=origin_of(path) in self.bench.stored or _is_style(path)) as temporary:
             temporary.write_text(styles.dumps(style, puppet), encoding="utf-8", newline="\n")
             if self.would_replace(path) and not replacing:
                 raise GambolError(f"{path} is there already")
@@ -93,7 +101,7 @@ class Keeper:
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise GambolError(f"{self._folder}: unsaved changes cannot be kept there: {error.strerror}") from None
-        with atomic.writing(self._draft) as temporary:
+        with atomic.writing(self._draft, rewrite=True) as temporary:
             head = json.dumps({"origin": wanted.origin, "name": wanted.style.name})
             temporary.write_text(f"# {head}\n{styles.dumps(wanted.style)}", encoding="utf-8")
 

@@ -15,13 +15,11 @@ import numpy as np
 import platformdirs
 from pydantic import Field
 
-from gambol import atomic
 from gambol.refine.body import HEADING, TILT, Body, Shape
 from gambol.refine.footing import Hold
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import Stage
 from puppets import files
-from puppets.errors import GambolError
 from puppets.files import File, Number, Pair, Table
 from puppets.puppet import GRAVITY
 from puppets.rotations import Array, Y, about
@@ -69,6 +67,7 @@ class Flight(Table):
 
 class Example(Table):
     name: str
+    source: str | None = None  # the whole path of the file that it was learned from
     flight: Flight
     swing: Number  # beats from the wind-up, where the arms are farthest back, to take-off
     push: Number  # from the gather, the deepest crouch
@@ -195,7 +194,8 @@ def found_in(sketch: Sketch, stages: list[Stage], holds: list[Hold], name: str) 
     return found
 
 
-def text(examples: list[Example], heading: str) -> str:
+def table_of(example: Example) -> dict[str, object]:
+    """The example as a file holds it, to three decimals."""
     import tomlkit
 
     def rounded(value: object) -> object:
@@ -207,20 +207,10 @@ def text(examples: list[Example], heading: str) -> str:
             return [rounded(each) for each in value]
         return round(value, 3) + 0.0 if isinstance(value, float) else value
 
-    tables = [{name: rounded(value) for name, value in each.model_dump().items()} for each in examples]
-    return f"# {heading}\n" + tomlkit.dumps({"format": 1, "example": tables})
+    return {name: rounded(value) for name, value in example.model_dump(exclude_none=True).items()}
 
 
-def learn(new: list[Example]) -> Path:
-    """Add to the user's set, in place of any that came from a file of the same name."""
-    path = own_file()
-    kept = [each for each in read(path) if each.name not in {example.name for example in new}]
-    if len(kept) + len(new) > MAX_EXAMPLES:
-        raise GambolError(f"{path}: it would pass the limit of {MAX_EXAMPLES:,} examples; delete some")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise GambolError(f"{path}: cannot be written: {error.strerror}") from None
-    with atomic.writing(path) as temporary:
-        temporary.write_text(text(kept + new, "Added by `gambol refine --learn`. Delete any."), encoding="utf-8")
-    return path
+def text(examples: list[Example], heading: str) -> str:
+    import tomlkit
+
+    return f"# {heading}\n" + tomlkit.dumps({"format": 1, "example": [table_of(each) for each in examples]})

@@ -11,6 +11,7 @@ from puppets.errors import GambolError, unknown
 from puppets.puppet import Leg, Puppet
 from puppets.rotations import Array
 from puppets.solids import solids
+from puppets.text import match
 
 TREAD = 0.7  # of the width of a foot's blobs, as their edges are round
 
@@ -63,13 +64,14 @@ def _sole(body: Body, number: int, leg: Leg) -> Part:
 def named(body: Body, name: str) -> list[Part]:
     """The parts that `name` means: a leg or a joint of its foot, or any other joint. With no side, it means both."""
     puppet = body.puppet
+    known = [calling for leg in puppet.legs for calling in _callings(puppet, leg)]
+    name = match(name, [*known, *puppet.names]) or name
     feet = [sole for sole, leg in zip(soles(body), puppet.legs, strict=True) if name in _callings(puppet, leg)]
     if feet:
         return feet
     try:
         joints = puppet.sides(name)
     except GambolError:
-        known = [calling for leg in puppet.legs for calling in _callings(puppet, leg)]
         raise GambolError(unknown("part", name, dict.fromkeys([*known, *puppet.names]))) from None
     return [Part(puppet.names[j], Points(np.array([j]), np.zeros((1, 3))), puppet.places[[j]]) for j in joints]
 

@@ -50,6 +50,7 @@ class Sketch:
     fences: tuple[FenceEntry, ...] = ()
     lead_in: float = 0.0  # seconds of standing that were put before the sketch's own time 0
     file: Path | None = field(default=None, repr=False)
+    cuts: tuple[str, ...] = ()  # a sentence for each angle of its keys that a limit has cut
 
     @property
     def times(self) -> Array:
@@ -134,6 +135,7 @@ def _of_file(name: str, document: files.Document, move: Move, slower: float) -> 
         stated=(*sketch.stated, *stated),
         fences=tuple(FenceEntry(at=each.at * slower**2, height=each.height * slower**2) for each in file.fence),
         file=document.path,
+        cuts=move.cuts,
     )
 
 

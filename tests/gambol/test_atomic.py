@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from gambol.atomic import writing
-from puppets import GambolError
+from gambol.atomic import writing, writing_all
+from puppets import GambolError, files, watching
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, pipes and modes")
 
@@ -78,4 +78,18 @@ def test_a_link_stays_a_link_and_the_file_keeps_its_mode(tmp_path):
 def test_a_pipe_is_not_replaced(tmp_path):
     os.mkfifo(tmp_path / "a.bvh")
     with pytest.raises(GambolError, match="not a plain file"), writing(tmp_path / "a.bvh"):
+        pytest.fail("the work began")
+
+
+def test_a_file_read_during_the_work_is_kept_and_its_fellows_are_not_written(tmp_path):
+    report, puppet = tmp_path / "a.json", tmp_path / "b.toml"
+    puppet.write_text("scale = 2")
+    with watching.noting(), pytest.raises(GambolError, match="input file"), writing_all([report, puppet]):
+        files.read(puppet)
+    assert list(tmp_path.iterdir()) == [puppet] and puppet.read_text() == "scale = 2"
+
+
+def test_a_path_named_twice_is_refused(tmp_path):
+    (tmp_path / "in").mkdir()
+    with pytest.raises(GambolError, match="two outputs"), writing_all([tmp_path / "a.bvh", tmp_path / "in/../a.bvh"]):
         pytest.fail("the work began")

@@ -96,7 +96,7 @@ def test_usage_and_content_fail_with_different_statuses():
     assert (run("info", "--jsno").status, run("info", "hrose").status) == (2, 1)
 
 
-@pytest.mark.parametrize("speed", ["fast", "nan", "inf", "-inf", "-1", "-1e3", "1e999", "", "1 m/s", "500"])
+@pytest.mark.parametrize("speed", ["fast", "nan", "inf", "-inf", "-1", "-1e3", "1e999", "", "1 furlong", "500"])
 @pytest.mark.parametrize("line", ["export human -o a.bvh", "info human", "chart human -o a.png"])
 def test_a_bad_speed_names_the_puppets_range(line, speed):
     fastest = max(top for _, top in gaits.ranges(puppets.load("human")).values())
