@@ -11,6 +11,7 @@ from pathlib import Path
 
 from puppets import watching
 from puppets.errors import GambolError
+from puppets.paths import on_disk
 
 
 @contextmanager
@@ -54,7 +55,7 @@ def writing_all(paths: Sequence[Path], rewrites: Collection[Path] = ()) -> Itera
 def refuse_input(path: Path) -> None:
     """Refuse `path` if the command has read it, by any name. The writer does so too, but only after the work."""
     for read in watching.read_so_far():
-        if os.path.exists(read) and _same(path, read):
+        if os.path.exists(read) and _same(on_disk(path), read):
             alias = "" if read == path.absolute() else f" {read}"
             raise GambolError(f"{path}: this is the input file{alias}; choose another name for the output")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -26,7 +25,7 @@ from puppets import move as moves
 from puppets.errors import unknown
 from puppets.files import Document, File, Number, Table
 from puppets.layers import SPECIES
-from puppets.text import match
+from puppets.text import match, printable
 
 SHOWS = Path(__file__).parent / "shows"
 MAX_ACTORS = 50
@@ -127,8 +126,7 @@ class _Reader:
         with self.blame("actor", number, "name"):
             if entry.name in self.roles:
                 raise GambolError(f"there are two called {entry.name!r}")
-            # Emoji and Persian need the joiners, and French a space that does not break.
-            if not re.sub("[\u200c\u200d\xa0\u202f\u3000]", " ", entry.name).isprintable():
+            if printable(entry.name) != entry.name:
                 raise GambolError("should be one line of printable text")
         with self.blame("actor", number, "puppet"):
             path = None if entry.puppet is None else files.find("puppet", entry.puppet, SPECIES, self.document.path)

@@ -138,10 +138,11 @@ def _write(options: argparse.Namespace) -> None:
 
 def _suggestion_files(sketch: Sketch, options: argparse.Namespace) -> dict[str, Path]:
     from gambol.refine import SKETCHES
+    from puppets.paths import on_disk
 
     if options.suggest is None:
         return {}
-    target, own = Path(values.path(options.suggest)), sketch.file
+    target, own = on_disk(values.path(options.suggest)), sketch.file
     assert own is not None
     if options.suggest and target.suffix.lower() != ".toml":
         raise UsageError(f"--suggest: {options.suggest[-100:]!r} should end in .toml")

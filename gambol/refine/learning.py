@@ -47,7 +47,9 @@ def _merged(path: Path, new: list[Example]) -> str:
     document = tomlkit.parse(before.text.rstrip("\n") + "\n")
     if not isinstance(document.get("example"), AoT):  # there are none, or they are in an inline array
         document.pop("example", None)
-        document["example"] = AoT([tomlkit.item(table_of(each)) for each in old])
+        document["example"] = array = tomlkit.aot()
+        for example in old:
+            array.append(table_of(example))
     tables: Any = document["example"]
     for number, example in zip(outdated, new, strict=False):
         tables[number].update(table_of(example))

@@ -10,6 +10,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import tomlkit
 from command_line import GAMBOL, refusal, run, succeeds
 
 from gaits.table_files import TABLES
@@ -111,6 +112,16 @@ def test_an_emptied_file_of_examples_takes_new_ones(jump_capture, text):
     examples.own_file().write_text(text)
     succeeds("refine", "--learn", jump_capture)
     assert len(learned()) == 1 and text.partition("#")[2] in examples.own_file().read_text()
+
+
+def test_examples_in_an_inline_array_are_kept(jump_capture):
+    shipped = examples.read(examples.SHIPPED)[0]
+    row = tomlkit.inline_table()
+    row.update(examples.table_of(shipped))
+    examples.own_file().parent.mkdir()
+    examples.own_file().write_text(f"example = [{row.as_string()}]\nformat = 1\n")
+    succeeds("refine", "--learn", jump_capture)
+    assert len(learned()) == 2 and learned()[0] == shipped
 
 
 def test_an_example_that_names_no_source_gives_way_only_to_its_own_flight(jump_capture):
