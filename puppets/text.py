@@ -12,19 +12,19 @@ if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
 
 # Latin-1 reads any bytes, so a comment in some other code page does not shut a file.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932", "cp1252", "latin_1"]
-WIDE_ENCODINGS = ["utf_16_le", "utf_16_be", "utf_32"]  # whose text can start with a zero byte
+ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252", "latin_1")
+WIDE_ENCODINGS = ("utf_16_le", "utf_16_be", "utf_32")  # whose text can start with a zero byte
 # Kana, or a word of kanji. Western text read as Shift-JIS has only stray kanji among its letters.
 JAPANESE = re.compile("[ぁ-ヺ]|[一-龯](?<![A-Za-z一-龯].)[一-龯]*+(?![A-Za-z])")
 HARMLESS = "\u200c\u200d\xa0\u202f\u3000"  # the joiners of emoji and Persian, and the spaces of French and Japanese
 
 
-def decode(raw: bytes) -> str | None:
+def decode(raw: bytes, encodings: Iterable[str] = ENCODINGS) -> str | None:
     """The text in `raw`, with every line ending in a line feed; None if it is no text."""
     from charset_normalizer import from_bytes
 
-    encodings = WIDE_ENCODINGS if 0 in raw[:2] else ENCODINGS
-    readings = from_bytes(raw, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    tried = list(WIDE_ENCODINGS if 0 in raw[:2] else encodings)
+    readings = from_bytes(raw, cp_isolation=tried, threshold=math.inf, preemptive_behaviour=False)
     best = max(readings, key=_likelihood, default=None)
     return None if best is None else str(best).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 

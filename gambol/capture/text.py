@@ -9,10 +9,12 @@ from pathlib import Path
 
 from puppets import watching
 from puppets.errors import GambolError
-from puppets.text import decode
+from puppets.paths import on_disk
+from puppets.text import ENCODINGS, decode
 
 MAX_BYTES = 200_000_000
 MAX_VALUE = 1e9
+SHIFT_JIS = "cp932"  # as Japanese programs write BVH
 COMMENT = r"(?:#|//)[^\n]*+"
 WORD = re.compile(rf"(?:\s++|{COMMENT})*+([{{}}:]|[^\s{{}}:]*+)")
 NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?", re.ASCII | re.IGNORECASE)
@@ -81,6 +83,7 @@ def quoted(word: str) -> str:
 
 def open_text(path: Path) -> Cursor:
     try:
+        path = on_disk(path)
         watching.note(path)
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -95,6 +98,6 @@ def open_text(path: Path) -> Cursor:
     except ValueError:
         raise GambolError(f"{str(path)!r} is not a file name") from None
     # Decoding comes before parsing, as a Shift-JIS character may end in a brace's byte.
-    if (text := decode(raw)) is None:
+    if (text := decode(raw, (*ENCODINGS, SHIFT_JIS))) is None:
         raise GambolError(f"{path}, line 1: does not start with HIERARCHY: this is no text file")
     return Cursor(path, text.lstrip("\ufeff").rstrip("\0\x1a"))  # old programs pad, or end with Ctrl-Z

@@ -1,6 +1,6 @@
 import pytest
 
-from puppets.text import decode
+from puppets.text import ENCODINGS, decode
 
 WESTERN = ["é", "ö", "ß", "Tête", "côté", "Fuß", "Größe", "Øre", "cœur", "5°", "éléphant", "générale", "tölt"]
 JAPANESE = ["ボタン", "ひざ", "頭", "腰", "左足", "右足首", "センター"]
@@ -14,7 +14,11 @@ def test_one_name_among_numbers_is_read_right(encoding, rows):
     numbers = "0.125 -31.5 7.75\n" * rows
     for name in NAMES[encoding]:
         text = f'{numbers}head = "{name}"\n{numbers * 2}'
-        assert decode(text.encode(encoding)) == text, name
+        assert decode(text.encode(encoding), (*ENCODINGS, "cp932")) == text, name
+
+
+def test_shift_jis_is_tried_only_when_asked_for():
+    assert decode("# ça va".encode("cp1252")) == "# ça va"
 
 
 def test_an_encoding_that_a_comment_names_is_not_believed():

@@ -131,6 +131,11 @@ def test_names_are_kept(name, encoding, tmp_path):
     assert read(saved(tmp_path, SMALL.replace("Boom", name).encode(encoding))).names == ("Base", name, "Hook")
 
 
+def test_a_file_is_found_by_its_name_in_either_unicode_form(tmp_path):
+    saved(tmp_path, SMALL, "Zoe\u0308.bvh")
+    assert read(tmp_path / "Zoë.bvh").names == ("Base", "Boom", "Hook")
+
+
 def test_control_characters_leave_names(tmp_path):
     assert read(saved(tmp_path, SMALL.replace("Boom", "a\x1b[2J\x07"))).names[1] == "a_[2J_"
 
