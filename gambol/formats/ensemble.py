@@ -12,7 +12,7 @@ import numpy as np
 from gambol import takes
 from puppets import GambolError, Pose, Puppet
 from puppets.colours import Colour
-from puppets.errors import unknown
+from puppets.errors import choose
 from puppets.pose import stack
 from puppets.rotations import Array, to_quaternion
 
@@ -163,9 +163,9 @@ def of_source(
 ) -> Ensemble:
     """Every actor of a show, or the one or the herd named. In place, the first stays over the origin with the rest."""
     names, first = takes.cast(source), source.at(0)
+    if actor is not None:
+        actor = choose("actor", actor, names + [herd.name for herd in first.herds])
     herds = [number for number, herd in enumerate(first.herds) if actor in (None, herd.name)]
-    if actor is not None and actor not in names and not herds:
-        raise GambolError(unknown("actor", actor, names + [herd.name for herd in first.herds]))
     if herds and not shares_skins:
         example = first.herds[herds[0]].looks.names[0]
         raise GambolError(f"only a .glb file holds a whole herd; or pick one actor, as with --actor {example}")

@@ -17,6 +17,7 @@ import numpy as np
 
 from gambol.formats import bodies
 from gambol.formats.ensemble import MAX_KEYS, Animation, Ensemble, Keys, Member, of_take
+from gambol.formats.glb_names import ActorNames, name_parts
 from gambol.takes import Take
 from puppets import Puppet
 from puppets.colours import Colour
@@ -38,10 +39,13 @@ def write(take: Take, path: Path, scale: float = 1.0) -> None:
 
 def write_all(ensemble: Ensemble, path: Path, scale: float = 1.0) -> None:
     file = _File(scale)
-    casts = [file.actor(member) for member in ensemble.members]
+    title, names = name_parts(ensemble.title, ensemble.members)
+    # Blender and Godot read a node's extras but not a clip's, so the actor's node repeats them.
+    clips = {animation.name: _extras(animation) for animation in ensemble.animations if animation.facts}
+    casts = [file.actor(member, own, clips) for member, own in zip(ensemble.members, names, strict=True)]
     for animation in ensemble.animations:
         file.animation(animation, [bones for bones, _ in casts])
-    file.add("scenes", {"name": ensemble.title, "nodes": [node for _, roots in casts for node in roots]})
+    file.add("scenes", {"name": title, "nodes": [node for _, roots in casts for node in roots]})
     file.save(path)
 
 
@@ -85,15 +89,18 @@ class _File:
             self._known[key] = self.add("accessors", entry)
         return self._known[key]
 
-    def actor(self, member: Member) -> tuple[list[int], list[int]]:
+    def actor(self, member: Member, names: ActorNames, clips: Json) -> tuple[list[int], list[int]]:
         """Add an actor at rest. Returns its joints' nodes, and those that belong at the top of the scene."""
         puppet, nodes = member.puppet, self._lists["nodes"]
-        top, bones = self.add("nodes", {"name": member.name}), list[int]()
+        top, bones = self.add("nodes", {"name": names.node}), list[int]()
+        if clips:
+            nodes[top]["extras"] = {"clips": clips}
         if member.size != 1:
             nodes[top]["scale"] = [member.size] * 3
-        for joint, offset in zip(puppet.joints, [puppet.places[0], *puppet.offsets[1:]], strict=True):
+        offsets = [puppet.places[0], *puppet.offsets[1:]]
+        for joint, name, offset in zip(puppet.joints, names.joints, offsets, strict=True):
             place = ((offset * self._scale).round(9) + 0.0).tolist()
-            bones.append(self.add("nodes", {"name": joint.name, "translation": place}))
+            bones.append(self.add("nodes", {"name": name, "translation": place}))
             nodes[bones[joint.parent] if joint.parent >= 0 else top].setdefault("children", []).append(bones[-1])
         unbind = np.tile(np.eye(4), (len(bones), 1, 1))
         unbind[:, 3, :3] = -puppet.places * self._scale  # by columns
@@ -105,9 +112,9 @@ class _File:
         ]
         if not primitives:
             return bones, [top]
-        mesh = self._shared("meshes", {"name": puppet.name, "primitives": primitives})
+        mesh = self._shared("meshes", {"name": names.mesh, "primitives": primitives})
         # A skinned mesh takes no transform from a parent, and the validator warns if it has one.
-        return bones, [top, self.add("nodes", {"name": f"{member.name}_skin", "mesh": mesh, "skin": skin})]
+        return bones, [top, self.add("nodes", {"name": names.skin, "mesh": mesh, "skin": skin})]
 
     def _shapes_of(self, puppet: Puppet, saddled: bool) -> list[tuple[Colour | None, Json]]:
         shapes = []
@@ -146,7 +153,7 @@ class _File:
             "name": animation.name,
             "samplers": [{"input": times, "output": output, "interpolation": "LINEAR"} for output in samplers],
             "channels": channels,
-            "extras": animation.facts | {"fps": animation.fps, "loop": travel is not None},
+            "extras": _extras(animation),
         }
         self.add("animations", entry)
 
@@ -159,6 +166,10 @@ class _File:
             file.write(struct.pack("<I4s", len(text), b"JSON") + text)
             file.write(struct.pack("<I4s", self._length, b"BIN"))
             file.writelines(self._chunks)
+
+
+def _extras(animation: Animation) -> Json:
+    return animation.facts | {"fps": animation.fps, "loop": animation.travel is not None}
 
 
 def _closed(keys: Keys, travel: Array) -> Keys:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from puppets import Puppet
@@ -56,7 +57,8 @@ def parts(puppet: Puppet) -> list[Part]:
     busy = {*puppet.parents.tolist(), *(blob.joint for blob in puppet.blobs)}
     found = []
     for number, name in enumerate(puppet.names):
-        name = re.sub(r"[^\w.-]", "_", name)  # the schema wants one word, and a BVH file's names may be anything
+        # The schema wants one word, and a BVH file's names may be anything.
+        name = re.sub(r"[^\w.-]", "_", unicodedata.normalize("NFC", name))
         if standard and name in SITES and number not in busy:
             found.append(Part(SITES[name], None))
         else:

@@ -109,7 +109,8 @@ class _Humanoid:
         return _label(f"{self._label}_{name}", self._taken)
 
     def element(self) -> Element:
-        fields = {"loa": "3"} if self._standard else {"skeletalConfiguration": "CUSTOM"}
+        # Each level of articulation is a fixed set of joints, and −1 says that ours is none of them.
+        fields = {"loa": "-1"} if self._standard else {"skeletalConfiguration": "CUSTOM"}
         if self._scale != 1:  # not by a `unit` statement, which viewers do not apply to interpolators
             fields["scale"] = _numbers([1 / self._scale] * 3, 9)
         fields |= {"name": self._label, "description": self._member.name, "version": "2.0"}

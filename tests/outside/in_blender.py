@@ -21,7 +21,7 @@ def load(path, fps):
 
 
 def survey():
-    """The joints of each armature at every frame, and the box round each skin at the last."""
+    """The joints of each armature at every frame, the box round each skin at the last, and the facts of its clips."""
     scene = bpy.context.scene
     rigs = {thing.name: thing for thing in scene.objects if thing.type == "ARMATURE"}
     joints = {name: {bone.name: [] for bone in rig.pose.bones} for name, rig in rigs.items()}
@@ -37,7 +37,8 @@ def survey():
             bent = thing.evaluated_get(bpy.context.evaluated_depsgraph_get())
             axes = list(zip(*(y_up(bent.matrix_world @ vertex.co) for vertex in bent.data.vertices), strict=True))
             boxes[thing.find_armature().name] = [list(map(min, axes)), list(map(max, axes))]
-    return {"joints": joints, "boxes": boxes, "actions": [action.name for action in bpy.data.actions]}
+    clips = {name: rig["clips"].to_dict() for name, rig in rigs.items() if "clips" in rig}
+    return {"joints": joints, "boxes": boxes, "actions": [action.name for action in bpy.data.actions], "clips": clips}
 
 
 if __name__ == "__main__":

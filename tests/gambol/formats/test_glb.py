@@ -124,6 +124,22 @@ def test_actors_share_a_mesh_but_not_a_coat_and_stay_apart_in_place(export):
     assert np.abs(found.places(1)[:, 0, ::2] - [2, 0]).max() < 0.1
 
 
+def test_joints_have_their_actors_name_unless_it_is_alone(export):
+    def joints(found, actor):
+        return [found.json["nodes"][node]["name"] for node in found.json["skins"][actor]["joints"]]
+
+    names = list(puppets.load("dog").names)
+    assert joints(export("pair.toml --seconds 0.1"), 1) == [f"b_{name}" for name in names]
+    assert joints(export("pair.toml --seconds 0.1 --actor B"), 0) == names
+
+
+def test_the_actors_node_repeats_the_facts_of_its_clips(export):
+    found = export("dog --speed 2 --seconds 0.1")
+    (node,) = (node for node in found.json["nodes"] if node["name"] == "dog")
+    assert node["extras"] == {"clips": {"trot": found.clips["trot"]["extras"]}}
+    assert node["extras"]["clips"]["trot"]["speed"] == 2
+
+
 def test_a_run_that_meshes_afresh_writes_the_same_bytes(export, tmp_path):
     export("human --gait all")
     fresh = os.environ | {"GAMBOL_CACHE": str(tmp_path / "cache")}

@@ -1,6 +1,8 @@
-"""Our files in Khronos's validator and in Blender. `.ci/run` installs both in tests/outside."""
+"""Our files in Khronos's validator, three.js and Blender. `.ci/run` installs them in tests/outside."""
 
 import json
+import os
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -10,10 +12,12 @@ import numpy as np
 import pytest
 from command_line import succeeds
 from glb_reader import Glb
+from made_captures import chain
 from made_takes import take_of, writhing
 
 import gaits
 import puppets
+from gambol.capture import load_clip
 from gambol.formats import bvh, glb
 from gambol.sources import open_source
 from puppets.loading import species
@@ -31,9 +35,24 @@ def stretchy():
     return replace(pose, shifts=shifts)
 
 
-def test_the_validator_finds_nothing(tmp_path, monkeypatch):
+def in_node(script, *arguments):
     if not shutil.which("node") or not (OUTSIDE / "node_modules").is_dir():
         pytest.skip("needs Node.js and `npm ci --prefix tests/outside`")
+    done = subprocess.run(["node", OUTSIDE / script, *map(str, arguments)], capture_output=True)
+    assert (done.returncode, done.stderr.decode()) == (0, "")
+    return json.loads(done.stdout)
+
+
+def in_blender(*paths):
+    python = shutil.which("python", path=os.pathsep.join(str(OUTSIDE / ".venv" / each) for each in ("bin", "Scripts")))
+    if python is None:
+        pytest.skip("needs `uv sync --project tests/outside --group blender`")
+    done = subprocess.run([python, OUTSIDE / "in_blender.py", "seen.json", str(FPS), *paths], capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    return json.loads(Path("seen.json").read_text())
+
+
+def test_the_validator_finds_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("bare.toml").write_text('joint = [{ name = "root", at = [0, 1, 0] }]')
     lines = [f"{name} --gait all --fps 12" for name in species()]
@@ -45,19 +64,56 @@ def test_the_validator_finds_nothing(tmp_path, monkeypatch):
     Path("broken.glb").write_bytes(Path("0.glb").read_bytes().replace(b'"count":', b'"cOunt":', 1))
 
     paths = ["broken.glb", "stretchy.glb", *(f"{number}.glb" for number in range(len(lines)))]
-    printed = subprocess.run(["node", OUTSIDE / "validate_gltf.js", *paths], check=True, capture_output=True).stdout
-    broken, *reports = json.loads(printed)
+    broken, *reports = in_node("validate_gltf.js", *paths)
     assert broken["issues"]["numErrors"]
     for line, report in zip(["stretchy", *lines], reports, strict=True):
         assert report["issues"]["numErrors"] == report["issues"]["numWarnings"] == 0, (line, report["issues"])
 
 
+def test_three_js_puts_every_joint_within_a_millimetre(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    times, wanted = np.arange(6) / FPS, {}
+    # Names that three.js takes for one another's, or for those of joints, skins and meshes.
+    alike = ["a b", "a_b", "a.b", "ab", "ab_1", "ab_neck", "ab_skin", "horse_mesh_1", "alike", "é/[1]"]
+    actor = '[[actor]]\nname = "{}"\npuppet = "horse"\nspeed = {}\nat = [{}, 0]\n'
+    Path("alike.toml").write_text("".join(actor.format(name, n, 2 * n) for n, name in enumerate(alike)), "utf-8")
+    Path("herd.toml").write_text('[[actor]]\nname = "pack"\npuppet = "horse"\ncount = 4\nspeed = 3\n')
+    for show in ("horsewalk", "compare", "alike.toml", "herd.toml"):
+        succeeds("export", show, "--seconds", len(times) / FPS, "--fps", FPS, "-o", f"{show}.glb")
+        moments = list(map(open_source(show).at, times))
+        wanted[f"{show}.glb"] = {
+            name: [moment.actor(number).pose.positions for moment in moments]
+            for number, name in enumerate(moments[0].names)
+        }
+    for name in species():
+        gait = gaits.natural(puppets.load(name))[-1]
+        succeeds("export", name, "--gait", gait, "--seconds", 1, "--fps", FPS, "-o", f"{name}.glb")
+        wanted[f"{name}.glb"] = {name: gaits.steady(puppets.load(name), times, gait=gait).pose.positions}
+    # A lone figure whose joints are numbered after its own name.
+    numbers = iter(["", "_1", "_2", ".3", "3", "3_1"])
+    bones = re.sub(r"(ROOT|JOINT) \S+", lambda line: f"{line[1]} bone{next(numbers)}", chain(6, len(times)))
+    Path("bone.bvh").write_text(re.sub(r"Frame Time: \S+", f"Frame Time: {1 / FPS}", bones))
+    succeeds("export", "bone.bvh", "-o", "bone.glb")
+    wanted["bone.glb"] = {"bone": load_clip("bone.bvh").poses.positions}
+
+    for (path, actors), seen in zip(wanted.items(), in_node("in_three.mjs", FPS, len(times), *wanted), strict=True):
+        assert seen["places"].keys() == actors.keys()
+        for name, places in actors.items():
+            assert np.linalg.norm(np.subtract(seen["places"][name], places), axis=-1).max() < 1e-3, (path, name)
+        nodes = [re.sub(r"[][.:/]", "", node["name"].replace(" ", "_")) for node in Glb(Path(path)).json["nodes"]]
+        assert len(set(nodes)) == len(nodes) and all(seen["names"].count(node) == 1 for node in nodes), path
+
+
+def test_blender_shows_each_clips_speed_and_footfalls(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    succeeds("export", "dog", "--gait", "all", "--in-place", "--fps", FPS, "-o", "dog.glb")
+    (seen,) = in_blender("dog.glb")
+    clips = {name: clip["extras"] for name, clip in Glb(Path("dog.glb")).clips.items()}
+    assert seen["clips"] == {"dog": clips} and sorted(seen["actions"]) == sorted(clips)
+    assert clips["trot-loop"]["speed"] > 1 and len(clips["trot-loop"]["footfalls"]) == 4
+
+
 def test_blender_puts_every_joint_within_a_millimetre(tmp_path, monkeypatch):
-    python = shutil.which("python", path=OUTSIDE / ".venv/bin") or shutil.which(
-        "python", path=OUTSIDE / ".venv/Scripts"
-    )
-    if python is None:
-        pytest.skip("needs `uv sync --project tests/outside --group blender`")
     monkeypatch.chdir(tmp_path)
     times, wanted = np.arange(FPS) / FPS, {}
     for suffix, writer in ((".glb", glb), (".bvh", bvh)):
@@ -73,13 +129,12 @@ def test_blender_puts_every_joint_within_a_millimetre(tmp_path, monkeypatch):
     actors = zip(*(source.at(time).figures for time in times), strict=True)
     wanted["show.glb"] = {each[0].name: puppets.pose.stack(figure.pose for figure in each) for each in actors}
 
-    done = subprocess.run([python, OUTSIDE / "in_blender.py", "seen.json", str(FPS), *wanted], capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
     worst = 0
-    for (path, poses), seen in zip(wanted.items(), json.loads(Path("seen.json").read_text()), strict=True):
+    for (path, poses), seen in zip(wanted.items(), in_blender(*wanted), strict=True):
         assert seen["joints"].keys() == poses.keys()
         for number, (actor, pose) in enumerate(poses.items()):
-            places = np.stack([seen["joints"][actor][name] for name in pose.puppet.names], axis=1)
+            prefix = f"{actor}_" * (len(poses) > 1)
+            places = np.stack([seen["joints"][actor][prefix + name] for name in pose.puppet.names], axis=1)
             worst = max(worst, np.linalg.norm(places - pose.positions, axis=-1).max())
             assert worst < 1e-3, path
             if path.endswith(".glb") and pose.puppet.blobs:

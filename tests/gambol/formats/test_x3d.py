@@ -149,3 +149,15 @@ def test_a_character_that_xml_forbids_is_replaced(tmp_path):
 def test_the_model_does_refuse_a_bad_file():
     with pytest.raises(model.X3DTypeError):
         modelled(ElementTree.fromstring('<Shape><Appearance><Material diffuseColor="2 0 0"/></Appearance></Shape>'), {})
+
+
+def test_the_human_claims_no_level_of_articulation(tmp_path):
+    x3d.write(take_of(writhing(puppets.load("human"), 1)[0]), tmp_path / "a.x3d")
+    assert ElementTree.parse(tmp_path / "a.x3d").find("Scene/HAnimHumanoid").get("loa") == "-1"
+
+
+def test_an_accent_stays_in_a_joints_name_in_either_form(tmp_path):
+    dog = puppets.load("dog")
+    joints = tuple(replace(joint, name=joint.name.replace("head", "te\u0302te")) for joint in dog.joints)
+    x3d.write(take_of(writhing(replace(dog, joints=joints), 1)[0]), tmp_path / "a.x3d")
+    assert "tête" in {joint.get("name") for joint in ElementTree.parse(tmp_path / "a.x3d").iter("HAnimJoint")}
