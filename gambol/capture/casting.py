@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from gambol.commands import Command
 from puppets import GambolError, Puppet, files
 from puppets.colours import Colour
+from puppets.text import match
 
 if TYPE_CHECKING:
     from gambol.capture.playing import Playback
@@ -28,7 +29,7 @@ def playback(document: files.Document, number: int, entry: ActorEntry, puppet: P
     for key in given:
         if key not in (*KEYS, *ALSO):
             raise document.fault(("actor", number, key), "does not go with 'plays': a file plays as it was captured")
-    if document.data.get("ground", "flat") != "flat":
+    if not match(str(document.data.get("ground", "flat")), ["flat"]):
         raise document.fault(("actor", number, "plays"), "captured motion plays on flat ground only")
 
     from gambol.capture.opening import Capture, Hints

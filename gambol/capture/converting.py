@@ -11,7 +11,7 @@ import numpy as np
 
 from gambol.capture.recording import Channel, Recording
 from gambol.capture.vectors import neighbours
-from gambol.formats import euler
+from gambol.formats import bvh_root_offset, euler
 from gambol.formats.csv import as_text
 from gambol.formats.rows import rows
 from puppets.rotations import Array, slerp
@@ -50,7 +50,8 @@ def converted(file: Recording, frames: Array, frame_time: float, scale: float, t
     offsets = scale * file.offsets @ turn.T
     offsets[0] = 0
     ends = tuple((joint, scale * turn @ offset) for joint, offset in file.ends)
-    return replace(file, offsets=offsets, ends=ends, channels=tuple(channels), values=values, frame_time=frame_time)
+    file = replace(file, offsets=offsets, ends=ends, metres=file.metres and file.metres / scale)
+    return replace(file, channels=tuple(channels), values=values, frame_time=frame_time)
 
 
 def _layout(file: Recording) -> tuple[list[bool], list[str]]:
@@ -94,7 +95,8 @@ def _hierarchy(file: Recording) -> Iterator[str]:
 
     def block(joint: int) -> Iterator[str]:
         words = [file.channels[column].word for column in file.columns[joint]]
-        inside = [offset(file.offsets[joint]), f"CHANNELS {len(words)} {' '.join(words)}"]
+        place = bvh_root_offset(1 / file.metres) if joint == 0 and file.metres else offset(file.offsets[joint])
+        inside = [place, f"CHANNELS {len(words)} {' '.join(words)}"]
         children = [child for child, parent in enumerate(file.parents) if parent == joint]
         inside += [line for child in children for line in block(child)]
         # Most readers need an End Site on every leaf.

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from gambol.capture.recording import Channel
 from gambol.capture.text import Cursor, quoted
+from gambol.formats import BVH_ZERO_OFFSETS, UNITS
 from puppets.errors import GambolError
 
 MAX_JOINTS = 1000
@@ -36,6 +37,7 @@ class Hierarchy:
     offsets: dict[int, list[float]] = field(default_factory=dict)
     ends: list[tuple[int, list[float]]] = field(default_factory=list)
     channels: list[Channel] = field(default_factory=list)
+    metres: float | None = None  # to the unit, which only our own files say
 
 
 def read_hierarchy(cursor: Cursor) -> Hierarchy:
@@ -53,7 +55,10 @@ def read_hierarchy(cursor: Cursor) -> Hierarchy:
         elif (key == "offset" and joint in tree.offsets) or (key == "channels" and joint in with_channels):
             raise cursor.fault(f"{name} has a second {key.upper()}")
         elif key == "offset":
+            start = cursor.end
             tree.offsets[joint] = [cursor.number(f"the OFFSET of {name}") for _ in range(3)]
+            if joint == 0:
+                tree.metres = _stated_unit(cursor.text[start : cursor.end])
         elif key == "channels":
             with_channels.add(joint)
             tree.channels += _read_channels(cursor, joint, name)
@@ -89,6 +94,12 @@ def distinct(names: Iterable[str]) -> list[str]:
             result[number] = f"{name}_{counts[name]}"
             taken.add(result[number])
     return result
+
+
+def _stated_unit(root_offset: str) -> float | None:
+    """Metres to the unit, if the root's OFFSET is spelt as we spell it."""
+    spelt = " ".join(root_offset.replace(",", ".").split())
+    return next((1 / UNITS[name] for name, zeros in BVH_ZERO_OFFSETS.items() if zeros == spelt), None)
 
 
 def _read_start(cursor: Cursor) -> None:

@@ -1,18 +1,21 @@
-"""A BVH file states neither its units nor which way is up. These are the guesses, and the words for them."""
+"""A BVH file states neither its units, unless it is ours, nor which way is up. Here they are guessed."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
 from gambol.capture.recording import Recording
 from gambol.capture.roles import Roles
+from gambol.capture.text import MINUS
 from puppets import GambolError
-from puppets.errors import unknown
+from puppets.errors import choose, unknown
 from puppets.rotations import Array
+from puppets.text import match
 
 # Metres to the unit, likeliest first. CMU's files are in inches divided by 0.45.
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "cmu": 0.0254 / 0.45, "dm": 0.1, "ft": 0.3048}
@@ -36,15 +39,19 @@ UPS = {
 }
 HABIT = {"y": 0.6, "z": 0.2}  # a head start, for how often each is used
 LEG = 0.845  # metres from hip to ankle in a person of 1.75 m
-SIZES = 0.02, 200.0  # metres across, for a skeleton in units that were given
+SIZES = 0.02, 300.0  # metres across, for a skeleton in units that were given
 
 
 @dataclass(frozen=True)
 class Measures:
     metres: float  # to the file's unit
     up: str
-    units_guessed: bool
+    units_from: Literal["given", "stated by the file", "guessed"]
     up_guessed: bool
+
+    @property
+    def units_guessed(self) -> bool:
+        return self.units_from == "guessed"
 
     @property
     def units(self) -> str | None:
@@ -57,29 +64,34 @@ class Measures:
 
     def __str__(self) -> str:
         units = UNIT_WORDS[self.units] if self.units else f"units of {self.metres:.3g} m"
-        how = ["guessed" if guessed else "given" for guessed in (self.units_guessed, self.up_guessed)]
-        return f"{units} ({how[0]}), with {self.up.upper()} up ({how[1]})"
+        return f"{units} ({self.units_from}), with {self.up.upper()} up ({'guessed' if self.up_guessed else 'given'})"
 
 
 def measure(file: Recording, roles: Roles, own: bool, units: str | float | None, up: str | None) -> Measures:
-    """What was given, and guesses for the rest."""
+    """What was given, then what the file states, and guesses for the rest."""
     positions = file.world(file.sample())[0]
     size = float(np.median(np.ptp(positions[:, file.below(roles.get("pelvis", 0))], axis=1).max(axis=1)))
-    if up is not None and up.lower() not in UPS:
-        raise GambolError(unknown("up axis", up, UPS))
-    if units is None:
-        metres = _guess_units(size, None if own else _leg(positions, roles))
-    else:
+    axis = _guess_up(positions, roles, size or 1.0) if up is None else _axis(up)
+    if units is not None:
         metres = _metres(units)
         if size and not SIZES[0] <= size * metres <= SIZES[1]:
             span = f"{SIZES[0]:g} to {SIZES[1]:g} m"
             raise GambolError(f"{file.path}: in those units the skeleton is {size * metres:.3g} m across, not {span}")
-    return Measures(metres, up.lower() if up else _guess_up(positions, roles, size or 1.0), units is None, up is None)
+        return Measures(metres, axis, "given", up is None)
+    if file.metres is not None:
+        return Measures(file.metres, axis, "stated by the file", up is None)
+    return Measures(_guess_units(size, None if own else _leg(positions, roles)), axis, "guessed", up is None)
+
+
+def _axis(up: str) -> str:
+    return choose("up axis", str(up).strip().lower().replace(MINUS, "-").removeprefix("+"), UPS)
 
 
 def _metres(units: str | float) -> float:
+    if name := match(str(units), UNITS):
+        return UNITS[name]
     try:
-        metres = UNITS.get(str(units).lower()) or float(units)
+        metres = float(str(units).replace(",", "."))
     except ValueError:
         raise GambolError(unknown("unit", str(units), UNITS) + "; a number of metres will do too") from None
     if not 0 < metres < math.inf:

@@ -56,6 +56,7 @@ class Capture:
                 found = roles.mapped_roles(self._jointed, hints.map, on, found)
             found = roles.completed(self._jointed, found)
         self.measures = measure(self._jointed, found, own, hints.units, hints.up)
+        self.file = replace(self.file, metres=self.measures.metres)  # so that a conversion keeps the size as read
         self.body = grow(self._jointed, found, own, self.measures)
         self.posed_first = not own and opens_with_a_pose(self.file)
         if on is not None:

@@ -34,7 +34,8 @@ def read(path: str | Path) -> Recording:
     offsets = np.array([tree.offsets[joint] for joint in range(len(tree.names))])
     ends = tuple((joint, np.array(offset)) for joint, offset in tree.ends)
     skeleton = tuple(tree.names), tuple(tree.parents), offsets, ends
-    return Recording(cursor.path, *skeleton, tuple(tree.channels), values, frame_time, tuple(cursor.warnings))
+    motion = tuple(tree.channels), values, frame_time
+    return Recording(cursor.path, *skeleton, *motion, tuple(cursor.warnings), tree.metres)
 
 
 def _read_timing(cursor: Cursor) -> tuple[int, float]:

@@ -37,6 +37,7 @@ class Recording:
     values: Array  # (frame, channel); angles are degrees
     frame_time: float
     warnings: tuple[str, ...] = ()
+    metres: float | None = None  # to the unit, if known
 
     def __len__(self) -> int:
         return len(self.values)

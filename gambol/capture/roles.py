@@ -8,6 +8,7 @@ back towards the trunk.
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -17,6 +18,7 @@ import numpy as np
 from gambol.capture.recording import Recording
 from puppets import Puppet, files
 from puppets.errors import unknown
+from puppets.text import match
 
 Roles = dict[str, int]
 SIDES = ("left", "right")
@@ -61,8 +63,9 @@ def _shared_start(one: str, other: str) -> str:
 
 def own_roles(file: Recording, on: Puppet | None) -> Roles | None:
     """Each joint by its own name, if the file names its joints as our puppets do."""
+    ours = {unicodedata.normalize("NFC", name): name for name in (on.names if on else ())}
     for names in (file.names, [name.lower() for name in unprefixed(file.names)]):
-        roles = {name: joint for joint, name in enumerate(names)}
+        roles = {ours.get(unicodedata.normalize("NFC", name), name): joint for joint, name in enumerate(names)}
         feet = {"left_ball", "left_toe"} <= roles.keys() or "left_hind_toe" in roles
         if (feet and {"pelvis", "left_hip"} <= roles.keys()) or (on is not None and roles.keys() >= set(on.names)):
             return roles
@@ -96,18 +99,22 @@ def mapped_roles(file: Recording, path: str | Path, on: Puppet, found: Roles) ->
     known = {name: joint for joint, name in enumerate(unprefixed(file.names))}
     known |= {name: joint for joint, name in enumerate(file.names)}
     roles = {role: joint for role, joint in found.items() if role in on.names}
-    for role, name in document.check(MapFile).joints.items():
-        if role not in on.names:
-            turned = "; the puppet's joint goes on the left of '='" * (role in known)
-            raise document.fault(("joints", role), unknown(f"joint of the {on.name}", role, on.names) + turned)
-        if name not in known:
-            raise document.fault(("joints", role), unknown(f"joint of {file.path.name}", name, file.names))
-        roles[role] = known[name]
+    keys: dict[str, str] = {}  # each role as the map spells it
+    for key, value in document.check(MapFile).joints.items():
+        if (role := match(key, on.names)) is None:
+            turned = "; the puppet's joint goes on the left of '='" * (match(key, known) is not None)
+            raise document.fault(("joints", key), unknown(f"joint of the {on.name}", key, on.names) + turned)
+        if role in keys:
+            raise document.fault(("joints", key), f"{role} is already given, as {keys[role]!r}")
+        if (name := match(value, known)) is None:
+            raise document.fault(("joints", key), unknown(f"joint of {file.path.name}", value, file.names))
+        roles[role], keys[role] = known[name], key
     for chain in [leg.chain for leg in on.legs] + [arm.chain for arm in on.arms]:
         for upper, lower in pairwise(on.names[joint] for joint in chain):
             if upper in roles and lower in roles and roles[upper] not in file.line_to(roles[lower])[:-1]:
                 above, below = file.names[roles[upper]], file.names[roles[lower]]
-                raise document.fault(("joints", lower), f"{below} does not hang from {above}, which drives {upper}")
+                place = "joints", keys.get(lower, lower)
+                raise document.fault(place, f"{below} does not hang from {above}, which drives {upper}")
     return roles
 
 
@@ -124,7 +131,7 @@ def completed(file: Recording, roles: Roles) -> Roles:
 
 def _parse(name: str) -> tuple[str | None, str]:
     """A name's side, and the rest of it as bare letters: `Bip01 L UpperArm` is left and `bipupperarm`."""
-    words = [word.lower() for word in WORDS.findall(name.replace("_", " "))]
+    words = [word.lower() for word in WORDS.findall(unicodedata.normalize("NFC", name).replace("_", " "))]
     side = next((SIDE_WORDS[word] for word in words if word in SIDE_WORDS), None)
     return side, "" if CONTROLS & set(words) else "".join(word for word in words if word not in SIDE_WORDS)
 

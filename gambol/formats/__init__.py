@@ -6,6 +6,7 @@ One that holds bodies also has `write_all(ensemble, path, scale)`, and a `LIMIT`
 from __future__ import annotations
 
 import importlib
+import math
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -17,6 +18,14 @@ if TYPE_CHECKING:
 WRITTEN = (".bvh", ".glb", ".x3d", ".csv")
 WITH_BODIES = (".glb", ".x3d")
 UNITS = {"m": 1.0, "cm": 100.0}  # to the metre
+# BVH has no word for units, and other readers refuse a comment. So how we spell the root's zero OFFSET says them.
+BVH_ZERO_OFFSETS = {"m": "0.0 0.00 0.000", "cm": "0.000 0.00 0.0"}
+
+
+def bvh_root_offset(scale: float) -> str:
+    """The root's line in a BVH file with `scale` units to the metre. It says the units if they are of `UNITS`."""
+    zeros = (BVH_ZERO_OFFSETS[name] for name, known in UNITS.items() if math.isclose(scale, known))
+    return f"OFFSET {next(zeros, '0.0 0.0 0.0')}"
 
 
 def module(suffix: str) -> ModuleType:

@@ -16,7 +16,7 @@ from typing import IO
 
 import numpy as np
 
-from gambol.formats import euler
+from gambol.formats import bvh_root_offset, euler
 from gambol.formats.rows import rows
 from gambol.takes import PIECE, Take
 from puppets.puppet import Puppet
@@ -116,7 +116,8 @@ def _hierarchy(
         channels = [f"{axis}position" for axis in "XYZ" if placed[joint]]
         channels += [f"{axis}rotation" for axis in orders.get(joint, ORDER)]
         lines = [f"{'JOINT' if depth else 'ROOT'} {puppet.names[joint]}", "{"]
-        lines += [f"\t{offset(puppet.offsets[joint])}", f"\tCHANNELS {len(channels)} {' '.join(channels)}"]
+        lines += [f"\t{offset(puppet.offsets[joint]) if depth else bvh_root_offset(scale)}"]
+        lines += [f"\tCHANNELS {len(channels)} {' '.join(channels)}"]
         if following <= depth:
             lines += ["\tEnd Site", "\t{", f"\t\t{offset(_tip(puppet, joint))}", "\t}"]
         yield from ("\t" * depth + line for line in lines)

@@ -57,6 +57,15 @@ def test_guesses_can_be_overridden(tmp_path):
             Capture(path, hints=hints)
 
 
+@pytest.mark.parametrize(
+    ("units", "up", "meant"),
+    [("CM", "Z", (0.01, "z")), (" Cm ", "+Z", (0.01, "z")), ("0,0254", "\N{MINUS SIGN}X", (0.0254, "-x"))],
+)
+def test_units_and_axes_are_taken_as_typed(units, up, meant, tmp_path):
+    measures = Capture(saved(tmp_path, SMALL), hints=Hints(units, up)).measures
+    assert (measures.metres, measures.up) == meant
+
+
 @pytest.mark.parametrize("scrambled", [False, True])
 def test_the_figure_stands_upright_and_moves_exactly_as_the_file_does(scrambled, tmp_path):
     capture = Capture(saved(tmp_path, foreign(walked(**SHORT), scrambled=scrambled)))

@@ -5,7 +5,7 @@ from made_captures import foreign, names_in, saved, slide, walked
 
 import puppets
 from gambol.capture import load_clip, retargeting
-from gambol.capture.opening import Capture
+from gambol.capture.opening import Capture, Hints
 from puppets import GambolError
 
 HUMAN = puppets.load("human")
@@ -100,6 +100,22 @@ def test_a_map_file_names_the_rest(tmp_path):
     for line, cause in faults.items():
         with pytest.raises(GambolError, match=f"map.toml, line 2.*{cause}"):
             load_clip(path, HUMAN, map=saved(tmp_path, f"[joints]\n{line}", "map.toml"))
+
+
+@pytest.mark.parametrize(
+    ("in_file", "line"),
+    [("Tête", 'head = "Te\u0302te"'), ("Te\u0302te", 'head = "Tête"'), ("Tête", 'Head = "TETE"')],
+)
+def test_a_map_takes_names_as_typed(in_file, line, tmp_path):
+    path = saved(tmp_path, foreign(walked()[:3]).replace("Head", in_file))
+    body = Capture(path, HUMAN, Hints(map=saved(tmp_path, f"[joints]\n{line}", "map.toml"))).body
+    assert body.puppet.names[body.roles["head"]] == in_file
+
+
+def test_a_map_that_names_a_joint_twice_is_refused(tmp_path):
+    pairs = saved(tmp_path, '[joints]\nhead = "Head"\nHead = "Neck"', "map.toml")
+    with pytest.raises(GambolError, match=r"map.toml, line 3.*head is already given"):
+        load_clip(saved(tmp_path, foreign(walked()[:3])), HUMAN, map=pairs)
 
 
 def test_a_map_that_scrambles_a_limb_is_refused(tmp_path):
