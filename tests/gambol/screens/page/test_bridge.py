@@ -14,7 +14,7 @@ def values(news):
 
 def test_users_can_import_vpython_themselves():
     done = subprocess.run([sys.executable, "-c", "import vpython; print(vpython.__version__)"], capture_output=True)
-    assert done.stdout.split() == [b"7.6.5"]
+    assert (done.stdout.strip(), done.stderr) == (b"7.6.5", b"")
 
 
 def test_vpythons_warnings_do_not_reach_users():
