@@ -7,6 +7,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_xdist_auto_num_workers(config):
+    """The whole suite runs on every core. Tests that are named run in this process, which starts sooner."""
+    if config.args_source is not pytest.Config.ArgsSource.TESTPATHS:
+        return 0
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already fill the cores
+    return None
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """Where everything is installed, as in CI, a test that skips has failed."""

@@ -1,26 +1,21 @@
 """Files as release 0.1.0 saved or documented them open whole."""
 
 import json
-import os
-import subprocess
-import time
 import tomllib
 from pathlib import Path
 
 import bvh_reader
 import numpy as np
 import pytest
-import xvfb
-from command_line import GAMBOL, run
+from command_line import run
 from glb_reader import Glb
 from PIL import Image
+from pressing import press_until_written
 from pytest import approx
 
 import gaits
 import puppets
 from puppets.skin import skin
-
-PATIENCE = 90  # seconds, for software rendering on a busy machine
 
 
 def gambol(line):
@@ -191,16 +186,6 @@ def test_walls():
 
 def test_the_lab_brings_back_a_draft():
     """The draft is of a march with a cadence of 1.75. The loop that the lab exports shows it."""
-    with xvfb.server("640x480") as display:
-        env = os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
-        with subprocess.Popen([*GAMBOL, "lab", "--size", "640x480", "--speed", "1.3"], env=env) as lab:
-            try:
-                deadline = time.monotonic() + PATIENCE
-                while not Path("human-walk-march.glb").exists():
-                    assert lab.poll() is None and time.monotonic() < deadline
-                    subprocess.run(["xdotool", "mousemove", "200", "200", "key", "ctrl+e"], env=env, check=True)
-                    time.sleep(0.3)
-            finally:
-                lab.kill()
+    press_until_written(["lab", "--speed", "1.3"], "ctrl+e", Path("human-walk-march.glb"))
     natural = gaits.stride(puppets.load("human"), 1.3)
     assert Glb(Path("human-walk-march.glb")).times()[-1] == approx(1 / (1.75 * natural.hz), abs=1 / 24)
