@@ -18,7 +18,7 @@ def press_until_written(words, key, path):
         with subprocess.Popen([*GAMBOL, *words, "--size", SIZE], env=env) as program:
             try:
                 deadline = time.monotonic() + PATIENCE
-                while not path.exists():
+                while not (path.exists() and path.stat().st_size):
                     assert program.poll() is None and time.monotonic() < deadline
                     subprocess.run(["xdotool", "mousemove", "200", "200", "key", key], env=env, check=True)
                     time.sleep(0.3)

@@ -152,14 +152,13 @@ def test_h_anim_names():
 @pytest.mark.parametrize(
     "line",
     [
-        *(f"human --view {view}" for view in ("follow", "side", "front", "top", "orbit", "rider")),
-        "human --look skin --sides --speed 1 --style tired --start 0.1",
-        "human --look skeleton --readout --froude 0.2",
-        "human --look blobs --count 2 --actor human_2 --stereo anaglyph",
-        "human --gait run --stereo side-by-side",
+        "human --view follow --look skin --sides --speed 1 --style tired --start 0.1",
+        "human --view side --look skeleton --readout --froude 0.2",
+        "human --view top --look blobs --count 2 --actor human_2 --stereo anaglyph",
+        "human --view rider --gait run --stereo side-by-side",
         "human --screen cave",
-        "glide.toml --refine",
-        CAPTURE,
+        "glide.toml --refine --view front",
+        f"{CAPTURE} --view orbit",
     ],
 )
 def test_film_flags(line):
@@ -182,7 +181,7 @@ def test_kinds_of_film():
     ("line", "word"),
     [
         ("human --froude 0.2 --gait walk", "walk"),
-        ("human --speed 0.5 1 --speed 1.5,3.5,6", "duty"),
+        ("human --speed 0.5 1 --speed 1.5,2.5,3", "duty"),
         ("horsewalk --actor rider --seconds 0.2", "rider"),
         ("glide.toml --refine", "momentum"),
         (CAPTURE, "knee"),

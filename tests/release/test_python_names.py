@@ -169,6 +169,6 @@ def test_the_calls_that_show():
 
 
 def test_viewer_py_is_the_command_and_gambol_cache_names_the_cache():
-    words = [sys.executable, viewer.__file__, "export", "strider.toml", "--seconds", "0.1", "-o", "out.glb"]
+    words = [sys.executable, viewer.__file__, "export", "strider.toml", "--speed", "1", "--loop", "-o", "out.csv"]
     subprocess.run(words, env=os.environ | {"GAMBOL_CACHE": "cache"}, check=True, capture_output=True)
-    assert Path("out.glb").exists() and any(path.is_file() for path in Path("cache").rglob("*"))
+    assert Path("out.csv").exists() and any(path.is_file() for path in Path("cache").rglob("*"))
