@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ import tomlkit
 from tomlkit.items import AoT
 
 from gambol import atomic
+from gambol.refine.comments import with_comments_of
 from gambol.refine.examples import MAX_EXAMPLES, Example, ExampleFile, own_file, table_of
 from puppets import files
 from puppets.errors import GambolError
@@ -18,7 +18,6 @@ from puppets.text import printable
 
 HEADING = "# Added by `gambol refine --learn`. Delete any.\nformat = 1\n"
 LOCK_SECONDS = 60  # to wait for another run
-COMMENT = re.compile(r"""^(?:[^#"'\n]|"(?:\\.|[^"\\\n])*"|'[^'\n]*')*(#.*)$""", re.MULTILINE)
 
 
 def learn(new: list[Example], source: Path) -> Path:
@@ -57,10 +56,7 @@ def _merged(path: Path, new: list[Example]) -> str:
         del tables[number]
     for example in new[len(outdated) :]:
         tables.append(table_of(example))
-    text = tomlkit.dumps(document)
-    # A comment in a table that has gone moves to the end.
-    kept = set(COMMENT.findall(text))
-    return text + "".join(f"{comment}\n" for comment in COMMENT.findall(before.text) if comment not in kept)
+    return with_comments_of(before.text, tomlkit.dumps(document))
 
 
 def _is_outdated(old: Example, new: list[Example]) -> bool:

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 import tomlkit
+from tomlkit.items import Comment, InlineTable
 
 from gambol.refine import suggesting
 from gambol.refine.body import HEADING, TILT, TURN_ORDER
+from gambol.refine.comments import with_comments_of
 from gambol.refine.examples import APART
 from gambol.refine.refining import Plan
 from puppets import Puppet, files
@@ -27,9 +29,10 @@ WORDS = {
 
 def suggested(plan: Plan, puppet: str | None) -> str:
     """Every key that is not locked is drawn towards the suggested poses too. `puppet` replaces the file's own."""
-    sketch = plan.sketch
+    sketch, typed = plan.sketch, ""
     if sketch.keys and sketch.file:
-        document = tomlkit.parse(files.read(sketch.file).text)
+        typed = files.read(sketch.file).text
+        document = tomlkit.parse(typed)
         own = list(document["key"])
         keys = dict(zip(sketch.keys[len(sketch.keys) - len(own) :], own, strict=True))
     else:
@@ -61,7 +64,7 @@ def suggested(plan: Plan, puppet: str | None) -> str:
         array.append(_rewritten(keys[time], time, now, before))
         before = now
     document["key"] = array
-    return tomlkit.dumps(document).replace("\n\n\n", "\n\n")
+    return with_comments_of(typed, tomlkit.dumps(document).replace("\n\n\n", "\n\n"))
 
 
 def _short(values: Array, digits: int) -> list[float]:
@@ -92,9 +95,9 @@ def _rewritten(old: Any, time: float, now: dict[str, Any], before: dict[str, Any
     if bend:
         key["bend"] = bend
     for name, item in old.value.body:
-        if name is None and item.as_string().strip():
+        if isinstance(item, Comment):
             key.add(item)
         elif name is not None and name.key not in ("at", "move", "turn", "tilt", "bend"):
-            key[name] = item
+            key[name.key] = item.unwrap() if isinstance(old, InlineTable) else item
     key.add(tomlkit.nl())
     return key

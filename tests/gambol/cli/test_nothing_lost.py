@@ -186,3 +186,16 @@ def test_the_lab_saves_over_its_style_but_not_over_its_puppets_files(monkeypatch
     before = contents()
     succeeds("lab", "kid.toml", "--style", "mine.toml", "--speed", "4km/h")
     assert [path.name for path, text in contents().items() if text != before[path]] == ["mine.toml"]
+
+
+def test_a_sketch_with_inline_keys_is_still_a_sketch_after_suggest():
+    Path("jump.toml").write_text(
+        "key = [\n  { at = 0.0 },  # stand\n  { at = 0.75 },\n  { at = 1.05, move = [0, 0.3, 0.5] },\n"
+        '  { at = 1.35, move = [0, 0, 1] },\n  { lock = true, at = 2.2 },\n]\npuppet = "human"\n'
+    )
+    succeeds("refine", "jump.toml", "--suggest")
+    text = Path("jump.toml").read_text()
+    file = tomllib.loads(text)
+    assert file["puppet"] == "human" and len(file["key"]) > 5 and "# stand" in text
+    assert [key["at"] for key in file["key"] if key.get("lock")] == [2.2]
+    succeeds("info", "jump.toml")
