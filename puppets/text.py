@@ -6,16 +6,8 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
-
-# Latin-1 reads any bytes, so a comment in some other code page does not shut a file.
-ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252", "latin_1")
-WIDE_ENCODINGS = ("utf_16_le", "utf_16_be", "utf_32")  # whose text can start with a zero byte
-# Kana, or a word of kanji. Western text read as Shift-JIS has only stray kanji among its letters.
-JAPANESE = re.compile("[ぁ-ヺ]|[一-龯](?<![A-Za-z一-龯].)[一-龯]*+(?![A-Za-z])")
+ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252", "latin_1")  # the last takes any bytes, so no comment shuts a file
 HARMLESS = "\u200c\u200d\xa0\u202f\u3000"  # the joiners of emoji and Persian, and the spaces of French and Japanese
 
 
@@ -23,16 +15,10 @@ def decode(raw: bytes, encodings: Iterable[str] = ENCODINGS) -> str | None:
     """The text in `raw`, with every line ending in a line feed; None if it is no text."""
     from charset_normalizer import from_bytes
 
-    tried = list(WIDE_ENCODINGS if 0 in raw[:2] else encodings)
-    readings = from_bytes(raw, cp_isolation=tried, threshold=math.inf, preemptive_behaviour=False)
-    best = max(readings, key=_likelihood, default=None)
+    readings = from_bytes(raw, cp_isolation=list(encodings), threshold=math.inf, preemptive_behaviour=False)
+    # They come best first, but the library may rank "côté" in UTF-8 below its reading as kanji.
+    best = max(readings, key=lambda each: "utf_8" in each.could_be_from_charset and each.chaos < 1, default=None)
     return None if best is None else str(best).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _likelihood(reading: CharsetMatch) -> tuple[bool, bool, bool]:
-    """The library ranks readings as prose, and a name or two among numbers is too little for that."""
-    fits = reading.could_be_from_charset
-    return "utf_8" in fits, "cp932" in fits and JAPANESE.search(str(reading)) is not None, "cp1252" in fits
 
 
 def match(name: str, known: Iterable[str]) -> str | None:

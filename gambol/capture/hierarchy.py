@@ -25,8 +25,6 @@ STRANGERS = {
     "Kaydara FBX": "an FBX file",
     "; FBX": "an FBX file",
     "glTF": "a glTF file",
-    "PK\x03\x04": "a ZIP archive; unpack it first",
-    "\x1f": "a gzip archive; unpack it first",
 }
 
 

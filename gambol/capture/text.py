@@ -14,7 +14,8 @@ from puppets.text import ENCODINGS, decode
 
 MAX_BYTES = 200_000_000
 MAX_VALUE = 1e9
-SHIFT_JIS = "cp932"  # as Japanese programs write BVH
+ARCHIVES = {b"PK\x03\x04": "ZIP", b"\x1f\x8b": "gzip"}
+ALSO_TRIED = ("cp932", "utf_16_le", "utf_16_be")  # Shift-JIS, as Japanese programs write BVH, and UTF-16 with no mark
 COMMENT = r"(?:#|//)[^\n]*+"
 WORD = re.compile(rf"(?:\s++|{COMMENT})*+([{{}}:]|[^\s{{}}:]*+)")
 NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?", re.ASCII | re.IGNORECASE)
@@ -97,7 +98,11 @@ def open_text(path: Path) -> Cursor:
         raise
     except ValueError:
         raise GambolError(f"{str(path)!r} is not a file name") from None
+    if archive := next((kind for mark, kind in ARCHIVES.items() if raw.startswith(mark)), None):
+        raise GambolError(
+            f"{path}, line 1: does not start with HIERARCHY: this is a {archive} archive; unpack it first"
+        )
     # Decoding comes before parsing, as a Shift-JIS character may end in a brace's byte.
-    if (text := decode(raw, (*ENCODINGS, SHIFT_JIS))) is None:
+    if (text := decode(raw, (*ENCODINGS, *ALSO_TRIED))) is None:
         raise GambolError(f"{path}, line 1: does not start with HIERARCHY: this is no text file")
     return Cursor(path, text.lstrip("\ufeff").rstrip("\0\x1a"))  # old programs pad, or end with Ctrl-Z

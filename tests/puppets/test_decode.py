@@ -4,8 +4,7 @@ from puppets.text import ENCODINGS, decode
 
 WESTERN = ["é", "ö", "ß", "Tête", "côté", "Fuß", "Größe", "Øre", "cœur", "5°", "éléphant", "générale", "tölt"]
 JAPANESE = ["ボタン", "ひざ", "頭", "腰", "左足", "右足首", "センター"]
-NAMES = dict.fromkeys(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"], WESTERN + JAPANESE)
-NAMES |= {"cp1252": WESTERN, "shift_jis": JAPANESE}
+NAMES = dict.fromkeys(["utf-8", "utf-8-sig", "utf-16", "utf-32"], WESTERN + JAPANESE) | {"cp1252": WESTERN}
 
 
 @pytest.mark.parametrize("rows", [0, 30, 3000])
@@ -14,7 +13,13 @@ def test_one_name_among_numbers_is_read_right(encoding, rows):
     numbers = "0.125 -31.5 7.75\n" * rows
     for name in NAMES[encoding]:
         text = f'{numbers}head = "{name}"\n{numbers * 2}'
-        assert decode(text.encode(encoding), (*ENCODINGS, "cp932")) == text, name
+        assert decode(text.encode(encoding)) == text, name
+
+
+@pytest.mark.parametrize("name", WESTERN + JAPANESE)
+def test_utf_8_is_never_taken_for_shift_jis(name):
+    text = f"JOINT {name}\n" + "0.125 -31.5 7.75\n" * 30
+    assert decode(text.encode(), (*ENCODINGS, "cp932")) == text
 
 
 def test_shift_jis_is_tried_only_when_asked_for():

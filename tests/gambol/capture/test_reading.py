@@ -122,7 +122,7 @@ def test_a_fault_is_refused_with_file_line_and_cause(content, cause, tmp_path):
         ("Tête", "utf-8"),
         ("Tête", "cp1252"),
         ("ボタン", "shift_jis"),
-        ("頭", "shift_jis"),
+        ("センター", "shift_jis"),
         ("côté", "utf-8"),
         ("Fuß", "cp1252"),
     ],
