@@ -11,9 +11,8 @@ from gaits.driving import Course
 from gaits.ground import Ground
 from gaits.state import Print, State, footprints, homes, lean, places_of, slope_shift
 from gaits.table import STAND, Foot, Table
-from puppets.batches import phasor
 from puppets.easing import smoothstep
-from puppets.rotations import Array
+from puppets.rotations import Array, phasor
 
 NARROWEST = 0.75  # of the gait's own track: a foot never lands nearer its fellow's line
 WARY = 0.007  # of the hip's height
@@ -48,7 +47,7 @@ def aim(table: Table, ground: Ground, state: State, plan: Course, view: Outlook,
 
     # Feet that step sideways, as in a turn on the spot, keep further apart so as not to cross.
     turning = np.maximum(np.abs(state.turn_rate), np.minimum(np.abs(plan.turn) / table.beat, table.turn_rate) / 2)
-    across = turning[:, None] * (np.abs(anatomy.homes[:, 1]) + anatomy.half_sole)
+    across = turning[:, None] * (np.abs(anatomy.soles.middles[:, 1]) + anatomy.soles.half_length)
     wider = across * across / (view.hz * np.sqrt(across * across + speed * speed + 1e-18))
     arrived = (view.heading == (state.heading + plan.turn)[:, None]) | (state.gaits[:, 1:] == STAND)
     home.imag += anatomy.sides * wider * ~arrived * 0.2 * np.tanh(4 * np.abs(plan.turn))[:, None]
@@ -69,13 +68,13 @@ def _clear_of_fellows(
 ) -> Array:
     """The prints nearest `place` that leave room for the other foot of each pair."""
     anatomy, down = table.anatomy, state.cycles < view.feet[..., Foot.DUTY]
-    stood = down | (state.cycles < state.cycles[:, anatomy.fellows])
-    fellow = np.where(stood[..., None], state.prints, before)[:, anatomy.fellows]
+    stood = down | (state.cycles < state.cycles[:, anatomy.opposite_leg])
+    fellow = np.where(stood[..., None], state.prints, before)[:, anatomy.opposite_leg]
     # On a curve, two prints are compared along the heading half way between theirs.
     outward = 1j * anatomy.sides * phasor((yaw + fellow[..., Print.YAW]) / 2)
     splay = np.abs(view.heading - fellow[..., Print.YAW] - view.later[..., Foot.TOE_OUT] * anatomy.sides)
-    track = 2 * np.abs(anatomy.homes[:, 0]) * np.minimum(view.later[..., Foot.TRACK], 1)
-    least = NARROWEST * track + 0.5 * anatomy.half_sole * splay
+    track = 2 * np.abs(anatomy.soles.middles[:, 0]) * np.minimum(view.later[..., Foot.TRACK], 1)
+    least = NARROWEST * track + 0.5 * anatomy.soles.half_length * splay
 
     def crowding(place: Array) -> Array:
         return np.maximum(least - ((place - places_of(fellow)) * outward.conj()).real, 0) * ~down
@@ -86,7 +85,7 @@ def _clear_of_fellows(
         return prints
     pushed_in = crowding(places_of(prints))  # by an edge, so it goes beyond that
     beyond = footprints(
-        table, ground, places_of(prints) + outward * (pushed_in + 0.08 * table.height + anatomy.half_sole), yaw
+        table, ground, places_of(prints) + outward * (pushed_in + 0.08 * table.height + anatomy.soles.half_length), yaw
     )
     return np.where((pushed_in > 0.2 * least)[..., None], beyond, prints)
 
@@ -104,7 +103,7 @@ def stoop(table: Table, ground: Ground, state: State, view: Outlook, aims: Array
     prints = np.where(down[..., None], state.prints, aims)
     foot = places_of(prints)
     forward = np.where(down, phasor(state.heading)[:, None], view.forward)
-    under = anatomy.ankle.imag - anatomy.tops  # from the hip, and to the ankle
+    under = anatomy.soles.ankle.imag - anatomy.tops  # from the hip, and to the ankle
     offset = (foot - np.where(down, state.place[:, None], view.body)) * forward.conj() + under
     usual = np.where(down, homes(anatomy, view.feet), homes(anatomy, view.later)) + under
     velocity = speed + 1j * state.turn_rate[:, None] * anatomy.tops
@@ -115,9 +114,11 @@ def stoop(table: Table, ground: Ground, state: State, view: Outlook, aims: Array
         further = further + anatomy.tops.imag * lean(state)[:, None]
         if ground.is_flat:
             return np.maximum(further, 0)
-        middle = foot - (then - anatomy.ankle.imag + 1j * anatomy.tops.imag) * forward  # under its girdle
+        middle = foot - (then - anatomy.soles.ankle.imag + 1j * anatomy.tops.imag) * forward  # under its girdle
         higher = (
-            prints[..., Print.Y] - prints[..., Print.PITCH] * anatomy.ankle.imag - ground.ramp(middle.imag, middle.real)
+            prints[..., Print.Y]
+            - prints[..., Print.PITCH] * anatomy.soles.ankle.imag
+            - ground.ramp(middle.imag, middle.real)
         )
         return np.maximum(further - higher, -np.maximum(higher, 0))
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from gaits.state import State
 from gaits.table import STAND, Table, Whole
-from puppets.batches import phasor
 from puppets.easing import smoothstep
-from puppets.rotations import Array
+from puppets.rotations import Array, phasor
 
 FREE_CHOICE = -1
 

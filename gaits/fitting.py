@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaits import posing
-from gaits.feet import key_phase
 from gaits.ground import FLAT
+from gaits.posing import key_phase
 from gaits.state import State, steady_state
 from gaits.table import SAMPLES, SPEEDS, STAND, Extra, Foot, Key, Table, Whole
 from puppets.legs import SOFT
@@ -53,13 +53,15 @@ class _Gait:
         """(speed, leg, 1)."""
         return self.table.feet[self.rows, :, column, None]
 
-    def posed(self, phases: Array) -> tuple[State, posing.Frame]:
+    def posed(self, phases: Array) -> tuple[State, posing.PoseDraft]:
         """At `phases` (speed, ...) of the stride, all along one axis."""
         flat = phases.reshape(SPEEDS, -1)
         times = (flat - self.feet(Foot.PHASE)[:, 0]) / self.whole(Whole.HZ)[:, None]
         origin, speeds = np.zeros(flat.size), self.speeds.repeat(flat.shape[1])
         state = steady_state(self.table, FLAT, np.full(flat.size, self.variant), speeds, times.ravel(), origin, origin)
-        return state, posing.frame(self.table, FLAT, state)
+        mix = self.table.mix(state.gaits, state.blend, state.speed)
+        parts = posing.carry_trunk(self.table, FLAT, state, mix), posing.place_feet(self.table, FLAT, state, mix)
+        return state, posing.draft(self.table, mix, *parts)
 
 
 def fit(table: Table, variant: int) -> None:
@@ -149,7 +151,7 @@ def _bounce(gait: _Gait, keyed: Array) -> None:
     table, anatomy = gait.table, gait.table.anatomy
     shares = np.full(len(anatomy.fore), 1 / len(anatomy.fore))
     if anatomy.wheelbase:
-        stands = [anatomy.homes[girdle, 1].mean() for girdle in (~anatomy.fore, anatomy.fore)]
+        stands = [anatomy.soles.middles[girdle, 1].mean() for girdle in (~anatomy.fore, anatomy.fore)]
         on_fore = np.interp(anatomy.puppet.rest.centre_of_mass[2], stands, [0, 1])
         shares = np.where(anatomy.fore, on_fore / anatomy.fore.sum(), (1 - on_fore) / (~anatomy.fore).sum())
     duty = gait.feet(Foot.DUTY)
@@ -160,7 +162,7 @@ def _bounce(gait: _Gait, keyed: Array) -> None:
     wanted[:, 1:, Extra.Y] -= np.fft.rfft(weights * GRAVITY)[:, 1:] / SAMPLES / rates**2
 
     state, made = gait.posed(np.tile(np.arange(STRIDE_POINTS) / STRIDE_POINTS, (SPEEDS, 1)))
-    centre = posing.finish(table, FLAT, state, made)[0].centre_of_mass - state.place.real[:, None] * [0, 0, 1]
+    centre = posing.lock_feet(table, FLAT, state, made)[0].centre_of_mass - state.place.real[:, None] * [0, 0, 1]
     found = np.fft.rfft(centre.reshape(SPEEDS, STRIDE_POINTS, 3), axis=1) / STRIDE_POINTS
     change = wanted[:, : STRIDE_POINTS // 3] - found[:, : STRIDE_POINTS // 3]
     change[:, 0] = 0

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puppets.errors import GambolError, choose
+from puppets.checks import choose
+from puppets.errors import GambolError
 from puppets.rotations import Array
 
 MAX_SLOPE = 20.0  # degrees

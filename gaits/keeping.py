@@ -2,17 +2,33 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 import puppets
 from gaits import fitting
+from gaits.reading import read_table
 from gaits.table import SPEEDS, Extra, Key, Table
 from puppets import shelf
+from puppets.puppet import Puppet
 
 KEPT = 128
+
+
+table_of = lru_cache(maxsize=16)(read_table)
+
+
+@lru_cache(maxsize=64)
+def fitted(puppet: Puppet, gait: str | None = None) -> Table:
+    """The puppet's table, ready to pose it in `gait`, or in any. Fitting is put off until now, as it takes a moment."""
+    table = table_of(puppet)
+    for number, variant in enumerate(table.variants):
+        if gait in (None, variant.name) and number not in table.fitted:
+            fit(table, number)
+            table.fitted.add(number)
+    return table
 
 
 @cache

@@ -11,9 +11,8 @@ from gaits.driving import Chooser, Course, Orders
 from gaits.ground import Ground
 from gaits.state import Print, State, footprints, homes, places_of, stepping
 from gaits.table import STAND, Foot, Table, Whole
-from puppets.batches import fraction, phasor, vectors
 from puppets.easing import smoothstep
-from puppets.rotations import Array
+from puppets.rotations import Array, fraction, phasor, vectors
 
 STOOPING = 0.28  # beats: the time in which the body comes down for its feet
 FIRST_LIFT = 0.15  # strides from setting off until the first foot leaves the ground

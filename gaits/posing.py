@@ -1,33 +1,263 @@
-"""From a `State` to a `Pose`: carry the trunk, place the feet, bend the legs between them."""
+"""From a `State` to a `Pose`. `pose` tells it in order, and the rest of this file is its steps."""
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from gaits import feet as footwork
-from gaits import limiting
-from gaits.feet import Feet
+from gaits.anatomy import Anatomy
 from gaits.ground import Ground
-from gaits.state import State
+from gaits.sample import Sample
+from gaits.state import Print, State, lean, stepping, uphill
 from gaits.styles import limbs
-from gaits.table import Foot, Key, Table, Whole
-from gaits.trunk import Trunk, carry_trunk, lowered
-from puppets import legs
-from puppets.batches import carry, compose, length, turned
+from gaits.table import STAND, Extra, Foot, Key, Mix, Table, Whole
+from puppets import foot_lock, legs
 from puppets.easing import smoothstep, soft_excess
 from puppets.pose import Pose
 from puppets.puppet import GRAVITY
-from puppets.rotations import Array, X, Y, inverse
+from puppets.rotations import Array, X, Y, Z, apply, compose, inverse, length, phasor, turned, vectors
 
-TIPTOE = math.radians(30)  # the most that a flat heel rises for want of reach
+LOOSEN, STIFFEN = (
+    0.35,
+    0.3,
+)  # shares of a swing over which a sole's pitch leaves the ground's rule, and comes back to it
 LIFTED = 0.002  # of the hip's height: a foot that its leg misses by more has left the ground
 
 
+def pose(table: Table, ground: Ground, state: State) -> tuple[Pose, Array, PoseDraft]:
+    """The pose for `state`, which feet are on the ground, and the draft that it was made from."""
+    # 1. Look the speed up in the table: four rows and their weights.
+    mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
+    # 2. Put each foot on its foothold, or on its way to the next.
+    feet = place_feet(table, ground, state, mix)
+    # 3. Carry the trunk over them, on its baked path.
+    trunk = carry_trunk(table, ground, state, mix)
+    # 4. Shape the legs by their keys.
+    made = draft(table, mix, trunk, feet)
+    # 5. Bend them to reach their feet.
+    return *lock_feet(table, ground, state, made), made
+
+
+def sample(table: Table, ground: Ground, state: State) -> Sample:
+    """The pose, with the figures that go with it."""
+    posed, contacts, made = pose(table, ground, state)
+    shown = np.where(state.blend < 0.5, state.gaits[:, 0], state.gaits[:, 1])
+    shown = np.where(shown == STAND, state.gaits[:, 1], shown)
+    names, leads = np.array([(each.name, each.lead) for each in table.variants], object).T[:, shown].tolist()
+    speed, hz = np.abs(state.speed), table.cadence(stepping(state), smoothstep(state.blend), state.speed)[1]
+    return Sample(
+        pose=posed,
+        contacts=contacts,
+        gait=names,
+        lead=leads,
+        speed=speed,
+        hz=np.where(shown == STAND, 0.0, hz),
+        length=np.where(shown == STAND, 0.0, speed / hz),
+        phase=state.cycles[:, 0],
+        heading=np.degrees(state.heading),
+        rise=made.trunk.values[:, Extra.RISE].copy(),
+        fold=made.trunk.values[:, Extra.FOLD].copy(),
+    )
+
+
 @dataclass(frozen=True, eq=False)
-class Frame:
+class Feet:
+    """Arrays are (actor, leg, ...)."""
+
+    down: Array
+    stance: Array  # how far through it, 0 to 1
+    swing: Array  # likewise; 0 in stance
+    free: Array  # 0 on the ground, 1 in mid-swing
+    sole: Array  # (…, 3) the middle of the sole, were it flat
+    over: Array  # how much it is lifted to clear the terrain, or for a style
+    yaw: Array
+    lie: Array  # (…, 3, 3) the rotation of a flat sole there
+    slope: Array  # the pitch in `lie`
+    keys: Array  # (…, Key)
+
+    @cached_property
+    def ends(self) -> Array:
+        """1 at the ends of a stance and in swing, 0 at mid-stance."""
+        squared = np.cos(np.pi * self.stance) ** 2
+        return squared * squared * squared
+
+
+def travelled(swing: Array, launch: Array, land: Array) -> Array:
+    """The share of its way that a foot has gone. It leaves and lands at rest, and between holds an even speed.
+
+    With `launch` and `land` at a half this is close to minimum jerk. Shorter ones keep a fast foot within reach.
+    """
+
+    def ramp(x: Array) -> Array:  # the integral of smoothstep
+        inside = np.minimum(np.maximum(x, 0), 1)
+        return inside * inside * inside * (1 - inside / 2) + np.maximum(x - 1, 0)
+
+    return (launch * ramp(swing / launch) - land * ramp((swing - 1 + land) / land)) / (1 - (launch + land) / 2)
+
+
+def _window(swing: Array, first: Array | float, last: Array | float) -> Array:
+    return smoothstep(swing / first) * smoothstep((1 - swing) / last)
+
+
+def key_phase(stance: Array, swing: Array, duty: Array) -> Array:
+    """Stance as 0 to ½ and swing as ½ to 1, warped so that the two meet at one rate and no joint jolts there."""
+
+    def warp(x: Array, share: Array) -> Array:
+        return x + (2 * share - 1) * x * (1 - x) * (1 - 2 * x)
+
+    return (warp(stance, duty) + warp(swing, 1 - duty)) / 2
+
+
+def _over_risers(table: Table, ground: Ground, state: State, swing: Array, gone: Array, feet: Array) -> Array:
+    """A foot rises to the higher tread first and drops from it last: the sooner, the nearer it stands to the edge."""
+    start, end, step = state.prints[..., Print.Z], state.targets[..., Print.Z], state.targets - state.prints
+    span, way, climb = np.abs(end - start) + 1e-9, np.sign(end - start), step[..., Print.Y]
+    under = np.abs(climb) * (0.4 + np.where(climb > 0, 1 - gone, gone))
+    # A long step may pass over a whole tread, and the arc of a turning one may cut a corner.
+    past = span - 2 * ground.to_edge(start, way) - ground.to_edge(start, -way)
+    sag = np.abs(step[..., Print.YAW]) * (np.abs(step[..., Print.X]) / 8 + table.anatomy.soles.half_length / 3)
+    near = np.min([ground.to_edge(z, side + 0 * z) for z in (start, end) for side in (1, -1)], axis=0)
+    hidden = np.maximum(smoothstep(1 + past / 0.3), smoothstep(2.5 * sag / np.maximum(near, 0.01) - 0.5))
+    launch, land = feet[..., Foot.LAUNCH], feet[..., Foot.LAND]
+
+    def share(at: Array, way: Array, gathering: Array) -> Array:
+        """Of the swing, from that end, before the foot is at the edge."""
+        foot = table.anatomy.soles.half_length * np.abs(np.cos(at[..., Print.YAW]))
+        room = np.maximum(ground.to_edge(at[..., Print.Z], way) - foot, 0) / span * (1 - (launch + land) / 2)
+        return np.minimum(np.maximum(np.maximum(np.cbrt(room * gathering**2), room), 0.12), 0.4)
+
+    higher = under + (1.2 * ground.riser - under) * hidden
+    return higher * _window(swing, share(state.prints, way, launch), share(state.targets, -way, land))
+
+
+def place_feet(table: Table, ground: Ground, state: State, mix: Mix) -> Feet:
+    feet = mix.feet
+    duty, launch, land = feet[..., Foot.DUTY], feet[..., Foot.LAUNCH], feet[..., Foot.LAND]
+    stance = np.minimum(state.cycles / duty, 1)
+    swing = np.maximum(state.cycles - duty, 0) / (1 - duty)
+    gone = travelled(swing, launch, land)
+    step = state.targets - state.prints
+    now = state.prints + step * gone[..., None]
+    x, z = now[..., Print.X], now[..., Print.Z]
+
+    # On a curve the foot follows the arc; along the chord it would cut through its neighbour.
+    bulge = step[..., Print.YAW] * gone * (1 - gone) / 2
+    x -= bulge * step[..., Print.Z]
+    z += bulge * step[..., Print.X]
+
+    low_arc = _window(swing, np.minimum(launch, 0.25), np.minimum(land, 0.25))
+    lift = feet[..., Foot.CLEAR] * low_arc
+    if not ground.is_flat:
+        ends = [ground.ramp(end[..., Print.X], end[..., Print.Z]) for end in (state.prints, state.targets)]
+        hump = ground.ramp(x, z) - ends[0] - (ends[1] - ends[0]) * gone
+        if ground.riser:  # a tread is level, whatever the ramp over it does
+            hump = hump * smoothstep(hump / (0.2 * ground.riser)) + _over_risers(
+                table, ground, state, swing, gone, feet
+            )
+        lift = lift + hump
+
+    index = mix.rows[:, None, :] * duty.shape[1] + np.arange(duty.shape[1])[:, None]
+    keys = mix.curves(table.legs, index, key_phase(stance, swing, duty)[..., None])
+    over = lift - feet[..., Foot.CLEAR] * low_arc
+    if table.manner is not None:
+        higher, folded = table.manner.restyle_steps(table.height, swing, keys)
+        lift, over = lift + higher, over + higher - folded
+    now[..., Print.Y] += lift
+
+    yaw, slope = now[..., Print.YAW], now[..., Print.PITCH]
+    lie = turned(None, Y, yaw)
+    if not ground.is_flat:
+        lie = turned(turned(lie, X, slope), Z, now[..., Print.ROLL])
+    free = _window(swing, LOOSEN, STIFFEN)
+    return Feet(swing == 0, stance, swing, free, now[..., :3], over, yaw, lie, slope, keys)
+
+
+def _rolled(anatomy: Anatomy, feet: Feet, pitch: Array) -> tuple[Array, Array]:
+    """Each ankle's place in the world when its foot is tipped by `pitch`, and how far the toes then bend."""
+    ankles, toes = foot_lock.roll(anatomy.soles, pitch, feet.free)
+    return feet.sole + apply(feet.lie, ankles), toes
+
+
+@dataclass(frozen=True, eq=False)
+class Trunk:
+    values: Array  # (actor, Extra and three angles a joint) in metres and radians
+    local: Array  # (actor, joint, 3, 3), with the legs as at rest
+    root: Array
+    hips: Array  # (actor, leg, 3) the legs' top joints
+    sockets: Array  # (actor, leg, 3, 3) the world rotations of their parents
+
+
+def _values(table: Table, state: State, mix: Mix, slope: Array) -> Array:
+    puppet, clocks = table.anatomy.puppet, state.clocks.T.repeat(2, axis=0).T
+    body = mix.curves(table.body, mix.rows, clocks)
+    tightness = state.bend / table.turn_rate / np.hypot(1, state.speed * table.beat / table.height)
+    drives = np.array([tightness, np.degrees(np.arctan(slope)), state.acceleration])
+    angles = body[:, len(Extra) :] + (table.reflexes.T @ drives).T
+    values = np.zeros((len(body), len(Extra) + 3 * len(puppet.joints)), body.dtype, "F")
+    values[:, : len(Extra)] = body[:, : len(Extra)]
+    values[:, table.columns[len(Extra) :]] = np.minimum(np.maximum(angles, table.limits[0]), table.limits[1])
+    for wave in table.manner.waves if table.manner else ():  # after the limits, which a style may pass
+        wave.add(table, mix, clocks, body, values)
+    return values
+
+
+def _crouch(table: Table, state: State, mix: Mix) -> Array:
+    """In a change of gait the bounce is out of step with the feet, so the animal keeps low."""
+    pace = np.minimum(np.abs(state.speed) * table.beat / table.height, 1)
+    return 0.1 * table.height * state.blend * (1 - state.blend) * pace * (1 - mix.whole[:, Whole.VAULTS])
+
+
+def _stoop(table: Table, ground: Ground, state: State, mix: Mix) -> Array:
+    """(2, actor). A walker stoops for the ends of its steps, and over each leg comes up to that foot's own level."""
+    anatomy, stance = table.anatomy, np.minimum(state.cycles / mix.feet[..., Foot.DUTY], 1)
+    striding = 0.75 * mix.whole[:, Whole.VAULTS] * smoothstep(np.abs(state.speed) * table.beat / (0.25 * table.height))
+    upright = striding[:, None] * smoothstep(1 - 2.2 * np.abs(stance - 0.5))
+    rise = state.stoop[:, anatomy.fore.astype(int)]
+    if ground.riser:
+        x, y, z = (state.prints[..., axis] for axis in (Print.X, Print.Y, Print.Z))
+        rise = rise + y - ground.ramp(x, z)
+    girdles = np.array([~anatomy.fore, anatomy.fore if anatomy.wheelbase else ~anatomy.fore])
+    return state.stoop.T - girdles @ (upright * rise).T
+
+
+def lowered(anatomy: Anatomy, hind: Array, fore: Array) -> tuple[Array, Array]:
+    """The root's forward tilt and its drop that lower the girdles by `hind` and `fore`."""
+    tilt = (fore - hind) / anatomy.wheelbase if anatomy.wheelbase else 0 * hind
+    return tilt, hind + tilt * (float(anatomy.puppet.places[0, 2]) - anatomy.hind_z)
+
+
+def carry_trunk(table: Table, ground: Ground, state: State, mix: Mix) -> Trunk:
+    anatomy, puppet, forward = table.anatomy, table.anatomy.puppet, phasor(state.heading)
+    slope = uphill(table, ground, state.place, forward)
+    values = _values(table, state, mix, slope)
+    kind, offsets = values.dtype, puppet.offsets.astype(values.dtype)
+    local = table.turner.rotations(values[:, len(Extra) :])
+
+    carriage = turned(turned(None, Y, state.heading), Z, lean(state))
+    dip, drop = lowered(anatomy, *_stoop(table, ground, state, mix))
+    tilt = values[:, Extra.TILT] + dip - (np.arctan(slope) if anatomy.wheelbase else 0)
+    local[:, 0] = compose(turned(carriage, X, tilt), local[:, 0])
+    under = state.place + forward * float(puppet.places[0, 2])
+    floor = ground.ramp(under.imag, under.real) - drop - _crouch(table, state, mix)
+    root = apply(carriage, puppet.places[0].astype(kind) + values[:, :3]) + vectors(
+        state.place.imag, floor, state.place.real
+    )
+
+    frames = {0: (local[:, 0], root)}
+    for joint in anatomy.girdles[1:]:
+        turn, place = frames[puppet.parents[joint]]
+        frames[joint] = compose(turn, local[:, joint]), place + apply(turn, offsets[joint])
+    sockets = np.empty((len(root), len(puppet.legs), 3, 3), kind, "F")
+    hips = np.empty(sockets.shape[:-1], kind, "F")
+    for leg, top in enumerate(anatomy.rig.tops):
+        sockets[:, leg], hips[:, leg] = frames[puppet.parents[top]]
+    return Trunk(values, local, root, hips + apply(sockets, offsets[anatomy.rig.tops]), sockets)
+
+
+@dataclass(frozen=True, eq=False)
+class PoseDraft:
     """A pose in the making: the trunk and the feet are placed, the legs between them not yet bent."""
 
     trunk: Trunk
@@ -41,28 +271,25 @@ class Frame:
 
     def too_high(self, length: Array) -> Array:
         """(actor, leg): how far each hip must come down for a leg of `length` to reach its foot."""
-        gap = self.trunk.hips - self.ankles
-        return gap[..., 1] - np.sqrt(np.maximum(length**2 - gap[..., 0] ** 2 - gap[..., 2] ** 2, 0.2 * length**2))
+        return foot_lock.hip_drop(self.trunk.hips - self.ankles, length)
 
 
-def frame(table: Table, ground: Ground, state: State) -> Frame:
+def draft(table: Table, mix: Mix, trunk: Trunk, feet: Feet) -> PoseDraft:
+    """Give each leg its keyed shape, and roll its foot."""
     anatomy = table.anatomy
-    mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
-    trunk = carry_trunk(table, ground, state, mix)
-    feet = footwork.place_feet(table, ground, state, mix)
     shape = legs.shape(anatomy.rig, feet.keys[..., Key.HINGES :])
 
     # On the ground a sole's pitch is keyed. In the air it hangs from the leg, at the keyed angle to it.
     pitch = feet.keys[..., Key.ROLL]
-    gap = carry(inverse(feet.lie), footwork.roll(anatomy, feet, pitch)[0] - trunk.hips)
+    gap = apply(inverse(feet.lie), _rolled(anatomy, feet, pitch)[0] - trunk.hips)
     aim = np.angle((gap[..., 1] + 1j * gap[..., 2]) / (shape.others + shape.strut))
     hanging = aim + shape.turns.sum(axis=-1) + feet.keys[..., Key.FOOT] * anatomy.foot_signs
     pitch = pitch + (hanging - pitch) * feet.free
-    places, toes = footwork.roll(anatomy, feet, pitch)
-    return Frame(trunk, feet, shape, places, pitch, toes, mix.whole, mix.feet[..., Foot.DUTY])
+    places, toes = _rolled(anatomy, feet, pitch)
+    return PoseDraft(trunk, feet, shape, places, pitch, toes, mix.whole, mix.feet[..., Foot.DUTY])
 
 
-def spare_reach(table: Table, state: State, made: Frame) -> Array:
+def spare_reach(table: Table, state: State, made: PoseDraft) -> Array:
     """(actor, leg): what a leg must keep in hand at the ends of its stance, to stop lengthening without a jolt."""
     at_speed = table.beat * np.abs(state.speed) * (0.008 - 0.005 * made.whole[:, Whole.VAULTS])
     return 0.0005 * table.height + (0.001 * table.height + at_speed[:, None]) * made.feet.ends
@@ -76,22 +303,19 @@ def _upset(table: Table, ground: Ground, state: State) -> Array:
     return np.tanh(changing + speed * (4 * (not ground.is_flat) + styled))[:, None]
 
 
-def _rise_on_toes(table: Table, made: Frame, width: Array, trailing: Array) -> Frame:
+def _rise_on_toes(table: Table, made: PoseDraft, width: Array, trailing: Array) -> PoseDraft:
     """Lift the heel of a trailing foot that is slipping out of reach."""
-    anatomy = table.anatomy
     short = length(made.trunk.hips - made.ankles) - made.shape.reach - made.feet.keys[..., Key.DRAW]
-    lever = np.maximum(0.8 * np.abs(anatomy.ankle - anatomy.ball), 0.15 * table.height)
-    wanted = soft_excess(short + 0.5 * width, 0.5 * width) / lever
-    room = TIPTOE * (1 - 0.8 * smoothstep(made.pitch / 1.5))
-    return _tipped(table, made, room * np.tanh(wanted / room) * trailing * (1 - made.feet.free))
+    rise = foot_lock.heel_rise(table.anatomy.soles, soft_excess(short + 0.5 * width, 0.5 * width), made.pitch)
+    return _tipped(table, made, rise * trailing * (1 - made.feet.free))
 
 
-def _tipped(table: Table, made: Frame, more: Array) -> Frame:
-    places, toes = footwork.roll(table.anatomy, made.feet, made.pitch + more)
+def _tipped(table: Table, made: PoseDraft, more: Array) -> PoseDraft:
+    places, toes = _rolled(table.anatomy, made.feet, made.pitch + more)
     return replace(made, ankles=places, toes=toes, pitch=made.pitch + more)
 
 
-def _held_down(made: Frame, width: Array) -> Array:
+def _held_down(made: PoseDraft, width: Array) -> Array:
     """(actor, leg): how far each hip must come down for its foot to be in reach."""
     feet = made.feet
     # A foot in the air counts as on the ground below, less what the hip could fall in the time left.
@@ -101,7 +325,7 @@ def _held_down(made: Frame, width: Array) -> Array:
     return soft_excess(short, width)
 
 
-def _propped_up(table: Table, ground: Ground, made: Frame) -> Array:
+def _propped_up(table: Table, ground: Ground, made: PoseDraft) -> Array:
     """(actor, leg): how far each hip must rise because its leg can fold no further."""
     squeezed = made.shape.length(made.shape.most) - length(made.trunk.hips - made.ankles)
     free = made.feet.free
@@ -121,12 +345,12 @@ def _settle(table: Table, state: State, trunk: Trunk, down: Array, up: Array) ->
     heading = turned(None, Y, state.heading)
     turn = compose(turned(heading, X, tilt), inverse(heading))
     trunk.local[:, 0] = compose(turn, trunk.local[:, 0])
-    hips = root[:, None] + carry(turn[:, None], trunk.hips - trunk.root[:, None])
+    hips = root[:, None] + apply(turn[:, None], trunk.hips - trunk.root[:, None])
     return replace(trunk, root=root, hips=hips, sockets=compose(turn[:, None], trunk.sockets))
 
 
 def _bend_legs(
-    table: Table, ground: Ground, made: Frame, trunk: Trunk, plane: Array, softness: Array, leaving: Array
+    table: Table, ground: Ground, made: PoseDraft, trunk: Trunk, plane: Array, softness: Array, leaving: Array
 ) -> Array | None:
     """Write the legs into the trunk's rotations, each bent in its `plane`. Returns any shifts that a style needs."""
     anatomy, manner, feet, shifts = table.anatomy, table.manner, made.feet, None
@@ -136,7 +360,7 @@ def _bend_legs(
         if ground.riser:
             plane, foot_local = legs.following(plane, foot_world)
         else:
-            foot_local = carry(inverse(plane), foot_world)
+            foot_local = apply(inverse(plane), foot_world)
         top, turns = legs.solve(made.shape, foot_local, softness, plane)
     else:
         top, turns, shifts = limbs.solve(anatomy, manner, made.shape, plane, foot_world, softness, feet.free, leaving)
@@ -144,7 +368,7 @@ def _bend_legs(
     return shifts
 
 
-def _missed(table: Table, made: Frame, trunk: Trunk, softness: Array, shifts: Array | None) -> Array:
+def _missed(table: Table, made: PoseDraft, trunk: Trunk, softness: Array, shifts: Array | None) -> Array:
     """(actor, leg): how far each leg falls short of its foot, after any stretch."""
     distance, shape, feet = length(made.ankles - trunk.hips), made.shape, table.anatomy.rig.feet
     miss = soft_excess(distance - shape.full, shape.full - shape.reach + softness)
@@ -153,7 +377,7 @@ def _missed(table: Table, made: Frame, trunk: Trunk, softness: Array, shifts: Ar
     return miss - (distance - miss) * length(shifts[:, feet]) / length(table.anatomy.puppet.offsets[feet])
 
 
-def finish(table: Table, ground: Ground, state: State, made: Frame) -> tuple[Pose, Array]:
+def lock_feet(table: Table, ground: Ground, state: State, made: PoseDraft) -> tuple[Pose, Array]:
     """Bend the legs. Returns the pose, which takes over the arrays of `made`, and which feet are on the ground."""
     anatomy, manner, feet = table.anatomy, table.manner, made.feet
     gap = made.trunk.hips - made.ankles
@@ -176,8 +400,8 @@ def finish(table: Table, ground: Ground, state: State, made: Frame) -> tuple[Pos
     plane = turned(None, Y, feet.yaw + 0.3 * (state.heading[:, None] - feet.yaw))
     softness = 0.03 * table.height * feet.free + leaving * width
     shifts = _bend_legs(table, ground, made, trunk, plane, softness, leaving)
-    ankles = trunk.local, anatomy.rig.feet, anatomy.ankle_limits
-    angles, excess = limiting.strain(*ankles)
+    ankles = trunk.local, anatomy.rig.feet, anatomy.soles.ankle_limits
+    angles, excess = foot_lock.limit_excess(*ankles)
     for _ in range(2 if ground.riser else 1):
         cramped, wrung = (each * (1 - feet.free) * bound for each in (np.maximum(-excess[..., 0], 0), excess[..., 2]))
         if not (cramped.any() or wrung.any()):
@@ -185,12 +409,12 @@ def finish(table: Table, ground: Ground, state: State, made: Frame) -> tuple[Pos
         # Over an ankle that can bend no further the heel lifts, or the knee turns.
         made, plane = _tipped(table, made, 1.25 * cramped), turned(plane, Y, 1.3 * wrung)
         shifts = _bend_legs(table, ground, made, trunk, plane, softness, leaving)
-        angles, excess = limiting.strain(*ankles)
-    limiting.ease(trunk.local, anatomy.rig.feet, angles, excess * (smoothstep(2 * feet.free) * bound)[..., None])
+        angles, excess = foot_lock.limit_excess(*ankles)
+    foot_lock.take_off(trunk.local, anatomy.rig.feet, angles, excess * (smoothstep(2 * feet.free) * bound)[..., None])
     if ground.riser:  # an edge can leave a foot where no gait would put it
-        limiting.confine(*ankles, bound)
-        limiting.confine(trunk.local, anatomy.rig.tops, anatomy.top_limits, bound)
-    if anatomy.balls.size:
-        trunk.local[:, anatomy.balls] = turned(None, X, -made.toes[:, anatomy.jointed])
+        foot_lock.confine(*ankles, bound)
+        foot_lock.confine(trunk.local, anatomy.rig.tops, anatomy.soles.hip_limits, bound)
+    if anatomy.soles.balls.size:
+        trunk.local[:, anatomy.soles.balls] = turned(None, X, -made.toes[:, anatomy.soles.jointed])
     early = (leaving > 0) & (_missed(table, made, trunk, softness, shifts) > LIFTED * table.height)
     return Pose(anatomy.puppet, trunk.local, trunk.root, shifts), feet.down & ~early

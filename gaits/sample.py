@@ -6,11 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaits import posing
 from gaits.ground import Ground
-from gaits.state import State, stepping
-from gaits.table import STAND, Extra, Table
-from puppets.easing import smoothstep
 from puppets.pose import Pose
 from puppets.puppet import Puppet
 from puppets.rotations import Array, Y, about, apply
@@ -31,28 +27,6 @@ class Sample:
     heading: Array  # degrees to the left of +Z
     rise: Array  # how far a rider lifts off the saddle, metres
     fold: Array  # how far he leans forward, degrees
-
-
-def sample(table: Table, ground: Ground, state: State) -> Sample:
-    made = posing.frame(table, ground, state)
-    shown = np.where(state.blend < 0.5, state.gaits[:, 0], state.gaits[:, 1])
-    shown = np.where(shown == STAND, state.gaits[:, 1], shown)
-    names, leads = np.array([(each.name, each.lead) for each in table.variants], object).T[:, shown].tolist()
-    speed, hz = np.abs(state.speed), table.cadence(stepping(state), smoothstep(state.blend), state.speed)[1]
-    pose, contacts = posing.finish(table, ground, state, made)
-    return Sample(
-        pose=pose,
-        contacts=contacts,
-        gait=names,
-        lead=leads,
-        speed=speed,
-        hz=np.where(shown == STAND, 0.0, hz),
-        length=np.where(shown == STAND, 0.0, speed / hz),
-        phase=state.cycles[:, 0],
-        heading=np.degrees(state.heading),
-        rise=made.trunk.values[:, Extra.RISE].copy(),
-        fold=made.trunk.values[:, Extra.FOLD].copy(),
-    )
 
 
 def at_rest(puppet: Puppet, ground: Ground, place: Array, heading: Array) -> Sample:

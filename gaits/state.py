@@ -10,9 +10,8 @@ import numpy as np
 from gaits.anatomy import Anatomy
 from gaits.ground import Ground
 from gaits.table import STAND, Foot, Table
-from puppets.batches import phasor, vectors
 from puppets.puppet import GRAVITY
-from puppets.rotations import Array
+from puppets.rotations import Array, phasor, vectors
 
 LEAN = 0.8  # of the lean that would balance a curve; the legs brace for the rest
 
@@ -61,7 +60,9 @@ def places_of(prints: Array) -> Array:
 
 def homes(anatomy: Anatomy, feet: Array) -> Array:
     """(actor, leg): where each foot is at mid-stance, in the body's frame on the ground."""
-    return anatomy.homes[:, 1] + feet[..., Foot.AHEAD] + 1j * anatomy.homes[:, 0] * feet[..., Foot.TRACK]
+    return (
+        anatomy.soles.middles[:, 1] + feet[..., Foot.AHEAD] + 1j * anatomy.soles.middles[:, 0] * feet[..., Foot.TRACK]
+    )
 
 
 def footprints(
@@ -75,7 +76,7 @@ def footprints(
     prints[..., Print.X], prints[..., Print.Z], prints[..., Print.YAW] = x, place.real, yaw
     if ground.is_flat:
         return prints
-    forward, half = phasor(yaw), table.anatomy.half_sole
+    forward, half = phasor(yaw), table.anatomy.soles.half_length
     margin = 1.1 * half * np.abs(forward.real) + max(0.04 * table.height, 0.35 * ground.riser)
     pull = 0 if before is None else np.clip(before - place.real, -loyalty * margin, loyalty * margin)
     z = ground.foothold(place.real, margin, place.real + pull)

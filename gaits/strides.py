@@ -1,24 +1,37 @@
-"""Steady gaits: a closed form of time, exact at any moment, negative ones too."""
+"""Steady gaits: which ones a puppet has, which a speed calls for, and their motion, a closed form of time."""
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from numbers import Real
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gaits import posing
 from gaits.ground import FLAT
-from gaits.repertoire import can_walk, choose, fitted, table_of
-from gaits.sample import Sample, at_rest, sample
+from gaits.keeping import fitted, table_of
+from gaits.posing import sample
+from gaits.sample import Sample, at_rest
 from gaits.state import State, steady_state
 from gaits.styles.files import StyleLike, load
 from gaits.styles.manner import styled
 from gaits.styles.style import Style
-from gaits.table import Foot, Table
-from puppets import checks, errors
+from gaits.table import Foot, Table, Variant
+from puppets import checks
+from puppets.clip import Clip
+from puppets.errors import GambolError
 from puppets.loading import PuppetLike, as_puppet
-from puppets.puppet import Puppet
+from puppets.pose import Pose
+from puppets.puppet import GRAVITY, Puppet
 from puppets.rotations import Array
+
+MAX_FRAMES = 1_000_000  # in one call
+CHUNK = 1024  # frames posed at once, which bounds the working memory
 
 
 @dataclass(frozen=True)
@@ -62,9 +75,13 @@ class Stride:
         found = sample(table, FLAT, state)
         return replace(found, speed=found.speed * self.tempo, hz=found.hz * self.tempo)
 
+    @cached_property
+    def _table(self) -> Table:
+        return _styled(fitted(self.puppet, self.gait), self.style)
+
     def state(self, time: Array) -> tuple[Table, State]:
         """What the poses at `time`, in the animal's own tempo, are made from."""
-        table, origin = styled(fitted(self.puppet, self.gait), self.style), np.zeros(len(time))
+        table, origin = self._table, np.zeros(len(time))
         variant = table.number(self.gait, self.lead)
         speed = origin + self.speed / self.tempo * table.direction[variant]
         return table, steady_state(table, FLAT, np.full(len(time), variant), speed, time, origin, origin)
@@ -78,14 +95,14 @@ def stride(
     style: StyleLike | None = None,
 ) -> Stride:
     """The stride at `speed` in m/s. A speed alone picks the gait, and a gait alone its usual speed."""
-    puppet = as_puppet(puppet)
+    puppet = _puppet(puppet)
     speed, gait = choose(puppet, speed, gait)
     style = None if style is None else load(style)
-    lead = errors.choose("lead", lead, ("left", "right"))
+    lead = checks.choose("lead", lead, ("left", "right"))
     legs = [leg.name for leg in puppet.legs]
     if not can_walk(puppet):
         return Stride(puppet, gait, None, 0.0, 1.0, 1.0, dict.fromkeys(legs, 0.0))
-    table = styled(table_of(puppet), style)
+    table = _styled(table_of(puppet), style)
     variant = table.number(gait, lead)
     where = np.full((1, 2), variant), np.ones(1), np.array([speed])
     feet, seconds = table.mix(*where).feet[0], 1 / float(table.cadence(*where)[1][0])
@@ -119,3 +136,131 @@ def steady(
 ) -> Sample:
     """A steady gait at `times`, with its contacts and figures."""
     return stride(puppet, speed, gait, lead, style).at(times)
+
+
+@overload
+def walk(
+    puppet: PuppetLike,
+    speed: float | None = ...,
+    seconds: float = ...,
+    fps: float = ...,
+    gait: str | None = ...,
+    lead: str = ...,
+    style: StyleLike | None = ...,
+) -> Clip: ...
+@overload
+def walk(
+    puppet: PuppetLike,
+    speed: Sequence[float] | Array,
+    seconds: float = ...,
+    fps: float = ...,
+    gait: str | None = ...,
+    lead: str = ...,
+    style: StyleLike | None = ...,
+) -> list[Clip]: ...
+def walk(
+    puppet: PuppetLike,
+    speed: float | Sequence[float] | Array | None = None,
+    seconds: float = 4,
+    fps: float = 60,
+    gait: str | None = None,
+    lead: str = "left",
+    style: StyleLike | None = None,
+) -> Clip | list[Clip]:
+    """A clip of the puppet going straight along Z, in its steady gait from the first frame.
+
+    Given an array of speeds, it makes them together and returns a list with a clip for each.
+    """
+    puppet, seconds = _puppet(puppet), checks.number(seconds, "seconds", "a number above 0")
+    given = speed.tolist() if isinstance(speed, np.ndarray) else speed
+    speeds: Sequence[Any] = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+    if not 0 < seconds * checks.frame_rate(fps) * max(len(speeds), 1) <= MAX_FRAMES:
+        whole = f"{len(speeds):,} of {seconds:g} s" if speeds is given else f"{seconds:g} s"
+        raise GambolError(f"clips should last more than 0 s and have at most {MAX_FRAMES:,} frames in all, not {whole}")
+    if not speeds:
+        return []
+    first, count = stride(puppet, speeds[0], gait, lead, style), max(1, round(seconds * fps))
+    times = np.arange(-1, count) / fps  # with the frame before the first, which tells `+` where the clip sets off
+    chosen = [choose(puppet, each, gait) for each in speeds]
+    if can_walk(puppet):
+        poses = _poses(puppet, chosen, times, checks.choose("lead", lead, ("left", "right")), first.style)
+    else:
+        poses = first.at(np.tile(times, len(chosen))).pose
+    starts, straight = range(0, len(poses.root), len(times)), np.zeros(count)
+    clips = [Clip(poses.pick(slice(at + 1, at + 1 + count)), fps, poses.pick(at), straight) for at in starts]
+    return clips if speeds is given else clips[0]
+
+
+def _poses(puppet: Puppet, chosen: list[tuple[float, str]], times: Array, lead: str, style: Style | None) -> Pose:
+    """All `times` at the first of the `chosen` speeds and gaits, then at the next, and so on."""
+    for name in {name for _, name in chosen}:
+        table = _styled(fitted(puppet, name), style)
+    variants = np.array([table.number(name, lead) for _, name in chosen])
+    speeds = np.array([speed for speed, _ in chosen]) * table.direction[variants]
+    count = len(chosen) * len(times)
+    local, root, shifts = np.empty((count, len(puppet.joints), 3, 3)), np.empty((count, 3)), None
+    for start in range(0, count, CHUNK):
+        part = slice(start, min(start + CHUNK, count))
+        clip, frame = np.divmod(np.arange(part.start, part.stop), len(times))
+        origin = np.zeros(len(clip))
+        state = steady_state(table, FLAT, variants[clip], speeds[clip], times[frame], origin, origin)
+        pose = posing.pose(table, FLAT, state)[0]
+        local[part], root[part] = pose.local, pose.root
+        if pose.shifts is not None:
+            shifts = np.zeros(local.shape[:-1]) if shifts is None else shifts
+            shifts[part] = pose.shifts
+    return Pose(puppet, local, root, shifts)
+
+
+def can_walk(puppet: Puppet) -> bool:
+    return puppet.gaits is not None and bool(puppet.legs)
+
+
+def _gaits(puppet: Puppet) -> dict[str, Variant]:
+    variants = table_of(puppet).variants if can_walk(puppet) else (Variant("stand", None, 0, 0, 0, 0, 0, 1),)
+    return {variant.name: variant for variant in sorted(variants, key=lambda variant: variant.enter is None)}
+
+
+def ranges(puppet: PuppetLike) -> dict[str, tuple[float, float]]:
+    """Each gait's slowest and fastest speed in m/s: the natural gaits in order, then those done on request."""
+    return {name: (round(gait.slowest, 3), round(gait.fastest, 3)) for name, gait in _gaits(_puppet(puppet)).items()}
+
+
+def natural(puppet: PuppetLike) -> list[str]:
+    """The gaits that the animal picks by itself, slowest first, from `stand`."""
+    return [name for name, gait in _gaits(_puppet(puppet)).items() if gait.enter is not None]
+
+
+def speed_at_froude(puppet: PuppetLike, froude: float) -> float:
+    """The speed at which v²/gh is `froude`, with h the height of the hip."""
+    froude = checks.number(froude, "a Froude number", "0 or more", low=0)
+    return math.sqrt(froude * GRAVITY * _puppet(puppet).hip_height)
+
+
+def choose(puppet: Puppet, speed: float | None, gait: str | None) -> tuple[float, str]:
+    """Check a speed and a gait, and fill in whichever is missing; with neither, the usual walk."""
+    gaits, ladder = _gaits(puppet), natural(puppet)
+    try:
+        gait = None if gait is None else checks.choose("gait", gait, gaits)
+    except GambolError as error:
+        raise GambolError(f"{puppet.name}: {error}") from None
+    if speed is None:
+        gait = gait or ladder[:2][-1]
+        return gaits[gait].usual, gait
+    slowest, fastest = ranges(puppet)[gait] if gait else (0.0, ranges(puppet)[ladder[-1]][1])
+    is_number = isinstance(speed, Real) and not isinstance(speed, bool)
+    if not is_number or not slowest - 1e-3 * bool(slowest) <= speed <= fastest + 1e-3 * bool(fastest):
+        whose = f"{puppet.name}'s {gait}" if gait else puppet.name
+        got = f"{speed:g}" if is_number else repr(speed)
+        raise GambolError(f"the speed of {whose} should be from {slowest:g} to {fastest:g} m/s, not {got}")
+    if speed == 0:
+        return 0.0, "stand"
+    return float(speed), gait or [name for name in ladder if speed >= (gaits[name].enter or 0)][-1]
+
+
+def _puppet(puppet: PuppetLike) -> Puppet:
+    return puppet if isinstance(puppet, Puppet) else as_puppet(puppet)
+
+
+def _styled(table: Table, style: Style | None) -> Table:
+    return table if style is None else styled(table, style)

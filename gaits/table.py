@@ -15,9 +15,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gaits.anatomy import Anatomy
-from puppets.batches import FEW, Turner, fraction
 from puppets.puppet import GRAVITY
-from puppets.rotations import Array
+from puppets.rotations import FEW, Array, Turner, fraction
 
 if TYPE_CHECKING:
     from gaits.styles.manner import Manner
@@ -193,7 +192,7 @@ class Table:
     def turner(self) -> Turner:
         styled = [wave.columns - len(Extra) for wave in self.manner.waves] if self.manner else []
         return Turner(
-            self.anatomy.puppet, np.maximum(np.concatenate([[0], self.channels, *styled]), 0), self.whole.dtype
+            self.anatomy.puppet.bases, np.maximum(np.concatenate([[0], self.channels, *styled]), 0), self.whole.dtype
         )
 
     @cached_property

@@ -13,18 +13,19 @@ from numpy.typing import ArrayLike
 from gaits import precision
 from gaits.driving import FREE_CHOICE, Orders
 from gaits.ground import FLAT, Ground, Seen, named
+from gaits.keeping import fitted, table_of
 from gaits.legwork import Legwork, advanced
-from gaits.repertoire import can_walk, choose, fitted, natural, ranges, table_of
-from gaits.sample import Sample, at_rest, sample
+from gaits.posing import sample
+from gaits.sample import Sample, at_rest
 from gaits.state import Print, steady_state
+from gaits.strides import can_walk, choose, natural, ranges
 from gaits.styles.files import StyleLike
 from gaits.styles.manner import styled
 from gaits.table import ALL, STAND
 from puppets import checks
-from puppets.batches import vectors
 from puppets.loading import PuppetLike, as_puppet
 from puppets.pose import Pose
-from puppets.rotations import Array
+from puppets.rotations import Array, vectors
 
 STEP = 1 / 60
 SMALLEST, LARGEST = 0.05, 20.0  # an actor's size, against its puppet's

@@ -12,7 +12,7 @@ from gambol import framing
 from gambol.damping import Damper
 from gambol.herds import framing as herds
 from gambol.snapshot import Figure, Snapshot
-from puppets.errors import choose
+from puppets.checks import choose
 from puppets.rotations import Array, X, Y, about
 
 

@@ -18,7 +18,7 @@ from gambol.riders import errands, falls
 from gambol.riders.body import is_person
 from gambol.show import DEEDS, MAX_STRENGTH, MAX_TURN, Show, gait_named, top_speed
 from puppets import GambolError, Puppet
-from puppets.errors import choose
+from puppets.checks import choose
 from puppets.move import Move
 
 NOTCH = 0.125  # a notch adds this share to the speed, counted from half the speed of Froude number 1 below zero

@@ -21,7 +21,7 @@ from gambol.keys import Action
 from gambol.reloading import Reloading
 from gambol.snapshot import Figure, Source
 from puppets import Clip, GambolError, Pose
-from puppets.errors import choose
+from puppets.checks import choose
 
 FRAME = 1 / 60  # seconds that one frame on or back moves
 LONGEST_FRAME = 0.1  # a machine that takes longer plays slowly, and does not owe ever more steps

@@ -12,8 +12,9 @@ from gambol.herds.nature import Breed, Instincts
 from gambol.herds.obstacles import BARE, Setting
 from puppets import GambolError, Puppet
 from puppets import move as moves
+from puppets.checks import choose
 from puppets.colours import Colour
-from puppets.errors import choose, unknown
+from puppets.errors import unknown
 from puppets.text import match
 
 if TYPE_CHECKING:

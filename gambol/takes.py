@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from puppets.errors import choose
+from puppets.checks import choose
 from puppets.pose import Pose, stack
 from puppets.puppet import Puppet
 from puppets.rotations import Array

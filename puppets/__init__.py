@@ -2,9 +2,10 @@
 
 from puppets.attach import Frame
 from puppets.bending import bendjoint
+from puppets.clip import Clip
 from puppets.errors import GambolError
 from puppets.loading import load
-from puppets.pose import Clip, Pose
+from puppets.pose import Pose
 from puppets.puppet import Puppet
 
 __all__ = ["Clip", "Frame", "GambolError", "Pose", "Puppet", "bendjoint", "load"]

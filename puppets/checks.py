@@ -1,10 +1,13 @@
-"""Checks of the numbers that a program passes to a public call. Each returns the value, or raises `GambolError`."""
+"""Checks of the names and numbers that users give. Each returns the value meant, or raises `GambolError`."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from puppets.errors import GambolError
+from puppets import text
+from puppets.errors import GambolError, unknown
 from puppets.rotations import Array
 
 LARGEST = 1e9
@@ -12,6 +15,17 @@ LARGEST = 1e9
 
 def refusal(what: str, should: str, value: object) -> GambolError:
     return GambolError(" ".join(f"{what} should be {should}, not {value!r:.60}".split()))
+
+
+def choose(kind: str, name: object, known: Iterable[str]) -> str:
+    """The known name that `name` means, however it was typed (see `text.match`). Any other is refused."""
+    if not isinstance(name, str):
+        raise refusal(f"the {kind}", "given by its name", name)
+    names = list(known)
+    found = name if name in names else text.match(name, names)
+    if found is None:
+        raise GambolError(unknown(kind, name, names))
+    return found
 
 
 def numbers(value: object, what: str, should: str, low: float = -LARGEST, high: float = LARGEST) -> Array:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterable
 
-from puppets import text
-
 
 class GambolError(ValueError):
     """Bad input. The message is one line, fit to show as it is."""
@@ -21,14 +19,3 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     nearest = difflib.get_close_matches(str(name)[:60].lower(), names, n=1, cutoff=0)[0]
     others = f" (known: {', '.join(names)})" if 1 < len(names) <= 12 else ""
     return f"{message}; did you mean {nearest!r}?{others}"
-
-
-def choose(kind: str, name: object, known: Iterable[str]) -> str:
-    """The known name that `name` means, however it was typed (see `text.match`). Any other is refused."""
-    if not isinstance(name, str):
-        raise GambolError(" ".join(f"the {kind} should be given by its name, not {name!r:.60}".split()))
-    names = list(known)
-    found = text.match(name, names)
-    if found is None:
-        raise GambolError(unknown(kind, name, names))
-    return found

@@ -14,7 +14,8 @@ from typing import Annotated, Any, Literal, TypeVar
 import pydantic
 
 from puppets import watching
-from puppets.errors import GambolError, choose, unknown
+from puppets.checks import choose
+from puppets.errors import GambolError, unknown
 from puppets.paths import on_disk
 from puppets.text import decode
 

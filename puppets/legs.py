@@ -16,19 +16,15 @@ All legs are solved at once: arrays are (..., leg) or (..., leg, joint).
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from puppets import rotations
-from puppets.batches import carry, compose, length, phasor, turned
 from puppets.easing import smoothstep, soft_excess
 from puppets.pose import Pose
 from puppets.puppet import Puppet
-from puppets.rotations import Array, X, Z, apply, inverse
+from puppets.rotations import Array, X, Z, apply, compose, inverse, length, phasor, turned
 
 STRAIGHT = math.radians(2)  # the least opening: at zero a knee's speed is unbounded
 SOFT = math.radians(4)  # the last of the opening, over which the leg eases into its full reach
@@ -131,14 +127,21 @@ def shape(legs: Rig, flexion: Array) -> Shape:
     return Shape(legs, turns, others, strut, opening, least, np.maximum(most, least))
 
 
+def shape_in(pose: Pose) -> Shape:
+    """The legs with their hinges set as they are in `pose`."""
+    legs = rig(pose.puppet)
+    hinges = pose.local[..., legs.hinges, :, :]
+    return shape(legs, np.arctan2(hinges[..., 2, 1], hinges[..., 1, 1]) * legs.signs)
+
+
 def following(frame: Array, foot_world: Array) -> tuple[Array, Array]:
     """A `frame` for `solve` that tips up with a high foot, whose leg would otherwise be wrung; and the foot in it."""
-    foot_local = carry(inverse(frame), foot_world)
+    foot_local = apply(inverse(frame), foot_world)
     if (-foot_local[..., 1] >= math.cos(HIGH) * length(foot_world)).all():
         return frame, foot_local
     raised = np.arctan2(-foot_local[..., 2], -foot_local[..., 1])
     frame = turned(frame, X, raised * smoothstep((np.abs(raised) - HIGH) / 0.5))
-    return frame, carry(inverse(frame), foot_world)
+    return frame, apply(inverse(frame), foot_world)
 
 
 def solve(
@@ -167,32 +170,3 @@ def bend(local: Array, legs: Rig, parent: Array, top: Array, turns: Array, foot:
     local[..., legs.tops, :, :] = compose(inverse(parent), top)
     local[..., legs.hinges[legs.real], :, :] = turned(None, X, turns[..., legs.real])
     local[..., legs.feet, :, :] = compose(inverse(turned(top, X, turns.sum(axis=-1))), foot)
-
-
-def plant(pose: Pose, like: Pose, legs: Sequence[int], weight: ArrayLike = 1.0) -> Pose:
-    """Bend the legs numbered `legs` so that their feet stand as in `like`; `weight`, or one a leg, eases that in."""
-    if not len(legs):
-        return pose
-    puppet = pose.puppet
-    parts = rig(puppet)
-    frame, hinges = pose.rotations[..., parts.tops, :, :], pose.local[..., parts.hinges, :, :]
-    foot_world = like.positions[..., parts.feet, :] - pose.positions[..., parts.tops, :]
-    foot_world = foot_world / pose.size[..., None, None]
-    flexion = np.arctan2(hinges[..., 2, 1], hinges[..., 1, 1]) * parts.signs
-    top, turns = solve(shape(parts, flexion), apply(inverse(frame), foot_world), frame=frame)
-    solved = pose.local.copy()
-    parent = pose.rotations[..., puppet.parents[parts.tops], :, :]
-    bend(solved, parts, parent, top, turns, like.rotations[..., parts.feet, :, :])
-
-    local = pose.local.copy()
-    weights = np.broadcast_to(weight, (*local.shape[:-3], len(legs)))
-    for column, number in enumerate(legs):
-        leg = puppet.legs[number]
-        joints = list(leg.chain)
-        if leg.ball is not None:
-            joints.append(leg.ball)
-            solved[..., leg.ball, :, :] = like.local[..., leg.ball, :, :]
-        share, wanted = weights[..., column, None], solved[..., joints, :, :]
-        whole = (share == 1).all()
-        local[..., joints, :, :] = wanted if whole else rotations.slerp(local[..., joints, :, :], wanted, share)
-    return replace(pose, local=local)

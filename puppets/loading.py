@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from puppets import colours, files, proportions
-from puppets.errors import GambolError, choose
+from puppets.checks import choose
+from puppets.errors import GambolError
 from puppets.flesh import MIRROR, blobs_of, spots_of
 from puppets.layers import SPECIES, Layer, entries, read_layers
 from puppets.masses import weigh

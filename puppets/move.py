@@ -13,8 +13,9 @@ from pydantic import Field
 
 from puppets import files
 from puppets.bending import bend, read_angle
+from puppets.checks import choose
 from puppets.easing import through_keys
-from puppets.errors import GambolError, choose
+from puppets.errors import GambolError
 from puppets.files import File, Number, Table, Triple
 from puppets.layers import SPECIES
 from puppets.loading import load

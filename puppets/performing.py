@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from puppets.easing import ease, soft_excess
-from puppets.legs import plant, rig, shape
+from puppets.foot_lock import plant
+from puppets.legs import rig, shape
 from puppets.move import Move
 from puppets.pose import Pose, moved
 from puppets.posing import joint_angles, limited, posed, shifted, yaw

@@ -1,18 +1,18 @@
-"""Poses, clips of poses, and forward kinematics."""
+"""A pose, or many at once, and where it puts each joint in the world."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 
 from puppets import kinematics
 from puppets.errors import GambolError
 from puppets.puppet import Puppet
-from puppets.rotations import Array, Y, about, apply
+from puppets.rotations import Array, apply
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,68 +117,3 @@ def join(parts: Sequence[Pose]) -> Pose:
         shifts = np.concatenate([np.zeros(p.local.shape[:-1]) if p.shifts is None else p.shifts for p in parts])
     local, root = np.concatenate([p.local for p in parts]), np.concatenate([p.root for p in parts])
     return Pose(parts[0].puppet, local, root, shifts, scale)
-
-
-@dataclass(frozen=True, eq=False)
-class Clip(Sequence[Pose]):
-    """A sequence of poses at a frame rate. In `a + b`, `b` goes on from the place and heading where `a` ends."""
-
-    poses: Pose  # all of them, with the frames on the first axis
-    fps: float
-    before: Pose | None = None  # the pose one frame before the first, where that is known
-    course: Array | None = None  # (frame,) the heading of travel in degrees, where the root twists about it
-
-    @property
-    def puppet(self) -> Puppet:
-        return self.poses.puppet
-
-    @property
-    def seconds(self) -> float:
-        return len(self) / self.fps
-
-    def __len__(self) -> int:
-        return len(self.poses.root)
-
-    @overload
-    def __getitem__(self, index: int) -> Pose: ...
-    @overload
-    def __getitem__(self, index: slice) -> Clip: ...
-    def __getitem__(self, index: int | slice) -> Pose | Clip:
-        picked = self.poses.pick(index)
-        if not isinstance(index, slice):
-            return picked
-        first, _, step = index.indices(len(self))
-        before = None if step != 1 else self[first - 1] if first else self.before
-        return Clip(picked, self.fps, before, None if self.course is None else self.course[index])
-
-    def __add__(self, other: Clip) -> Clip:
-        if not isinstance(other, Clip):
-            return NotImplemented
-        same = self.puppet.names == other.puppet.names and np.allclose(self.puppet.places, other.puppet.places)
-        if not same:
-            raise GambolError(f"cannot join clips of different puppets: {self.puppet.name} and {other.puppet.name}")
-        if self.fps != other.fps:
-            raise GambolError(f"cannot join clips at {self.fps:g} and {other.fps:g} frames a second")
-        if not len(self) or not len(other):
-            return self if len(self) else other
-        turn, shift = other._following(self)
-        following = moved(other.poses, about(Y, np.radians(turn)), shift)
-        course = np.concatenate([self._headings, other._headings + turn])
-        return Clip(join([self.poses, following]), self.fps, self.before, course)
-
-    @property
-    def _headings(self) -> Array:
-        return self.poses.heading if self.course is None else self.course
-
-    def _following(self, earlier: Clip) -> tuple[float, Array]:
-        """The turn in degrees, and then the shift along the ground, that make this clip go on from `earlier`."""
-        last, before = earlier[-1], self.before
-        if before is None:  # as if its first step had been taken once before
-            before = replace(self[0], root=2 * self[0].root - self[min(1, len(self) - 1)].root)
-        if np.allclose(before.frames[0], last.frames[0], rtol=0, atol=1e-9):
-            return 0.0, np.zeros(3)
-        turn = float(earlier._headings[-1] - (before.heading if self.course is None else self.course[0]))
-        return turn, (last.root - apply(about(Y, np.radians(turn)), before.root)) * [1, 0, 1]
-
-    def __repr__(self) -> str:
-        return f"Clip({self.puppet.name!r}, {len(self)} frames at {self.fps:g} a second)"

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from puppets import rotations, text
+from puppets.checks import choose
 from puppets.colours import Colour
-from puppets.errors import choose
 from puppets.rotations import Array
 
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ import numpy as np
 import gaits
 import puppets
 from gaits.legwork import advanced
-from gaits.sample import sample
+from gaits.posing import sample
 from gaits.state import State
-from puppets.batches import compose
+from puppets.rotations import compose
 
 SPECIES = ("horse", "dog", "human", "trex")
 FPS = 240

@@ -9,9 +9,8 @@ import numpy as np
 from gaits.anatomy import Anatomy
 from gaits.styles.manner import Manner, Step
 from puppets import legs
-from puppets.batches import carry, compose, length
 from puppets.easing import smoothstep, soft_excess
-from puppets.rotations import Array, from_vector, inverse
+from puppets.rotations import Array, apply, compose, from_vector, inverse, length
 
 SLACK = 3e-4  # metres by which a leg may miss its foot before it changes its length
 EARLY = 0.025  # of the hip's height: the same for a foot that is about to lift
@@ -26,7 +25,7 @@ def spared(height: float, held_down: Array, bound: Array) -> Array:
 
 def _kicked(height: float, manner: Manner, plane: Array, foot_world: Array, free: Array) -> Array:
     """A foot that would rise through the body goes round the hip instead."""
-    _, up, ahead = np.moveaxis(carry(inverse(plane), foot_world) / height, -1, 0)
+    _, up, ahead = np.moveaxis(apply(inverse(plane), foot_world) / height, -1, 0)
     share = smoothstep((manner.steps[..., Step.HEIGHT] / height - KICK) / 0.4) * smoothstep((up + 0.75) / 0.5)
     out = soft_excess(0.9 * np.exp(-up * up) - ahead, 0.2) * share * smoothstep(4 * free)
     return foot_world + plane[..., 2] * (out * height)[..., None]

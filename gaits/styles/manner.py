@@ -101,7 +101,7 @@ class Manner:
         feet[..., Foot.DUTY] = np.clip(natural[..., Foot.DUTY] * steps[..., Step.STANCE] * flying[:, None], 0.05, 0.93)
         feet[..., Foot.PHASE] += steps[..., Step.DELAY] + (natural[..., Foot.DUTY] - feet[..., Foot.DUTY]) / 2
         feet[..., Foot.AHEAD] += steps[..., Step.AHEAD]
-        feet[..., Foot.TRACK] += steps[..., Step.WIDTH] / np.maximum(np.abs(anatomy.homes[:, 0]), 1e-6)
+        feet[..., Foot.TRACK] += steps[..., Step.WIDTH] / np.maximum(np.abs(anatomy.soles.middles[:, 0]), 1e-6)
         feet[..., Foot.TOE_OUT] += steps[..., Step.TOES_OUT]
         return feet
 

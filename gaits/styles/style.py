@@ -10,7 +10,8 @@ from typing import Any
 
 from gaits.styles.controls import CONTROLS
 from puppets import checks
-from puppets.errors import GambolError, choose, unknown
+from puppets.checks import choose
+from puppets.errors import GambolError, unknown
 from puppets.loading import PuppetLike, as_puppet
 from puppets.puppet import Puppet
 

@@ -13,7 +13,8 @@ from gambol.capture.recording import Recording
 from gambol.capture.roles import Roles
 from gambol.capture.text import MINUS
 from puppets import GambolError
-from puppets.errors import choose, unknown
+from puppets.checks import choose
+from puppets.errors import unknown
 from puppets.rotations import Array
 from puppets.text import match
 

@@ -129,7 +129,7 @@ def _refuse_input(options: argparse.Namespace) -> None:
 
 def _choose_actor(options: argparse.Namespace, names: list[str]) -> None:
     """Make --actor one of `names`, however it was typed."""
-    from puppets.errors import choose
+    from puppets.checks import choose
 
     if vars(options).get("actor") is not None:
         options.actor = choose("actor", options.actor, names)

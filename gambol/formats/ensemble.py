@@ -11,8 +11,8 @@ import numpy as np
 
 from gambol import takes
 from puppets import GambolError, Pose, Puppet
+from puppets.checks import choose
 from puppets.colours import Colour
-from puppets.errors import choose
 from puppets.pose import stack
 from puppets.rotations import Array, to_quaternion
 

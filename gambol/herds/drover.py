@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 import gaits
-from gaits.repertoire import choose
+from gaits.strides import choose
 from gambol import orders
 from gambol.actor import Actor
 from gambol.commands import Command

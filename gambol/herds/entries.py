@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 import gaits
-from gaits.repertoire import can_walk
+from gaits.strides import can_walk
 from gaits.styles.files import NATURAL, blend, find
 from gambol import quantities
 from gambol.herds import MAX_COUNT
@@ -21,7 +21,8 @@ from gambol.herds.obstacles import KINDS, RADII, Obstacle, Setting
 from gambol.herds.traffic import build_of
 from gambol.show import Role, Show, top_speed
 from puppets import GambolError, Puppet, colours
-from puppets.errors import choose, unknown
+from puppets.checks import choose
+from puppets.errors import unknown
 from puppets.files import Number, Table
 from puppets.layers import read_layers
 from puppets.text import match

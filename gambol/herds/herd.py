@@ -9,7 +9,7 @@ import numpy as np
 
 import gaits
 from gaits.ground import Ground
-from gaits.repertoire import choose
+from gaits.strides import choose
 from gambol.actor import print_length
 from gambol.herds import variety
 from gambol.herds.drove import Drove
@@ -18,10 +18,9 @@ from gambol.herds.nature import Breed, free_choice
 from gambol.show import Role
 from gambol.snapshot import Footfall
 from puppets import Pose
-from puppets.batches import compose
 from puppets.colours import Colour
 from puppets.easing import smoothstep
-from puppets.rotations import Array, from_vector
+from puppets.rotations import Array, compose, from_vector
 
 STOOPING, STARTLED = 2.0, 0.6  # seconds in which a head goes down to graze, and comes up
 LEVELS = 240  # depths of that stoop whose rotations are worked out beforehand

@@ -12,7 +12,8 @@ from functools import lru_cache
 import numpy as np
 
 import gaits
-from gaits.repertoire import can_walk, table_of
+from gaits.keeping import table_of
+from gaits.strides import can_walk
 from gaits.table import SPEEDS, Whole
 from gambol import framing
 from puppets import Puppet

@@ -38,9 +38,10 @@ class Cycle:
         times = PHASES * stride.seconds
         table, state = stride.state(times)
         self.velocity = np.array([0, 0, state.speed[0]])
-        self._anatomy, self._made = table.anatomy, posing.frame(table, FLAT, state)
+        self._anatomy = table.anatomy
+        poses, _, self._made = posing.pose(table, FLAT, state)
         self.contacts: Array = self._made.feet.down
-        self.poses = self._in_place(posing.finish(table, FLAT, state, self._made)[0], times)
+        self.poses = self._in_place(poses, times)
 
     def at(self, times: ArrayLike) -> Pose:
         """Exactly, at any times in seconds."""
@@ -97,7 +98,7 @@ class Cycle:
             case "feet_ahead" | "stride":
                 title, unit, values = "Foot ahead of its hip", "cm", feet[..., 2] - places[:, self._anatomy.rig.tops, 2]
             case _:
-                title, unit, values = "Foot's height", "cm", feet[..., 1] - 100 * self._anatomy.ankle.real
+                title, unit, values = "Foot's height", "cm", feet[..., 1] - 100 * self._anatomy.soles.ankle.real
         return Graph(title, unit, {leg.name: column for leg, column in zip(legs, values.T, strict=True)})
 
     def _in_place(self, pose: Pose, times: Array) -> Pose:

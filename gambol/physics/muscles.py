@@ -12,7 +12,7 @@ from gaits import STEP
 from gambol.physics.tone import USUAL, bearing, chest, toned
 from puppets import Pose, Puppet
 from puppets.easing import ease
-from puppets.legs import plant
+from puppets.foot_lock import plant
 from puppets.posing import shifted
 from puppets.rotations import Array
 

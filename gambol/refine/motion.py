@@ -18,8 +18,9 @@ from gambol.refine.reaching import reach
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import Stage
 from gambol.refine.terms import Markers
+from puppets.clip import Clip
 from puppets.easing import smoothstep
-from puppets.pose import Clip, Pose, moved
+from puppets.pose import Pose, moved
 from puppets.rotations import Array, apply, from_vector, to_vector
 
 FINER = 6  # samples to a step

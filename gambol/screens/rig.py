@@ -10,7 +10,7 @@ from gaits.ground import Ground
 from gambol.camera import View
 from gambol.screens.panes import Box, Pane, looking, unit
 from gambol.screens.walls import CUBE, Room
-from puppets.errors import choose
+from puppets.checks import choose
 from puppets.rotations import Array, Y, about
 
 ANAGLYPH, SIDE_BY_SIDE = STEREO = ("anaglyph", "side-by-side")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from strolling import SPECIES, load
 
-from puppets import Pose, batches, legs, rotations
+from puppets import Pose, legs, rotations
 from puppets.rotations import X, Y
 
 
@@ -51,13 +51,13 @@ def test_a_herd_s_arithmetic_agrees_with_the_plain_kind(kind):
     random, horse = np.random.default_rng(0), load("horse")
     angles = random.uniform(-4, 4, (200, len(horse.joints), 3)).astype(kind)
     plain, angle = horse.rotations_from(np.degrees(angles)), angles[..., 0]
-    turner = batches.Turner(horse, np.arange(angles[0].size), np.dtype(kind))
+    turner = rotations.Turner(horse.bases, np.arange(angles[0].size), np.dtype(kind))
     for found, wanted in (
         (turner.rotations(angles.reshape(200, -1)), plain),
-        (batches.turned(plain, Y, angle), plain @ rotations.about(Y, angle)),
-        (batches.compose(batches.turned(None, X, angle), plain), rotations.about(X, angle) @ plain),
-        (batches.carry(plain, angles), rotations.apply(plain, angles)),
-        (batches.phasor(angle), np.exp(1j * angle)),
+        (rotations.turned(plain, Y, angle), plain @ rotations.about(Y, angle)),
+        (rotations.compose(rotations.turned(None, X, angle), plain), rotations.about(X, angle) @ plain),
+        (rotations.apply(plain, angles), (plain @ angles[..., None])[..., 0]),
+        (rotations.phasor(angle), np.exp(1j * angle)),
     ):
         assert np.abs(found - wanted).max() < (1e-12 if kind is np.float64 else 1e-5)
 

@@ -14,7 +14,7 @@ from gambol.readout import DIAGRAM_SECONDS
 from gambol.screens import hoofbeats
 from gambol.screens.film.steady import Steady
 from gambol.snapshot import Source
-from puppets.errors import choose
+from puppets.checks import choose
 
 DIAGRAM_RATE = 85  # moments a second from which a footfall diagram is drawn
 

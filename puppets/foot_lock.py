@@ -1,0 +1,165 @@
+"""Keeping feet where they were put. Gaits, moves, captures and shoves all plant their feet with these steps.
+
+1. `roll`: a foot tips over its heel or its toe, which stays in place. That says where its ankle must be.
+2. `heel_rise`: a trailing foot that is slipping out of reach lifts its heel.
+3. `hip_drop`: if that is not enough, the hip comes down.
+4. The leg is bent to reach, by `ik.leg`. `plant` does that for a finished pose.
+5. `limit_excess`, `take_off` and `confine`: the ball joints at the leg's ends are kept inside their limits.
+
+Here the ankle is the joint that carries the foot, whatever the animal calls it. Arrays are (..., leg).
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from puppets import legs
+from puppets.easing import smoothstep, soft_excess
+from puppets.pose import Pose
+from puppets.puppet import Joint, Puppet
+from puppets.rotations import Array, X, Y, Z, about, apply, inverse, phasor, slerp, vectors
+
+TOES_FLAT = math.radians(40)  # jointed toes stay down until the heel has risen about this far
+TIPTOE = math.radians(30)  # the most that a flat heel rises for want of reach
+SHORTEST_LEVER = 0.15  # of the hip's height: a hoof is taken to be this long, or it would spin to gain any reach
+NEAR_LIMIT = math.radians(10)  # from this near to a limit, a joint eases away from it
+SPARE = math.radians(2)  # and it stops this short of it
+
+
+@dataclass(frozen=True, eq=False)
+class Soles:
+    """The shape of each foot. Its points are complex, y + iz, from the middle of the sole."""
+
+    middles: Array  # (leg, 2) x and z of the middle of each sole at rest
+    half_length: Array
+    ball: Array  # where the toes bend; the toe itself if they do not
+    ankle: Array
+    inset: Array  # from the sole to the ankle along X
+    lever: Array  # metres of reach that the leg gains as the heel rises by a radian
+    jointed: Array  # True where the toes bend
+    balls: Array  # the numbers of the joints at which they do
+    ankle_limits: Array  # (leg, 3, 2) radians about X, Z and Y
+    hip_limits: Array  # the same for the joint that each leg hangs from
+
+
+@lru_cache(maxsize=32)
+def soles(puppet: Puppet) -> Soles:
+    rig, places = legs.rig(puppet), puppet.places
+    toes, ankles = places[[leg.toe for leg in puppet.legs]], places[rig.feet]
+    # A hoof or a paw has no heel joint; its heel lies a little behind its ankle.
+    behind = ankles[:, 2] - 0.5 * np.abs(toes[:, 2] - ankles[:, 2])
+    heels = [z if leg.heel is None else places[leg.heel, 2] for leg, z in zip(puppet.legs, behind, strict=True)]
+    middles = (toes[:, 2] + heels) / 2
+    balls = places[[leg.toe if leg.ball is None else leg.ball for leg in puppet.legs]]
+    ball, ankle = (points[:, 1] + 1j * (points[:, 2] - middles) for points in (balls, ankles))
+    return Soles(
+        middles=np.column_stack([toes[:, 0], middles]),
+        half_length=toes[:, 2] - middles,
+        ball=ball,
+        ankle=ankle,
+        inset=ankles[:, 0] - toes[:, 0],
+        lever=np.maximum(0.8 * np.abs(ankle - ball), SHORTEST_LEVER * puppet.hip_height),
+        jointed=np.array([leg.ball is not None for leg in puppet.legs]),
+        balls=np.array([leg.ball for leg in puppet.legs if leg.ball is not None], int),
+        ankle_limits=np.array([_limits(puppet.joints[foot]) for foot in rig.feet]),
+        hip_limits=np.array([_limits(puppet.joints[top]) for top in rig.tops]),
+    )
+
+
+def _limits(joint: Joint) -> Array:
+    """About X, Z and Y, the order in which flexion, side bend and twist turn; none if those are not its axes."""
+    along = joint.axes[[0, 2, 1], [0, 2, 1]]
+    if len(joint.limits) < 3 or np.abs(along).min() < 0.99:
+        return np.tile([-9.0, 9.0], (3, 1))
+    return np.sort(np.radians(joint.limits[[0, 2, 1]]) * np.sign(along)[:, None], axis=-1)
+
+
+def roll(feet: Soles, pitch: Array, airborne: Array) -> tuple[Array, Array]:
+    """Tip each foot by `pitch` radians: back over its heel, or forward over its ball and toe.
+
+    Returns the ankle's place (..., leg, 3) in the frame of the flat sole, and how far the toes bend. `airborne` runs
+    from 0 on the ground to 1 in mid-swing, where the pivot passes from toe to heel with no corner.
+    """
+    heel_up = soft_excess(pitch, 0.5 * airborne)
+    toe = 1j * feet.half_length
+    rolled = phasor(heel_up)
+    over_toe, bent = toe + rolled * (feet.ankle - toe), np.zeros_like(pitch)
+    if feet.balls.size:
+        bent = (heel_up - soft_excess(heel_up - TOES_FLAT, 0.5 * TOES_FLAT)) * (1 - airborne) * feet.jointed
+        over_toe = over_toe + rolled * (phasor(-bent) - 1) * (feet.ball - toe)
+    ankle = phasor(pitch - heel_up) * (over_toe + toe) - toe
+    return vectors(feet.inset, ankle.real, ankle.imag), bent
+
+
+def heel_rise(feet: Soles, shortfall: Array, pitch: Array) -> Array:
+    """Radians to add to a foot's `pitch` to make up `shortfall` metres of reach. A steep foot has little more to give."""
+    room = TIPTOE * (1 - 0.8 * smoothstep(pitch / 1.5))
+    return room * np.tanh(shortfall / feet.lever / room)
+
+
+def hip_drop(to_hip: Array, length: Array) -> Array:
+    """How far a hip must come down for a leg of `length` to span `to_hip` (..., leg, 3); negative if it could rise."""
+    level = to_hip[..., 0] ** 2 + to_hip[..., 2] ** 2
+    return to_hip[..., 1] - np.sqrt(np.maximum(length**2 - level, 0.2 * length**2))
+
+
+def plant(pose: Pose, like: Pose, numbers: Sequence[int], weight: ArrayLike = 1.0) -> Pose:
+    """Bend the legs with these `numbers` so that their feet stand as in `like`; `weight`, or one a leg, eases that in."""
+    if not len(numbers):
+        return pose
+    puppet = pose.puppet
+    parts = legs.rig(puppet)
+    frame = pose.rotations[..., parts.tops, :, :]
+    foot_world = like.positions[..., parts.feet, :] - pose.positions[..., parts.tops, :]
+    foot_world = foot_world / pose.size[..., None, None]
+    top, turns = legs.solve(legs.shape_in(pose), apply(inverse(frame), foot_world), frame=frame)
+    solved = pose.local.copy()
+    parent = pose.rotations[..., puppet.parents[parts.tops], :, :]
+    legs.bend(solved, parts, parent, top, turns, like.rotations[..., parts.feet, :, :])
+
+    local = pose.local.copy()
+    weights = np.broadcast_to(weight, (*local.shape[:-3], len(numbers)))
+    for column, number in enumerate(numbers):
+        leg = puppet.legs[number]
+        joints = list(leg.chain)
+        if leg.ball is not None:
+            joints.append(leg.ball)
+            solved[..., leg.ball, :, :] = like.local[..., leg.ball, :, :]
+        share, wanted = weights[..., column, None], solved[..., joints, :, :]
+        whole = (share == 1).all()
+        local[..., joints, :, :] = wanted if whole else slerp(local[..., joints, :, :], wanted, share)
+    return replace(pose, local=local)
+
+
+def limit_excess(local: Array, joints: Array, limits: Array) -> tuple[Array, Array]:
+    """(actor, leg, 3) each: the turns of `joints` about X, Z and Y, and how far they press into their limits."""
+    angles = _angles(local[:, joints])
+    middle, half = limits.mean(axis=-1), (limits[..., 1] - limits[..., 0]) / 2 - SPARE
+    return angles, np.copysign(soft_excess(np.abs(angles - middle) - half, NEAR_LIMIT), angles - middle)
+
+
+def take_off(local: Array, joints: Array, angles: Array, excess: Array) -> None:
+    """Take `excess` off those joints' `angles` in `local`."""
+    actors, numbers = strained = np.nonzero(excess.any(axis=-1))
+    if len(actors):
+        x, z, y = (angles[strained] - excess[strained]).T
+        local[actors, joints[numbers]] = about(X, x) @ about(Z, z) @ about(Y, y)
+
+
+def confine(local: Array, joints: Array, limits: Array, share: Array) -> None:
+    """Stop the joints at their limits, by `share` (actor, leg), and leave alone any that are not close to one."""
+    angles = _angles(local[:, joints])
+    excess = soft_excess(angles - limits[..., 1], SPARE) - soft_excess(limits[..., 0] - angles, SPARE)
+    take_off(local, joints, angles, excess * share[..., None])
+
+
+def _angles(turn: Array) -> Array:
+    """(..., 3): the turns about X, Z and Y that make each rotation."""
+    x, y = np.arctan2(turn[..., 2, 1], turn[..., 1, 1]), np.arctan2(turn[..., 0, 2], turn[..., 0, 0])
+    return vectors(x, np.arcsin(np.minimum(np.maximum(-turn[..., 0, 1], -1), 1)), y)
