@@ -18,7 +18,7 @@ import numpy as np
 
 import gaits
 import puppets
-from gaits import ground as grounds
+from gaits import terrain as grounds
 from gambol.commands import Command
 from gambol.show import Cue, Role, Show
 from gambol.stage import Stage

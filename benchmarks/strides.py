@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import gaits
-from gaits.ground import Hills
+from gaits.terrain import Hills
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import strolling as measures

@@ -31,7 +31,7 @@ from gambol import atomic, cli
 from gambol.screens.film import gif, making
 from gambol.screens.gl.look import Look
 from gambol.sources import open_source
-from puppets.loading import species
+from puppets.loading.build import species
 from puppets.rotations import Array
 
 DOCS = Path(__file__).resolve().parent

@@ -7,15 +7,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from puppets import foot_lock, legs
-from puppets.puppet import Puppet, other_side
+from puppets import foot_lock
+from puppets.ik import leg as leg_ik
 from puppets.rotations import Array
+from puppets.skeleton import Puppet, other_side
 
 
 @dataclass(frozen=True, eq=False)
 class Anatomy:
     puppet: Puppet
-    rig: legs.Rig
+    rig: leg_ik.LegChains
     soles: foot_lock.Soles
     sides: Array  # +1 on the left
     opposite_leg: Array  # the number of the other leg of each one's pair
@@ -30,7 +31,7 @@ class Anatomy:
 
 @lru_cache(maxsize=32)
 def anatomy(puppet: Puppet) -> Anatomy:
-    rig, soles, places = legs.rig(puppet), foot_lock.soles(puppet), puppet.places
+    rig, soles, places = leg_ik.rig(puppet), foot_lock.soles(puppet), puppet.places
     tops = places[rig.tops, 2]
     fore = tops > tops.mean() + 0.05 * puppet.hip_height
     hind_z = float(tops[~fore].mean())

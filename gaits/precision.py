@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from gaits.ground import Ground, Seen
-from gaits.state import Print, State
-from puppets.puppet import Puppet
+from gaits.state import Foothold, State
+from gaits.terrain import Ground, ScaledGround
+from puppets.skeleton import Puppet
 
 LARGE = 100  # actors
 T = TypeVar("T")
@@ -33,8 +33,12 @@ def single(value: T) -> T:
 def about_each(ground: Ground, state: State) -> tuple[Ground, State]:
     """The ground and the state in single precision, with each animal over its origin and within a turn of +Z."""
     turns = 2 * np.pi * np.rint(state.heading / (2 * np.pi))
-    origin = np.zeros((len(turns), 1, len(Print)), order="F")
-    origin[:, 0, Print.X], origin[:, 0, Print.Z], origin[:, 0, Print.YAW] = state.place.imag, state.place.real, turns
+    origin = np.zeros((len(turns), 1, len(Foothold)), order="F")
+    origin[:, 0, Foothold.X], origin[:, 0, Foothold.Z], origin[:, 0, Foothold.YAW] = (
+        state.place.imag,
+        state.place.real,
+        turns,
+    )
     moved = replace(
         state,
         place=0 * state.place,
@@ -42,4 +46,4 @@ def about_each(ground: Ground, state: State) -> tuple[Ground, State]:
         prints=state.prints - origin,
         targets=state.targets - origin,
     )
-    return ground if ground.is_flat else Seen(ground, np.ones_like(turns), state.place), single(moved)
+    return ground if ground.is_flat else ScaledGround(ground, np.ones_like(turns), state.place), single(moved)

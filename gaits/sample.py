@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from puppets.pose import Pose
-from puppets.puppet import Puppet
 from puppets.rotations import Array, Y, about, apply
+from puppets.skeleton import Puppet
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,23 +12,22 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gaits import posing
-from gaits.ground import FLAT
-from gaits.keeping import fitted, table_of
-from gaits.posing import sample
+from gaits.bake_cache import baked, table_of
+from gaits.pose import gait_pose, sample
 from gaits.sample import Sample, at_rest
 from gaits.state import State, steady_state
+from gaits.styles.bound_style import styled
 from gaits.styles.files import StyleLike, load
-from gaits.styles.manner import styled
 from gaits.styles.style import Style
-from gaits.table import Foot, Table, Variant
+from gaits.table import FootParams, GaitTable, Variant
+from gaits.terrain import FLAT
 from puppets import checks
 from puppets.clip import Clip
 from puppets.errors import GambolError
-from puppets.loading import PuppetLike, as_puppet
+from puppets.loading.build import PuppetLike, as_puppet
 from puppets.pose import Pose
-from puppets.puppet import GRAVITY, Puppet
 from puppets.rotations import Array
+from puppets.skeleton import GRAVITY, Puppet
 
 MAX_FRAMES = 1_000_000  # in one call
 CHUNK = 1024  # frames posed at once, which bounds the working memory
@@ -76,10 +75,10 @@ class Stride:
         return replace(found, speed=found.speed * self.tempo, hz=found.hz * self.tempo)
 
     @cached_property
-    def _table(self) -> Table:
-        return _styled(fitted(self.puppet, self.gait), self.style)
+    def _table(self) -> GaitTable:
+        return _styled(baked(self.puppet, self.gait), self.style)
 
-    def state(self, time: Array) -> tuple[Table, State]:
+    def state(self, time: Array) -> tuple[GaitTable, State]:
         """What the poses at `time`, in the animal's own tempo, are made from."""
         table, origin = self._table, np.zeros(len(time))
         variant = table.number(self.gait, self.lead)
@@ -106,8 +105,8 @@ def stride(
     variant = table.number(gait, lead)
     where = np.full((1, 2), variant), np.ones(1), np.array([speed])
     feet, seconds = table.mix(*where).feet[0], 1 / float(table.cadence(*where)[1][0])
-    phases = (feet[:, Foot.PHASE] - feet[0, Foot.PHASE]).round(9) % 1 * bool(speed)
-    duty = float(feet[:, Foot.DUTY].mean()) if speed else 1.0
+    phases = (feet[:, FootParams.PHASE] - feet[0, FootParams.PHASE]).round(9) % 1 * bool(speed)
+    duty = float(feet[:, FootParams.DUTY].mean()) if speed else 1.0
     by_leg = dict(zip(legs, phases.tolist(), strict=True))
     return Stride(puppet, gait, table.variants[variant].lead, speed, seconds, duty, by_leg, style=style)
 
@@ -194,7 +193,7 @@ def walk(
 def _poses(puppet: Puppet, chosen: list[tuple[float, str]], times: Array, lead: str, style: Style | None) -> Pose:
     """All `times` at the first of the `chosen` speeds and gaits, then at the next, and so on."""
     for name in {name for _, name in chosen}:
-        table = _styled(fitted(puppet, name), style)
+        table = _styled(baked(puppet, name), style)
     variants = np.array([table.number(name, lead) for _, name in chosen])
     speeds = np.array([speed for speed, _ in chosen]) * table.direction[variants]
     count = len(chosen) * len(times)
@@ -204,7 +203,7 @@ def _poses(puppet: Puppet, chosen: list[tuple[float, str]], times: Array, lead: 
         clip, frame = np.divmod(np.arange(part.start, part.stop), len(times))
         origin = np.zeros(len(clip))
         state = steady_state(table, FLAT, variants[clip], speeds[clip], times[frame], origin, origin)
-        pose = posing.pose(table, FLAT, state)[0]
+        pose = gait_pose(table, FLAT, state)[0]
         local[part], root[part] = pose.local, pose.root
         if pose.shifts is not None:
             shifts = np.zeros(local.shape[:-1]) if shifts is None else shifts
@@ -262,5 +261,5 @@ def _puppet(puppet: PuppetLike) -> Puppet:
     return puppet if isinstance(puppet, Puppet) else as_puppet(puppet)
 
 
-def _styled(table: Table, style: Style | None) -> Table:
+def _styled(table: GaitTable, style: Style | None) -> GaitTable:
     return table if style is None else styled(table, style)

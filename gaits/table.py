@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gaits.anatomy import Anatomy
-from puppets.puppet import GRAVITY
 from puppets.rotations import FEW, Array, Turner, fraction
+from puppets.skeleton import GRAVITY
 
 if TYPE_CHECKING:
-    from gaits.styles.manner import Manner
+    from gaits.styles.bound_style import BoundStyle
 
 SPEEDS = 10
 SAMPLES = 256
@@ -27,26 +27,26 @@ ALL = slice(None)
 STAND = 0  # the first variant
 
 
-class Whole(IntEnum):
-    """Columns of `Table.whole`."""
+class GaitParams(IntEnum):
+    """Columns of `GaitTable.params`."""
 
     HZ, ACCELERATE, BRAKE, VAULTS, SINK, ROUNDING = range(6)
 
 
-class Foot(IntEnum):
-    """Columns of `Table.feet`."""
+class FootParams(IntEnum):
+    """Columns of `GaitTable.feet`."""
 
     DUTY, PHASE, AHEAD, TRACK, TOE_OUT, CLEAR, LAUNCH, LAND = range(8)
 
 
-class Key(IntEnum):
-    """Columns of `Table.legs`; every hinge has one, from `HINGES` on."""
+class LegChannel(IntEnum):
+    """Columns of `GaitTable.legs`; every hinge has one, from `HINGES` on."""
 
     ROLL, DRAW, FOOT, HINGES = range(4)
 
 
-class Extra(IntEnum):
-    """The first columns of `Table.body`; the joints' angles follow."""
+class RootChannel(IntEnum):
+    """The first columns of `GaitTable.body`; the joints' angles follow."""
 
     X, Y, Z, RISE, FOLD, TILT = range(6)
 
@@ -69,26 +69,26 @@ class Variant:
 class Mix:
     """Four rows (actor, 4) and their weights: two speeds of the gait being left, two of that being taken up."""
 
-    table: Table
+    table: GaitTable
     rows: Array
     weights: Array
 
     @cached_property
-    def whole(self) -> Array:
-        """(actor, Whole)."""
-        return _weighted(self.table.whole, self.rows, self.weights)
+    def params(self) -> Array:
+        """(actor, GaitParams)."""
+        return _weighted(self.table.params, self.rows, self.weights)
 
     @cached_property
     def feet(self) -> Array:
-        """(actor, leg, Foot), with any style."""
+        """(actor, leg, FootParams), with any style."""
         table = self.table
         natural = self._both(
             lambda who, which: _weighted(table.feet_by_row, self.rows[who, which], self.weights[who, which])
         )
         natural = natural.reshape(len(natural), *table.feet.shape[1:], order="F")
-        if table.manner is None:
+        if table.bound_style is None:
             return natural
-        return table.manner.feet(table.anatomy, natural, self.whole[:, Whole.VAULTS])
+        return table.bound_style.feet(table.anatomy, natural, self.params[:, GaitParams.VAULTS])
 
     def curves(self, samples: Array, index: Array, phase: Array) -> Array:
         """Read `samples` (curve, SAMPLES + 1, channel) at curves `index` (actor, ..., 4) and a like `phase`."""
@@ -127,21 +127,21 @@ def _weighted(values: Array, rows: Array, weights: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class GaitTable:
     """Row `v * SPEEDS + i` is variant `v` at its `i`th speed. Angles are radians, but for the rider's fold."""
 
     anatomy: Anatomy
     variants: tuple[Variant, ...]
-    whole: Array  # (row, Whole)
-    feet: Array  # (row, leg, Foot)
-    body: Array  # (row, SAMPLES + 1, Extra and angles) over the stride
-    legs: Array  # (row, leg, SAMPLES + 1, Key) over stance, then swing
+    params: Array  # (row, GaitParams)
+    feet: Array  # (row, leg, FootParams)
+    body: Array  # (row, SAMPLES + 1, RootChannel and angles) over the stride
+    legs: Array  # (row, leg, SAMPLES + 1, LegChannel) over stance, then swing
     channels: Array  # which of the pose's (joint × 3) angles the body's columns are
     reflexes: Array  # (turning, climbing or speeding; channel)
     turn_rate: float
     grip: float
-    fitted: set[int] = field(default_factory=set)  # the variants that have been fitted to the puppet
-    manner: Manner | None = None
+    baked: set[int] = field(default_factory=set)  # the variants that have been fitted to the puppet
+    bound_style: BoundStyle | None = None
 
     @property
     def height(self) -> float:
@@ -159,11 +159,11 @@ class Table:
 
     @cached_property
     def slowest(self) -> Array:
-        return np.array([variant.slowest for variant in self.variants], self.whole.dtype)
+        return np.array([variant.slowest for variant in self.variants], self.params.dtype)
 
     @cached_property
     def fastest(self) -> Array:
-        return np.array([variant.fastest for variant in self.variants], self.whole.dtype)
+        return np.array([variant.fastest for variant in self.variants], self.params.dtype)
 
     @cached_property
     def direction(self) -> Array:
@@ -171,7 +171,7 @@ class Table:
 
     @cached_property
     def vaults(self) -> Array:
-        return self.whole[::SPEEDS, Whole.VAULTS] > 0
+        return self.params[::SPEEDS, GaitParams.VAULTS] > 0
 
     @cached_property
     def feet_by_row(self) -> Array:
@@ -179,26 +179,26 @@ class Table:
 
     @cached_property
     def columns(self) -> Array:
-        """Where the body's columns go among `Extra` and all of the pose's angles."""
-        return np.r_[: len(Extra), len(Extra) + self.channels]
+        """Where the body's columns go among `RootChannel` and all of the pose's angles."""
+        return np.r_[: len(RootChannel), len(RootChannel) + self.channels]
 
     @cached_property
     def limits(self) -> Array:
         """(2, channel) in radians; the root has none."""
         limits = np.radians(self.anatomy.puppet.limits).reshape(-1, 2)[self.channels]
-        return np.where(self.channels[:, None] < 3, [-np.inf, np.inf], limits).T.astype(self.whole.dtype)
+        return np.where(self.channels[:, None] < 3, [-np.inf, np.inf], limits).T.astype(self.params.dtype)
 
     @cached_property
     def turner(self) -> Turner:
-        styled = [wave.columns - len(Extra) for wave in self.manner.waves] if self.manner else []
+        styled = [wave.columns - len(RootChannel) for wave in self.bound_style.waves] if self.bound_style else []
         return Turner(
-            self.anatomy.puppet.bases, np.maximum(np.concatenate([[0], self.channels, *styled]), 0), self.whole.dtype
+            self.anatomy.puppet.bases, np.maximum(np.concatenate([[0], self.channels, *styled]), 0), self.params.dtype
         )
 
     @cached_property
     def standing(self) -> Array:
-        """(1 or actor, leg, Foot) at a halt."""
-        count = 1 if self.manner is None else len(self.manner.rate)
+        """(1 or actor, leg, FootParams) at a halt."""
+        count = 1 if self.bound_style is None else len(self.bound_style.rate)
         return self.mix(np.full((count, 2), STAND), np.ones(count), np.zeros(count)).feet
 
     def number(self, gait: str, lead: str | None = None) -> int:
@@ -211,16 +211,16 @@ class Table:
         A walk that a style has lengthened or shortened takes the rows of the speed at which that stride is natural.
         """
         pace = np.abs(speed)[:, None]
-        if self.manner is not None:
-            pace = np.where(self.vaults[gaits], pace / self.manner.rate[:, None] ** 2, pace)
+        if self.bound_style is not None:
+            pace = np.where(self.vaults[gaits], pace / self.bound_style.rate[:, None] ** 2, pace)
         return self._mix(gaits, blend, pace)
 
     def cadence(self, gaits: Array, blend: Array, speed: Array) -> tuple[Array, Array]:
-        """(actor, Whole) as nature has it, and strides a second with any style."""
-        whole = self._mix(gaits, blend, np.abs(speed)[:, None]).whole
-        if self.manner is None:
-            return whole, whole[:, Whole.HZ]
-        return whole, whole[:, Whole.HZ] * np.where(gaits.any(axis=1), self.manner.rate, 1)
+        """(actor, GaitParams) as nature has it, and strides a second with any style."""
+        params = self._mix(gaits, blend, np.abs(speed)[:, None]).params
+        if self.bound_style is None:
+            return params, params[:, GaitParams.HZ]
+        return params, params[:, GaitParams.HZ] * np.where(gaits.any(axis=1), self.bound_style.rate, 1)
 
     @cached_property
     def _spacing(self) -> Array:

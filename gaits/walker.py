@@ -11,19 +11,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gaits import precision
-from gaits.driving import FREE_CHOICE, Orders
-from gaits.ground import FLAT, Ground, Seen, named
-from gaits.keeping import fitted, table_of
-from gaits.legwork import Legwork, advanced
-from gaits.posing import sample
+from gaits.bake_cache import baked, table_of
+from gaits.plan import StepPlanner, advanced
+from gaits.pose import sample
+from gaits.root_motion import FREE_CHOICE, Orders
 from gaits.sample import Sample, at_rest
-from gaits.state import Print, steady_state
+from gaits.state import Foothold, steady_state
 from gaits.strides import can_walk, choose, natural, ranges
+from gaits.styles.bound_style import styled
 from gaits.styles.files import StyleLike
-from gaits.styles.manner import styled
 from gaits.table import ALL, STAND
+from gaits.terrain import FLAT, Ground, ScaledGround, named
 from puppets import checks
-from puppets.loading import PuppetLike, as_puppet
+from puppets.loading.build import PuppetLike, as_puppet
 from puppets.pose import Pose
 from puppets.rotations import Array, vectors
 
@@ -78,25 +78,25 @@ class Walker:
             raise checks.refusal("style", f"one style, or one for each of the {count} places in 'at'", style)
         self._tempo = 1 / np.sqrt(self.size)  # each is worked out at its puppet's size, in a time of its own
         self._orders = Orders(none.copy(), np.full(len(start), FREE_CHOICE), facing.copy(), none.copy())
-        self._start, self._legwork = (start, facing), None
+        self._start, self._planner = (start, facing), None
         self._stint = 1  # steps that one plan lasts
         many = isinstance(speed, np.ndarray | list | tuple)
         asked: list[Any] = checks.each(speed, count, "speed", "m/s").tolist() if many else [speed]
         chosen = [choose(puppet, each, gait) for each in asked]
         if not can_walk(puppet):
             return
-        table = styled(fitted(puppet), style)
+        table = styled(baked(puppet), style)
         variants = np.broadcast_to([table.number(name) for _, name in chosen], none.shape)
         speeds = np.array([pace for pace, _ in chosen]) * table.direction[variants]
         self._orders.speed[:], self._orders.gait[:] = speeds, np.where(speeds * bool(gait), variants, FREE_CHOICE)
         self._stint = 2 if table.response / self._tempo.max() > DELIBERATE else 1
         if not ground.is_flat and (self.size != 1).any():
-            ground = Seen(ground, self.size, 0 * start)
+            ground = ScaledGround(ground, self.size, 0 * start)
         time = phase / table.cadence(np.column_stack([variants, variants]), none, speeds)[1]
         start = start / self.size - np.exp(1j * facing) * speeds * time
         state = steady_state(table, ground, variants, speeds, time, start, facing)
         self._single = precision.single(table) if len(start) >= precision.LARGE else None
-        self._legwork = Legwork(table, ground, state, self._orders, self._stint * STEP * self._tempo)
+        self._planner = StepPlanner(table, ground, state, self._orders, self._stint * STEP * self._tempo)
 
     def ask(self, speed: float | None = None, gait: str | None = None, who: Any = ALL) -> None:
         """Make for a speed, a gait or both. With a speed alone the animal picks its gait."""
@@ -121,9 +121,9 @@ class Walker:
         count = self.size[who].size
         speed = checks.each(speed, count, "speed", "m/s").reshape(self.size[who].shape)
         heading = checks.each(heading, count, "heading", "a number of degrees").reshape(speed.shape)
-        if self._legwork is None:
+        if self._planner is None:
             return
-        orders, now = self._orders, self._legwork.state.heading[who]
+        orders, now = self._orders, self._planner.state.heading[who]
         fastest = ranges(self.puppet)[natural(self.puppet)[-1]][1]
         orders.speed[who], orders.gait[who] = np.clip(speed * self._tempo[who], 0, fastest), FREE_CHOICE
         orders.heading[who], orders.steer[who] = now + (np.radians(heading) - now + np.pi) % (2 * np.pi) - np.pi, 0
@@ -132,9 +132,9 @@ class Walker:
         """All go on by `STEP`. Returns the footfalls of the step that now begins, for the actors `who`."""
         who = self._actors(who)
         self.steps += 1
-        if self._legwork is None:
+        if self._planner is None:
             return []
-        work, orders, into = self._legwork, self._orders, self.steps % self._stint
+        work, orders, into = self._planner, self._orders, self.steps % self._stint
         if orders.steer.any():  # let go, and it straightens where its swing carries it
             coast = work.state.turn_rate * work.table.response * 0.7
             orders.heading = np.where(orders.steer == 0, orders.heading, work.state.heading + coast)
@@ -149,16 +149,16 @@ class Walker:
             return []
         times = (self.steps - into + left[landing] / step[landing]) * STEP
         prints = work.aims[landing]
-        places, headings = prints[:, :3] * self.size[actors, None], np.degrees(prints[:, Print.YAW])
+        places, headings = prints[:, :3] * self.size[actors, None], np.degrees(prints[:, Foothold.YAW])
         numbers = (each.tolist() for each in (*landing, times))
         return list(map(Landing, *numbers, places, headings.tolist(), self.speed[actors].tolist()))
 
     def sample(self, ahead: float = 0.0) -> Sample:
         """The motion `ahead` seconds, at most `STEP`, after the last step."""
         ahead = checks.number(ahead, "ahead", f"from 0 to a step, {STEP:.4f} s", -1e-6, STEP + 1e-6)
-        if self._legwork is None:
+        if self._planner is None:
             return at_rest(self.puppet, self.ground, *self._start)
-        work, size, tempo = self._legwork, self.size, self._tempo
+        work, size, tempo = self._planner, self.size, self._tempo
         state = advanced(work.state, work.rates, self._late + ahead * tempo)
         if self._single is None:
             found = sample(work.table, work.ground, state)
@@ -201,20 +201,20 @@ class Walker:
     @property
     def still(self) -> Array:
         """Standing, with its feet squared."""
-        return self.size > 0 if self._legwork is None else self._legwork.state.gaits[:, 1] == STAND
+        return self.size > 0 if self._planner is None else self._planner.state.gaits[:, 1] == STAND
 
     @property
     def speed(self) -> Array:
-        if self._legwork is None:
+        if self._planner is None:
             return 0 * self.size
-        return np.abs(self._legwork.state.speed + self._legwork.state.acceleration * self._late) / self._tempo
+        return np.abs(self._planner.state.speed + self._planner.state.acceleration * self._late) / self._tempo
 
     @property
     def heading(self) -> Array:
         """Degrees to the left of +Z."""
-        if self._legwork is None:
+        if self._planner is None:
             return np.degrees(self._start[1])
-        return np.degrees(self._legwork.state.heading + self._legwork.state.turn_rate * self._late)
+        return np.degrees(self._planner.state.heading + self._planner.state.turn_rate * self._late)
 
     @property
     def turning(self) -> Array:
@@ -225,7 +225,7 @@ class Walker:
     def place(self) -> Array:
         """(actor, 2): x and z."""
         place = self._start[0]
-        if self._legwork is not None:
-            state = self._legwork.state
+        if self._planner is not None:
+            state = self._planner.state
             place = (state.place + np.exp(1j * state.heading) * state.speed * self._late) * self.size
         return np.column_stack([place.imag, place.real])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 import gaits
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.physics.muscles import Muscles
 from gambol.riders.saddle import Saddle
 from gambol.show import Role

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol import framing
 from gambol.damping import Damper
 from gambol.herds import framing as herds

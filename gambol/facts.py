@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import gaits
-from gaits.ground import NAMED, Slope
+from gaits.terrain import NAMED, Slope
 from gambol.show import Cue, Show
 from gambol.sources import FOLDERS
 from puppets import Puppet, files

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 import gaits
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.actor import Act, Actor, Moment
 from gambol.refine.leap import Leap, solved
 from gambol.snapshot import Figure, Footfall

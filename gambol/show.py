@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import gaits
-from gaits.ground import FLAT, Ground
+from gaits.terrain import FLAT, Ground
 from gambol.commands import Command
 from gambol.herds.nature import Breed, Instincts
 from gambol.herds.obstacles import BARE, Setting

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field
 
 import gaits
 import puppets
-from gaits import ground as grounds
+from gaits import terrain as grounds
 from gambol import jumping
 from gambol.capture import casting
 from gambol.commands import Command
@@ -24,7 +24,7 @@ from puppets import GambolError, Puppet, colours, files
 from puppets import move as moves
 from puppets.errors import unknown
 from puppets.files import Document, File, Number, Table
-from puppets.layers import SPECIES
+from puppets.loading.layers import SPECIES
 from puppets.text import match, printable
 
 SHOWS = Path(__file__).parent / "shows"

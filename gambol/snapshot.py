@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.commands import Command
 from gambol.herds.obstacles import BARE, Setting
 from puppets import Pose, Puppet

@@ -11,8 +11,8 @@ import numpy as np
 
 import gaits
 import puppets
-from gaits.ground import FLAT
 from gaits.styles import files as style_files
+from gaits.terrain import FLAT
 from gambol.commands import Command
 from gambol.herds.entries import counted
 from gambol.show import Cue, Role, Show, paced
@@ -22,7 +22,7 @@ from gambol.stage import Stage
 from gambol.styling import restyled, walker_for
 from puppets import Clip, GambolError, Pose, Puppet, files
 from puppets.errors import unknown
-from puppets.layers import SPECIES
+from puppets.loading.layers import SPECIES
 from puppets.move import MOVES, Move, load_move
 from puppets.performing import Performance, gesture
 from puppets.pose import moved

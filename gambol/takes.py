@@ -10,8 +10,8 @@ import numpy as np
 
 from puppets.checks import choose
 from puppets.pose import Pose, stack
-from puppets.puppet import Puppet
 from puppets.rotations import Array
+from puppets.skeleton import Puppet
 
 if TYPE_CHECKING:
     from gaits import Stride

@@ -4,8 +4,8 @@ from puppets.attach import Frame
 from puppets.bending import bendjoint
 from puppets.clip import Clip
 from puppets.errors import GambolError
-from puppets.loading import load
+from puppets.loading.build import load
 from puppets.pose import Pose
-from puppets.puppet import Puppet
+from puppets.skeleton import Puppet
 
 __all__ = ["Clip", "Frame", "GambolError", "Pose", "Puppet", "bendjoint", "load"]

@@ -6,7 +6,7 @@ import numpy as np
 
 from puppets import checks
 from puppets.errors import GambolError
-from puppets.loading import PuppetLike
+from puppets.loading.build import PuppetLike
 from puppets.pose import Pose, moved
 from puppets.posing import as_pose
 from puppets.rotations import Array

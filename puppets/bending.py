@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 from puppets import checks, easing
 from puppets.clip import Clip
 from puppets.errors import GambolError
-from puppets.loading import PuppetLike
+from puppets.loading.build import PuppetLike
 from puppets.pose import Pose
 from puppets.posing import as_pose, joint_angles
-from puppets.puppet import Puppet
 from puppets.rotations import Array
+from puppets.skeleton import Puppet
 
 MAX_FRAMES = 100_000
 

@@ -13,8 +13,8 @@ from puppets import checks
 from puppets.blend import blend
 from puppets.errors import GambolError
 from puppets.pose import Pose, join, moved
-from puppets.puppet import Puppet
 from puppets.rotations import Array, Y, about, apply
+from puppets.skeleton import Puppet
 
 TOUCHING = 0.002  # metres above the ground, below which a heel or toe counts as down
 

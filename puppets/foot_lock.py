@@ -19,11 +19,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puppets import legs
 from puppets.easing import smoothstep, soft_excess
+from puppets.ik import leg as leg_ik
 from puppets.pose import Pose
-from puppets.puppet import Joint, Puppet
 from puppets.rotations import Array, X, Y, Z, about, apply, inverse, phasor, slerp, vectors
+from puppets.skeleton import Joint, Puppet
 
 TOES_FLAT = math.radians(40)  # jointed toes stay down until the heel has risen about this far
 TIPTOE = math.radians(30)  # the most that a flat heel rises for want of reach
@@ -50,7 +50,7 @@ class Soles:
 
 @lru_cache(maxsize=32)
 def soles(puppet: Puppet) -> Soles:
-    rig, places = legs.rig(puppet), puppet.places
+    rig, places = leg_ik.rig(puppet), puppet.places
     toes, ankles = places[[leg.toe for leg in puppet.legs]], places[rig.feet]
     # A hoof or a paw has no heel joint; its heel lies a little behind its ankle.
     behind = ankles[:, 2] - 0.5 * np.abs(toes[:, 2] - ankles[:, 2])
@@ -114,14 +114,14 @@ def plant(pose: Pose, like: Pose, numbers: Sequence[int], weight: ArrayLike = 1.
     if not len(numbers):
         return pose
     puppet = pose.puppet
-    parts = legs.rig(puppet)
+    parts = leg_ik.rig(puppet)
     frame = pose.rotations[..., parts.tops, :, :]
     foot_world = like.positions[..., parts.feet, :] - pose.positions[..., parts.tops, :]
     foot_world = foot_world / pose.size[..., None, None]
-    top, turns = legs.solve(legs.shape_in(pose), apply(inverse(frame), foot_world), frame=frame)
+    top, turns = leg_ik.solve(leg_ik.shape_in(pose), apply(inverse(frame), foot_world), frame=frame)
     solved = pose.local.copy()
     parent = pose.rotations[..., puppet.parents[parts.tops], :, :]
-    legs.bend(solved, parts, parent, top, turns, like.rotations[..., parts.feet, :, :])
+    leg_ik.bend(solved, parts, parent, top, turns, like.rotations[..., parts.feet, :, :])
 
     local = pose.local.copy()
     weights = np.broadcast_to(weight, (*local.shape[:-3], len(numbers)))

@@ -17,12 +17,12 @@ from puppets.checks import choose
 from puppets.easing import through_keys
 from puppets.errors import GambolError
 from puppets.files import File, Number, Table, Triple
-from puppets.layers import SPECIES
-from puppets.loading import load
+from puppets.loading.build import load
+from puppets.loading.layers import SPECIES
 from puppets.pose import Pose
 from puppets.posing import has_joint, limited, yaw
-from puppets.puppet import Puppet
 from puppets.rotations import Array, X, about, apply
+from puppets.skeleton import Puppet
 from puppets.sketching import ConstraintEntry, FenceEntry, Flag, Settings
 from puppets.solids import below
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from puppets.easing import ease, soft_excess
 from puppets.foot_lock import plant
-from puppets.legs import rig, shape
+from puppets.ik.leg import rig, shape
 from puppets.move import Move
 from puppets.pose import Pose, moved
 from puppets.posing import joint_angles, limited, posed, shifted, yaw

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from puppets import kinematics
+from puppets import fk
 from puppets.errors import GambolError
-from puppets.puppet import Puppet
 from puppets.rotations import Array, apply
+from puppets.skeleton import Puppet
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,17 +30,17 @@ class Pose:
 
     @property
     def _is_many(self) -> bool:
-        return self.local.size >= kinematics.MANY * 9 * len(self.puppet.joints)
+        return self.local.size >= fk.MANY * 9 * len(self.puppet.joints)
 
     @cached_property
     def _world(self) -> tuple[Array, Array]:
-        return kinematics.many(self) if self._is_many else (self.frames[..., :3, :3], self.frames[..., :3, 3])
+        return fk.many(self) if self._is_many else (self.frames[..., :3, :3], self.frames[..., :3, 3])
 
     @cached_property
     def frames(self) -> Array:
         """(..., joint, 4, 4): each joint's frame in the world."""
         if not self._is_many:
-            return kinematics.few(self)
+            return fk.few(self)
         frames = np.empty((*self.local.shape[:-2], 4, 4))
         frames[..., :3, :3], frames[..., :3, 3], frames[..., 3, :] = *self._world, (0, 0, 0, 1)
         return frames

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from puppets import checks
 from puppets.errors import GambolError
-from puppets.loading import PuppetLike, as_puppet
+from puppets.loading.build import PuppetLike, as_puppet
 from puppets.pose import Pose
-from puppets.puppet import Puppet
 from puppets.rotations import Array, Y, about
+from puppets.skeleton import Puppet
 
 
 def as_pose(pose: Pose | PuppetLike) -> Pose:

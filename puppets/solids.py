@@ -10,8 +10,8 @@ from itertools import product
 import numpy as np
 
 from puppets.pose import Pose
-from puppets.puppet import Puppet
 from puppets.rotations import Array, apply, inverse
+from puppets.skeleton import Puppet
 
 Height = Callable[[Array, Array], Array]  # of the ground, at x and z
 

@@ -7,8 +7,8 @@ import numpy as np
 
 import gaits
 import puppets
-from gaits.legwork import advanced
-from gaits.posing import sample
+from gaits.plan import advanced
+from gaits.pose import sample
 from gaits.state import State
 from puppets.rotations import compose
 
@@ -26,7 +26,7 @@ def cycle(name, gait=None, speed=None, lead="left", count=200):
 
 def record(walker, seconds, order=lambda step: None):
     """Each actor's sample at `FPS`; `order` is called before every step. All frames are posed at once, for speed."""
-    work, states = walker._legwork, []
+    work, states = walker._planner, []
     for step in range(round(seconds / gaits.STEP)):
         order(step)
         walker.step()

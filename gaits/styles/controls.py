@@ -32,7 +32,7 @@ class Control:
 
 
 @dataclass(frozen=True)
-class Channel:
+class StyleChannel:
     """`centre + amplitude · wave(cycle − delay)`, added to the root's place or shared along some joints.
 
     The wave peaks with the natural motion, so a negative amplitude stills that motion; where there is none, it peaks
@@ -69,34 +69,34 @@ class Channel:
 
 # fmt: off
 CHANNELS = (
-    Channel("bob", "shift", 1, 2, 0.0, 24, "Below 0 the knees bend into a crouch.", "Rise and fall show weight."),
-    Channel("sway", "shift", 0, 1, 0.0, 16, "Carries the body to the left of its feet.",
+    StyleChannel("bob", "shift", 1, 2, 0.0, 24, "Below 0 the knees bend into a crouch.", "Rise and fall show weight."),
+    StyleChannel("sway", "shift", 0, 1, 0.0, 16, "Carries the body to the left of its feet.",
             "The weight moves over the foot that bears it."),
-    Channel("surge", "shift", 2, 2, -0.14, 20, "Carries the body ahead of its feet.",
+    StyleChannel("surge", "shift", 2, 2, -0.14, 20, "Carries the body ahead of its feet.",
             "It slows over each foot and falls on to the next."),
-    Channel("tilt", "root", 0, 2, -0.2, 30, "Leans all of it forward, from the hips.",
+    StyleChannel("tilt", "root", 0, 2, -0.2, 30, "Leans all of it forward, from the hips.",
             "The whole figure rocks forward and back."),
-    Channel("twist", "root", 1, 1, 0.19, 40, "Turns the hips off the line of travel.",
+    StyleChannel("twist", "root", 1, 1, 0.19, 40, "Turns the hips off the line of travel.",
             "The hip goes forward with its leg."),
-    Channel("roll", "root", 2, 1, -0.1, 24, "Hitches one hip up.", "The hip drops on the side that bears no weight."),
-    Channel("spine", "spine", 0, 2, -0.22, 40, "A round back is weary; a hollow one is proud.",
+    StyleChannel("roll", "root", 2, 1, -0.1, 24, "Hitches one hip up.", "The hip drops on the side that bears no weight."),
+    StyleChannel("spine", "spine", 0, 2, -0.22, 40, "A round back is weary; a hollow one is proud.",
             "The back gives as each foot lands."),
-    Channel("spine_twist", "spine", 1, 1, -0.31, 50, "One shoulder leads.", "Shoulders turn against hips."),
-    Channel("spine_side", "spine", 2, 1, -0.1, 40, "The back curves to one side.", "Shoulders tip against hips."),
-    Channel("neck", "neck", 0, 2, 0.0, 40, "A low neck is glum; a high one is alert.", "A nod marks the beat.",
+    StyleChannel("spine_twist", "spine", 1, 1, -0.31, 50, "One shoulder leads.", "Shoulders turn against hips."),
+    StyleChannel("spine_side", "spine", 2, 1, -0.1, 40, "The back curves to one side.", "Shoulders tip against hips."),
+    StyleChannel("neck", "neck", 0, 2, 0.0, 40, "A low neck is glum; a high one is alert.", "A nod marks the beat.",
             by_fore=True, fade=0.25),
-    Channel("head", "head", 0, 2, 0.06, 40, "Tucks the chin in, or lifts the nose.",
+    StyleChannel("head", "head", 0, 2, 0.06, 40, "Tucks the chin in, or lifts the nose.",
             "The head follows the neck, a little late.", by_fore=True),
-    Channel("head_turn", "head", 1, 1, 0.0, 60, "Turns the head about the neck.", "A look to each side.", by_fore=True),
-    Channel("clavicles", "clavicle", 0, 2, 0.05, 24, "Shoulders are hunched, or slump.", "A shrug at each step."),
-    Channel("shoulders", "shoulder", 0, 1, 0.19, 100, "Carries the arms forward.",
+    StyleChannel("head_turn", "head", 1, 1, 0.0, 60, "Turns the head about the neck.", "A look to each side.", by_fore=True),
+    StyleChannel("clavicles", "clavicle", 0, 2, 0.05, 24, "Shoulders are hunched, or slump.", "A shrug at each step."),
+    StyleChannel("shoulders", "shoulder", 0, 1, 0.19, 100, "Carries the arms forward.",
             "Each arm swings against the leg of its side."),
-    Channel("arms_out", "shoulder", 2, 2, 0.0, 60, "Arms held wide take up room.", "Arms flap with each step."),
-    Channel("elbows", "elbow", 0, 1, 0.23, 100, "Bent arms are busy; straight ones are stiff.",
+    StyleChannel("arms_out", "shoulder", 2, 2, 0.0, 60, "Arms held wide take up room.", "Arms flap with each step."),
+    StyleChannel("elbows", "elbow", 0, 1, 0.23, 100, "Bent arms are busy; straight ones are stiff.",
             "The forearm trails the upper arm."),
-    Channel("wrists", "wrist", 0, 1, 0.29, 70, "Hands droop, or cock.", "The hand trails the forearm: follow-through."),
-    Channel("tail", "tail", 2, 1, -0.2, 100, "Carries the tail to one side.", "A wave runs down the tail.", lag=0.07),
-    Channel("tail_lift", "tail", 0, 2, 0.0, 70, "A tail's height shows mood.", "The tail bounces behind the body.",
+    StyleChannel("wrists", "wrist", 0, 1, 0.29, 70, "Hands droop, or cock.", "The hand trails the forearm: follow-through."),
+    StyleChannel("tail", "tail", 2, 1, -0.2, 100, "Carries the tail to one side.", "A wave runs down the tail.", lag=0.07),
+    StyleChannel("tail_lift", "tail", 0, 2, 0.0, 70, "A tail's height shows mood.", "The tail bounces behind the body.",
             lag=0.04, fade=0.4, sign=-1),
 )
 # fmt: on
@@ -106,7 +106,7 @@ TIMING = (
     Control("stride", "timing", TIMES, 0.5, 2, "Long steps at the same speed are slow ones.", sided=False),
 )
 
-# In the order of `manner.Step`.
+# In the order of `bound_style.Step`.
 STEPS = (
     Control("stance", "timing", TIMES, 0.6, 1.3, "How long a foot stays down. A sore one is spared."),
     Control("step_delay", "timing", STRIDES, -0.2, 0.2, "One foot that comes late breaks the rhythm."),

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from gaits.anatomy import Anatomy
-from gaits.styles.manner import Manner, Step
-from puppets import legs
+from gaits.styles.bound_style import BoundStyle, StepControl
 from puppets.easing import smoothstep, soft_excess
+from puppets.ik import leg as leg_ik
 from puppets.rotations import Array, apply, compose, from_vector, inverse, length
 
 SLACK = 3e-4  # metres by which a leg may miss its foot before it changes its length
@@ -17,38 +17,40 @@ EARLY = 0.025  # of the hip's height: the same for a foot that is about to lift
 KICK = 0.5  # of the hip's height: a step higher than this swings out in front
 
 
-def spared(height: float, held_down: Array, bound: Array) -> Array:
-    """How much of the stoop that a leaving foot asks of its hip may be refused; all of it while `bound` to nature."""
+def spared(height: float, held_down: Array, limited: Array) -> Array:
+    """How much of the hip_drop that a leaving foot asks of its hip may be refused; all of it while `limited` to nature."""
     most = 0.8 * EARLY * height
-    return bound * held_down + (1 - bound) * most * np.tanh(held_down / most)
+    return limited * held_down + (1 - limited) * most * np.tanh(held_down / most)
 
 
-def _kicked(height: float, manner: Manner, plane: Array, foot_world: Array, free: Array) -> Array:
+def _kicked(height: float, bound_style: BoundStyle, plane: Array, foot_world: Array, free: Array) -> Array:
     """A foot that would rise through the body goes round the hip instead."""
     _, up, ahead = np.moveaxis(apply(inverse(plane), foot_world) / height, -1, 0)
-    share = smoothstep((manner.steps[..., Step.HEIGHT] / height - KICK) / 0.4) * smoothstep((up + 0.75) / 0.5)
+    share = smoothstep((bound_style.steps[..., StepControl.HEIGHT] / height - KICK) / 0.4) * smoothstep(
+        (up + 0.75) / 0.5
+    )
     out = soft_excess(0.9 * np.exp(-up * up) - ahead, 0.2) * share * smoothstep(4 * free)
     return foot_world + plane[..., 2] * (out * height)[..., None]
 
 
 def solve(
     anatomy: Anatomy,
-    manner: Manner,
-    shape: legs.Shape,
+    bound_style: BoundStyle,
+    shape: leg_ik.LegShape,
     plane: Array,
     foot_world: Array,
     softness: Array,
     free: Array,
     leaving: Array,
 ) -> tuple[Array, Array, Array | None]:
-    """As `legs.solve`, and the pose's shifts. A foot that is `free` or `leaving` may be left out of reach."""
-    shape = replace(shape, most=np.full_like(shape.most, np.pi - legs.STRAIGHT))
-    if (manner.steps[..., Step.HEIGHT] > KICK * anatomy.puppet.hip_height).any():
-        foot_world = _kicked(anatomy.puppet.hip_height, manner, plane, foot_world, free)
+    """As `leg_ik.solve`, and the pose's shifts. A foot that is `free` or `leaving` may be left out of reach."""
+    shape = replace(shape, most=np.full_like(shape.most, np.pi - leg_ik.STRAIGHT))
+    if (bound_style.steps[..., StepControl.HEIGHT] > KICK * anatomy.puppet.hip_height).any():
+        foot_world = _kicked(anatomy.puppet.hip_height, bound_style, plane, foot_world, free)
     distance = length(foot_world) + 1e-12
-    plane, foot_local = legs.following(plane, foot_world)
-    top, turns = legs.solve(shape, foot_local, softness, plane)
-    splay = manner.steps[..., Step.KNEES_OUT] * anatomy.sides
+    plane, foot_local = leg_ik.following(plane, foot_world)
+    top, turns = leg_ik.solve(shape, foot_local, softness, plane)
+    splay = bound_style.steps[..., StepControl.KNEES_OUT] * anatomy.sides
     if splay.any():
         top = compose(from_vector(foot_world * (-splay / distance)[..., None]), top)
 
@@ -59,8 +61,10 @@ def solve(
     height = anatomy.puppet.hip_height
     early = EARLY * np.minimum(4 * (free + leaving), 1) * smoothstep(3 - miss / (EARLY * height))
     allowed = height * (early + 1e3 * np.maximum(free - 0.1, 0) ** 3)
-    allowed = SLACK + allowed * (1 - manner.stretch) * (miss > 0)
-    miss = (miss - np.clip(miss, -allowed, allowed)) * np.maximum(manner.stretch, 1 - smoothstep(free) * (miss < 0))
+    allowed = SLACK + allowed * (1 - bound_style.stretch) * (miss > 0)
+    miss = (miss - np.clip(miss, -allowed, allowed)) * np.maximum(
+        bound_style.stretch, 1 - smoothstep(free) * (miss < 0)
+    )
     if not miss.any():
         return top, turns, None
     puppet = anatomy.puppet

@@ -12,8 +12,8 @@ from gaits.styles.controls import CONTROLS
 from puppets import checks
 from puppets.checks import choose
 from puppets.errors import GambolError, unknown
-from puppets.loading import PuppetLike, as_puppet
-from puppets.puppet import Puppet
+from puppets.loading.build import PuppetLike, as_puppet
+from puppets.skeleton import Puppet
 
 BOTH = ""
 SIDES = (BOTH, "left", "right", "fore", "hind", "left_fore", "right_fore", "left_hind", "right_hind")

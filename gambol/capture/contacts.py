@@ -10,8 +10,8 @@ from gambol.capture.figure import Body
 from gambol.capture.vectors import FORWARD, velocities
 from gambol.stretches import stretches
 from puppets import Pose
-from puppets.puppet import GRAVITY, Leg
 from puppets.rotations import Array
+from puppets.skeleton import GRAVITY, Leg
 
 # Lengths are in hip heights, and times in √(hip height / g), which is 0.3 s for a person.
 SLOW = 0.12  # a planted foot's speed, at most, and more as the body goes faster

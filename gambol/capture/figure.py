@@ -13,9 +13,9 @@ from gambol.capture.roles import SIDES, Roles
 from gambol.capture.standing import ARM, LEG, stand
 from gambol.capture.vectors import FORWARD, LEFT, UP, unit
 from puppets import Pose, Puppet
-from puppets.masses import weigh
-from puppets.puppet import Arm, Joint, Leg
+from puppets.loading.masses import weigh
 from puppets.rotations import Array, apply, inverse
+from puppets.skeleton import Arm, Joint, Leg
 
 FLEXING_FORWARD = ("hip", "scapula", "shoulder", "elbow", "hock", "ankle", "ball")
 FREE = np.tile([-180.0, 180.0], (3, 1))

@@ -11,8 +11,8 @@ from gambol.capture.roles import SIDES, Roles
 from gambol.capture.vectors import FORWARD, LEFT, UP, swing, unit
 from puppets import Puppet
 from puppets.colours import Colour
-from puppets.puppet import Blob
 from puppets.rotations import Array
+from puppets.skeleton import Blob
 
 COAT: Colour = (0.33, 0.6, 0.72)
 DARK: Colour = (0.13, 0.18, 0.24)

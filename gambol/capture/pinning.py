@@ -14,10 +14,11 @@ from scipy.ndimage import maximum_filter1d
 from gambol.capture.vectors import UP, smoothed
 from gambol.formats import euler
 from gambol.stretches import stretches
-from puppets import Pose, legs
+from puppets import Pose
 from puppets.easing import smoothstep, soft_excess
-from puppets.puppet import GRAVITY, Leg, Puppet
+from puppets.ik import leg as leg_ik
 from puppets.rotations import Array, X, about, apply, from_vector, inverse, to_vector
+from puppets.skeleton import GRAVITY, Leg, Puppet
 
 ORDER = "YZX"  # heading, roll, and pitch with the heel up
 FLAT, TILTED = 2.0, 12.0  # degrees of pitch that count as none, and that are kept whole
@@ -35,12 +36,12 @@ def pinned(poses: Pose, contacts: Array, fps: float) -> Pose:
     puppet = poses.puppet
     if not puppet.legs:
         return poses
-    rig, tick = legs.rig(puppet), np.sqrt(puppet.hip_height / GRAVITY) * fps
+    rig, tick = leg_ik.rig(puppet), np.sqrt(puppet.hip_height / GRAVITY) * fps
     hinges = poses.local[:, rig.hinges]
-    shape = legs.shape(rig, np.arctan2(hinges[..., 2, 1], hinges[..., 1, 1]) * rig.signs)
+    shape = leg_ik.shape(rig, np.arctan2(hinges[..., 2, 1], hinges[..., 1, 1]) * rig.signs)
     # A knee that snaps straight draws the eye, so each keeps a share of the bend that it was captured with.
     opening = smoothed(shape.opening, 0.15 * tick)
-    longest, easy = (shape.length(np.maximum(share * opening, shape.least + legs.SOFT)) for share in BEND_KEPT)
+    longest, easy = (shape.length(np.maximum(share * opening, shape.least + leg_ik.SOFT)) for share in BEND_KEPT)
     rise = _rise(poses, contacts, tick)
     hips = poses.positions[:, rig.tops] + np.outer(rise, UP)[:, None]
 
@@ -57,8 +58,8 @@ def pinned(poses: Pose, contacts: Array, fps: float) -> Pose:
     lengths = np.linalg.norm(spans, axis=-1)
     spans *= (1 - soft_excess(lengths - longest, longest - easy) / np.maximum(lengths, 1e-9))[..., None]
     frames = poses.rotations[:, rig.tops]
-    aim, flexion = legs.solve(shape, apply(inverse(frames), spans))
-    legs.bend(local, rig, poses.rotations[:, puppet.parents[rig.tops]], frames @ aim, flexion, turns)
+    aim, flexion = leg_ik.solve(shape, apply(inverse(frames), spans))
+    leg_ik.bend(local, rig, poses.rotations[:, puppet.parents[rig.tops]], frames @ aim, flexion, turns)
     return Pose(puppet, local, poses.root + np.outer(rise - drop, UP))
 
 

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from gambol.takes import Take
-from puppets.puppet import Puppet, other_side
 from puppets.rotations import Array
+from puppets.skeleton import Puppet, other_side
 
 
 @dataclass(frozen=True, eq=False)

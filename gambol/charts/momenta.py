@@ -16,8 +16,8 @@ from gambol.charts import panels, paper
 from gambol.refine.momentum import momenta
 from gambol.takes import Take
 from puppets.pose import Pose, stack
-from puppets.puppet import GRAVITY
 from puppets.rotations import Array
+from puppets.skeleton import GRAVITY
 
 if TYPE_CHECKING:
     from gambol.refine.refining import Refined

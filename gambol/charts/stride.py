@@ -16,8 +16,8 @@ from gambol.charts import panels, paper
 from gambol.charts.curves import Curves, Limb, limbs, measure, unsided
 from gambol.readout import leg_colour, side_colours
 from puppets import Pose, Puppet
-from puppets.puppet import GRAVITY
 from puppets.rotations import apply
+from puppets.skeleton import GRAVITY
 
 if TYPE_CHECKING:
     from gaits import Stride

@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from gambol import atomic
     from puppets.errors import GambolError
-    from puppets.starter import starter
+    from puppets.loading.starter import starter
 
     path: Path = options.name
     text = starter(path, options.base)

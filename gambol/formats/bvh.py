@@ -19,8 +19,8 @@ import numpy as np
 from gambol.formats import bvh_root_offset, euler
 from gambol.formats.rows import rows
 from gambol.takes import PIECE, Take
-from puppets.puppet import Puppet
 from puppets.rotations import Array
+from puppets.skeleton import Puppet
 
 # Heading first and flexion last, so that neither can lock. Some readers take the root's order for every
 # joint, so a joint gets another only when it bends so far sideways that this one would spin.

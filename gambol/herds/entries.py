@@ -24,7 +24,7 @@ from puppets import GambolError, Puppet, colours
 from puppets.checks import choose
 from puppets.errors import unknown
 from puppets.files import Number, Table
-from puppets.layers import read_layers
+from puppets.loading.layers import read_layers
 from puppets.text import match
 
 MAX_DISTANCE = 10_000  # metres from the origin

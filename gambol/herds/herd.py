@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 import gaits
-from gaits.ground import Ground
 from gaits.strides import choose
+from gaits.terrain import Ground
 from gambol.actor import print_length
 from gambol.herds import variety
 from gambol.herds.drove import Drove

@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 
 import gaits
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol import orders
 from gambol.commands import Command
 from gambol.show import DEEDS, Show, top_speed

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.herds.nature import Place
 from puppets.colours import Colour
 from puppets.rotations import Array, Y, about

@@ -12,9 +12,9 @@ from functools import lru_cache
 import numpy as np
 
 import gaits
-from gaits.keeping import table_of
+from gaits.bake_cache import table_of
 from gaits.strides import can_walk
-from gaits.table import SPEEDS, Whole
+from gaits.table import SPEEDS, GaitParams
 from gambol import framing
 from puppets import Puppet
 from puppets.rotations import Array
@@ -50,8 +50,10 @@ def build_of(puppet: Puppet) -> Build:
         return Build(*measures, 0.0, 0.0, 1.0, 1.0, np.zeros(1), np.ones((3, 1)))
     table, ladder = table_of(puppet), gaits.natural(puppet)[1:]
     numbers = [table.number(name) for name in ladder]
-    rows = table.whole[np.multiply(numbers, SPEEDS)]
-    limits = np.array([rows[:, Whole.ACCELERATE], rows[:, Whole.BRAKE], table.grip * (1 - rows[:, Whole.VAULTS] / 2)])
+    rows = table.params[np.multiply(numbers, SPEEDS)]
+    limits = np.array(
+        [rows[:, GaitParams.ACCELERATE], rows[:, GaitParams.BRAKE], table.grip * (1 - rows[:, GaitParams.VAULTS] / 2)]
+    )
     usual, fastest = np.array([table.variants[number].usual for number in numbers]), gaits.ranges(puppet)[ladder[-1]][1]
     return Build(*measures, usual[0], fastest, table.response, table.turn_rate, usual, limits)
 

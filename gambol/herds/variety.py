@@ -13,8 +13,8 @@ from gaits.styles.controls import CONTROLS
 from gambol.herds.nature import Breed
 from puppets import Puppet
 from puppets.colours import Colour
-from puppets.puppet import Blob
 from puppets.rotations import Array
+from puppets.skeleton import Blob
 
 # How far each control strays, as a standard deviation in its own unit. Carriage is cheap to pose; a wave is not.
 QUIRKS = {

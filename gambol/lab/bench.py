@@ -9,14 +9,14 @@ from pathlib import Path
 import gaits
 from gaits import Style
 from gaits.styles import files
+from gaits.styles.bound_style import chains
 from gaits.styles.controls import CONTROLS, FOREMOST, STEPS
-from gaits.styles.manner import chains
 from gaits.styles.mixing import mixed
 from gaits.styles.style import LEGS, build_of, condensed
 from gambol.lab.cycle import BY_NAME, Cycle
 from gambol.lab.playhead import Playhead
 from puppets import GambolError, Puppet
-from puppets.puppet import other_side
+from puppets.skeleton import other_side
 
 UNDOS = 500
 SHOWN_FIRST = 8

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import gaits
-from gaits import posing
-from gaits.ground import FLAT
+from gaits.pose import gait_pose
+from gaits.styles.bound_style import chains
 from gaits.styles.controls import CHANNELS
-from gaits.styles.manner import chains
-from gaits.table import Extra
+from gaits.table import RootChannel
+from gaits.terrain import FLAT
 from puppets import Pose
 from puppets.rotations import Array
 
@@ -39,7 +39,7 @@ class Cycle:
         table, state = stride.state(times)
         self.velocity = np.array([0, 0, state.speed[0]])
         self._anatomy = table.anatomy
-        poses, _, self._made = posing.pose(table, FLAT, state)
+        poses, _, self._made = gait_pose(table, FLAT, state)
         self.contacts: Array = self._made.feet.down
         self.poses = self._in_place(poses, times)
 
@@ -59,7 +59,7 @@ class Cycle:
         channel, title = BY_NAME[name], name.replace("_", " ").capitalize()
         if channel.part == "shift":
             return Graph(title, "cm", {"": 100 * (self.poses.root - self.puppet.places[0])[:, channel.axis]})
-        angles = np.degrees(self._made.trunk.values[:, len(Extra) + channel.axis :: 3]) * channel.sign
+        angles = np.degrees(self._made.trunk.values[:, len(RootChannel) + channel.axis :: 3]) * channel.sign
         sides = chains(self.puppet, channel)
         return Graph(title, "°", {side: angles[:, joints].sum(axis=1) for side, joints in sides.items()})
 

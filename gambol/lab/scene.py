@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gaits.ground import FLAT
+from gaits.terrain import FLAT
 from gambol import framing
 from gambol.damping import Damper
 from gambol.lab.bench import Bench

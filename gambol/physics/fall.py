@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from gaits import STEP
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.physics.ragdoll import Ragdoll
 from gambol.physics.reflexes import Push, reflexes
 from gambol.physics.surroundings import Others
 from gambol.physics.tone import chest
 from puppets import Pose
-from puppets.puppet import GRAVITY
 from puppets.rotations import Array
+from puppets.skeleton import GRAVITY
 
 # Seconds and speeds are a grown man's, and go with the square root of size.
 STILL, STILL_FOR = 0.03, 0.1  # the fastest part's speed, and for how long

@@ -16,8 +16,8 @@ from gambol.physics.tone import USUAL, bearing
 from puppets import Pose
 from puppets.easing import smoothstep
 from puppets.posing import joint_angles, limited
-from puppets.puppet import GRAVITY
 from puppets.rotations import Array
+from puppets.skeleton import GRAVITY
 from puppets.solids import below
 
 

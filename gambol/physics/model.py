@@ -17,8 +17,8 @@ import numpy as np
 from gambol.physics import shapes
 from puppets import Pose, Puppet
 from puppets.posing import joint_angles, posed
-from puppets.puppet import GRAVITY
 from puppets.rotations import Array, to_quaternion
+from puppets.skeleton import GRAVITY
 from puppets.solids import below
 
 STAND_INS = 6  # blobs of other puppets that can be touched at once

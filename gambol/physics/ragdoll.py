@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 
 from gaits import STEP
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.physics import INSTANT
 from gambol.physics.engine import FINEST, SAMPLES, Engine
 from gambol.physics.model import blueprint

@@ -9,8 +9,8 @@ from itertools import combinations
 import numpy as np
 
 from puppets import Puppet
-from puppets.puppet import Blob
 from puppets.rotations import Array
+from puppets.skeleton import Blob
 
 SPARE = 0.004  # of a puppet's reach: a blob that stands out from its neighbours by less than this is left out
 MOST_CAPSULES = 32

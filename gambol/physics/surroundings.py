@@ -9,7 +9,7 @@ import mujoco
 import numpy as np
 
 from gaits import STEP
-from gaits.ground import Ground, Slope, Steps
+from gaits.terrain import Ground, Slope, Steps
 from gambol.physics.engine import HEALING, Engine
 from gambol.physics.model import FAR, STAND_INS
 from gambol.physics.shapes import SLIGHT

@@ -18,8 +18,8 @@ from scipy.spatial.transform import Rotation
 
 from puppets.pose import Pose
 from puppets.posing import joint_angles, limited
-from puppets.puppet import GRAVITY, Arm, Leg, Puppet
 from puppets.rotations import Array, apply
+from puppets.skeleton import GRAVITY, Arm, Leg, Puppet
 from puppets.solids import below
 
 TURN_ORDER = [0, 2, 1]  # flexion, side bend, twist; and its own inverse

@@ -12,7 +12,7 @@ from gambol.capture.opening import Capture, Hints
 from gambol.capture.reading import read
 from gambol.refine.sketch import check_length
 from puppets import Clip, Pose, Puppet
-from puppets.loading import species
+from puppets.loading.build import species
 
 
 def clip_of(path: Path, on: Puppet | None, hints: Hints | None) -> Clip:

@@ -21,8 +21,8 @@ from gambol.refine.sketch import Sketch
 from gambol.refine.stages import Stage
 from puppets import files
 from puppets.files import File, Number, Pair, Table
-from puppets.puppet import GRAVITY
 from puppets.rotations import Array, Y, about
+from puppets.skeleton import GRAVITY
 
 SHIPPED = Path(__file__).with_name("examples.toml")
 MAX_EXAMPLES = 1000

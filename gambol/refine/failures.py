@@ -9,7 +9,7 @@ from gambol.refine.rows import Rows
 from gambol.refine.sketch import Sketch
 from gambol.refine.solver import Solution
 from gambol.refine.stages import Impossible, Stage, stage_at
-from puppets.puppet import GRAVITY
+from puppets.skeleton import GRAVITY
 from puppets.sketching import Settings
 
 STROKE = 0.45  # sizes over which legs can push

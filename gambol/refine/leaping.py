@@ -23,8 +23,8 @@ from gambol.refine.parts import soles
 from gambol.refine.sketch import Sketch, read
 from puppets.easing import smoothstep
 from puppets.pose import Pose
-from puppets.puppet import other_side
 from puppets.rotations import Array, slerp
+from puppets.skeleton import other_side
 from puppets.sketching import Settings
 
 TEMPLATE = "fence"

@@ -11,8 +11,8 @@ from gambol.refine.constraints import Constraint
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import Stage, airborne
 from puppets.pose import Pose
-from puppets.puppet import GRAVITY
 from puppets.rotations import Array
+from puppets.skeleton import GRAVITY
 
 JERK = np.array([2e-3, 1.2e-4, 2e-3])  # against closeness to the guide, along X, Y and Z
 FIRM = 1e5

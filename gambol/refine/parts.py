@@ -8,8 +8,8 @@ import numpy as np
 
 from gambol.refine.body import Body, Points
 from puppets.errors import GambolError, unknown
-from puppets.puppet import Leg, Puppet
 from puppets.rotations import Array
+from puppets.skeleton import Leg, Puppet
 from puppets.solids import solids
 from puppets.text import match
 

@@ -13,8 +13,8 @@ from gambol.refine.motion import FINER
 from gambol.refine.refining import Refined
 from gambol.refine.stages import Stage
 from puppets.pose import Pose
-from puppets.puppet import GRAVITY
 from puppets.rotations import Array, inverse, to_vector
+from puppets.skeleton import GRAVITY
 
 LOADED = 0.2  # body weights below which a ratio of forces means nothing
 

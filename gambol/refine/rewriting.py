@@ -14,8 +14,8 @@ from gambol.refine.comments import with_comments_of
 from gambol.refine.examples import APART
 from gambol.refine.refining import Plan
 from puppets import Puppet, files
-from puppets.puppet import other_side
 from puppets.rotations import Array
+from puppets.skeleton import other_side
 
 CAPTURED_GAP = 0.1  # seconds between the keys that stand for captured motion
 WORDS = {

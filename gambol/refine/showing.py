@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gaits.ground import FLAT
+from gaits.terrain import FLAT
 from gambol.commands import Command
 from gambol.refine.body import HEADING
 from gambol.refine.refining import Refined

@@ -18,8 +18,8 @@ from numpy.lib.stride_tricks import as_strided
 
 from gambol.refine.body import Body, Points, Shape, cross_matrix
 from gambol.refine.rows import Rows
-from puppets.puppet import GRAVITY
 from puppets.rotations import Array
+from puppets.skeleton import GRAVITY
 
 SPAN = 4  # nodes that one term can touch
 

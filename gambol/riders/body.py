@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from puppets import Pose, Puppet
+from puppets.ik.two_bone import Limbs, cross
 from puppets.posing import limited, posed, yaw
-from puppets.reach import Limbs, cross
 from puppets.rotations import Array, X, Y, Z, about, apply, from_vector, inverse
 from puppets.solids import below
 

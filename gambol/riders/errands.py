@@ -18,8 +18,8 @@ from puppets import Pose
 from puppets.attach import into
 from puppets.easing import ease
 from puppets.posing import facing, wrapped
-from puppets.puppet import GRAVITY
 from puppets.rotations import Array, slerp
+from puppets.skeleton import GRAVITY
 
 LOOK_EVERY = 6  # steps between a walker's looks at where he is going
 

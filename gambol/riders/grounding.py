@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaits.ground import Ground, Steps
+from gaits.terrain import Ground, Steps
 from puppets import Pose
 from puppets.easing import through_keys
+from puppets.ik.two_bone import cross
 from puppets.pose import stack
 from puppets.posing import joint_angles, limited, posed, shifted
-from puppets.reach import cross
 from puppets.rotations import Array, apply, inverse
 from puppets.solids import below, clearance, solids
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.physics.tone import chest
 from gambol.riders.grounding import Grounded, Pins
 from gambol.riders.transits import Transit

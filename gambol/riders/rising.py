@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.physics.reflexes import folded
 from gambol.physics.tone import bearing, chest
 from gambol.riders.body import SIDES, Posture, body_of, is_person

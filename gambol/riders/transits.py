@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.riders.body import SIDES, Posture, body_of, turned
 from gambol.riders.saddle import Saddle
 from puppets import Pose

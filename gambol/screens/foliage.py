@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.herds.obstacles import Setting, crown
 from gambol.screens.panes import unit
 from puppets.easing import smoothstep

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.camera import View
 from gambol.screens.panes import Box, Pane, looking, unit
 from gambol.screens.walls import CUBE, Room

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from puppets.puppet import Puppet
+from puppets.skeleton import Puppet
 from puppets.skin import cache
 from puppets.skin.mesh import Skin
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from puppets.puppet import Puppet
 from puppets.rotations import Array
+from puppets.skeleton import Puppet
 from puppets.skin.parts import TRUNK, Part, distances, limbs
 from puppets.skin.surface import edges_of
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import fields
 from pathlib import Path
 
-from puppets import shelf
-from puppets.puppet import Puppet
+from puppets import disk_cache
+from puppets.skeleton import Puppet
 from puppets.skin.mesh import Skin
 
 VERSION = 6  # raise it whenever the same puppet would get another skin
@@ -26,14 +26,14 @@ def path_for(puppet: Puppet) -> Path:
         [(b.joint, b.centre.tolist(), b.radii.tolist(), b.rotation.tolist(), b.colour, b.melt) for b in puppet.blobs],
         [(spot.joint, spot.centre.tolist(), spot.radii.tolist(), spot.colour) for spot in puppet.spots],
     )
-    return shelf.path_for("skin", content)
+    return disk_cache.path_for("skin", content)
 
 
 def read(path: Path) -> Skin | None:
     """None if it is missing or damaged."""
-    arrays = shelf.read(path, [field.name for field in fields(Skin)])
+    arrays = disk_cache.read(path, [field.name for field in fields(Skin)])
     return None if arrays is None else Skin(**arrays)
 
 
 def write(path: Path, skin: Skin) -> None:
-    shelf.write(path, vars(skin), KEPT)
+    disk_cache.write(path, vars(skin), KEPT)

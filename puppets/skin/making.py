@@ -7,10 +7,10 @@ from dataclasses import fields
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from puppets import spots
 from puppets.colours import Colour
-from puppets.puppet import Puppet
+from puppets.loading import spots
 from puppets.rotations import Array
+from puppets.skeleton import Puppet
 from puppets.skin import surface
 from puppets.skin.binding import INFLUENCES, bind
 from puppets.skin.field import Field, cell_for, melt

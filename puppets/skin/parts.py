@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from puppets.colours import Colour
-from puppets.puppet import Puppet
 from puppets.rotations import Array
+from puppets.skeleton import Puppet
 
 TRUNK = 0
 FILLET = 0.5  # the width of a melt, against the blob's least radius

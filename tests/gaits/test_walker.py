@@ -4,7 +4,7 @@ from strolling import FPS, SPECIES, at_random, closest_feet, jolt, load, on_cue,
 
 import gaits
 import puppets
-from gaits.ground import FLAT, Hills, Slope, Steps
+from gaits.terrain import FLAT, Hills, Slope, Steps
 
 GROUNDS = {"flat": FLAT, "hills": Hills(), "steps": Steps(), "slope": Slope(12)}
 JOLTS = {"horse": 5, "dog": 8, "human": 2.5, "trex": 1}  # degrees

@@ -6,7 +6,7 @@ import pytest
 
 import gaits
 import puppets
-from gaits.ground import Hills, Slope
+from gaits.terrain import Hills, Slope
 from gambol.camera import MODES, Camera
 from gambol.damping import Damper
 from gambol.sources import ClipSource, open_source

@@ -2,23 +2,24 @@ import numpy as np
 import pytest
 from strolling import SPECIES, load
 
-from puppets import Pose, legs, rotations
+from puppets import Pose, rotations
+from puppets.ik import leg
 from puppets.rotations import X, Y
 
 
 def reached(puppet, targets):
     """Where the feet end, from their hips, when asked for `targets` (pose, leg, 3)."""
-    rig, count = legs.rig(puppet), len(targets)
-    top, turns = legs.solve(legs.shape(rig, np.zeros((count, *rig.hinges.shape))), targets)
+    rig, count = leg.rig(puppet), len(targets)
+    top, turns = leg.solve(leg.shape(rig, np.zeros((count, *rig.hinges.shape))), targets)
     local, level = np.tile(puppet.rest.local, (count, 1, 1, 1)), np.broadcast_to(np.eye(3), top.shape)
-    legs.bend(local, rig, level, top, turns, level)
+    leg.bend(local, rig, level, top, turns, level)
     pose = Pose(puppet, local, np.zeros((count, 3)))
     assert pose.rotations[:, rig.feet] == pytest.approx(level)
     return pose.positions[:, rig.feet] - pose.positions[:, rig.tops]
 
 
 def at_rest(puppet):
-    return puppet.places[legs.rig(puppet).feet] - puppet.places[legs.rig(puppet).tops]
+    return puppet.places[leg.rig(puppet).feet] - puppet.places[leg.rig(puppet).tops]
 
 
 @pytest.mark.parametrize("count", [3, 50])
@@ -39,7 +40,7 @@ def test_out_of_reach_a_leg_points_at_its_foot_and_one_at_the_hip_stays_finite(n
 
 
 def test_a_knee_eases_into_its_full_reach():
-    shape = legs.shape(legs.rig(load("human")), np.zeros((2, 1)))
+    shape = leg.shape(leg.rig(load("human")), np.zeros((2, 1)))
     openings = shape.opening_toward(np.linspace(0.8, 0.9, 20_000)[:, None], 0.0)[:, 0]
     rates = np.diff(openings)
     assert (rates <= 1e-12).all()

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 import puppets
 from puppets import GambolError, files
-from puppets.layers import SPECIES
+from puppets.loading.layers import SPECIES
 
 HORSE = (SPECIES / "horse.toml").read_text(encoding="utf-8")
 BASED = 'based_on = "horse"\n'

@@ -5,9 +5,9 @@ from scipy.spatial.transform import Rotation
 
 import puppets
 from puppets import Clip, GambolError, Pose
-from puppets.loading import species
+from puppets.loading.build import species
 from puppets.pose import stack
-from puppets.puppet import other_side
+from puppets.skeleton import other_side
 
 
 def bent(puppet, **angles):

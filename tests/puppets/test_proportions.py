@@ -4,8 +4,9 @@ from numpy.testing import assert_allclose
 from planted import assert_planted
 
 import puppets
-from puppets import GambolError, spots
-from puppets.schema import Proportions
+from puppets import GambolError
+from puppets.loading import spots
+from puppets.loading.schema import Proportions
 from puppets.skin import skin
 
 HORN = 'blob = [{{ joint = "head", at = {}, radii = [0.01, 0.01, 0.01] }}]\n'

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import puppets
-from puppets.reach import Limbs
+from puppets.ik.two_bone import Limbs
 from puppets.rotations import from_vector
 
 HUMAN = puppets.load("human")

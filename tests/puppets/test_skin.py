@@ -10,7 +10,7 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
 import puppets
-from puppets.loading import species
+from puppets.loading.build import species
 from puppets.rotations import apply
 from puppets.skin import cache, field, making, skin
 from puppets.skin.parts import distances, parts_of

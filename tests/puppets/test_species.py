@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import puppets
-from puppets.loading import species
+from puppets.loading.build import species
 from puppets.rotations import X, about
 from puppets.skin.parts import distances, parts_of
 

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 import gaits
-from gaits.ground import FLAT
+from gaits.terrain import FLAT
 from gambol.commands import Command
 from gambol.screens.gl.marks import PRINT_SECONDS
 from gambol.snapshot import Figure, Footfall, Snapshot

@@ -8,7 +8,7 @@ from functools import lru_cache
 import moderngl
 import numpy as np
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol import framing
 from gambol.herds.drove import Drove
 from gambol.herds.obstacles import Setting

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.screens.feet import Foot, foot_of
 from gambol.screens.gl.look import Look
 from gambol.snapshot import Snapshot

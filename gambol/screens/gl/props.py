@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.herds.obstacles import Setting, Shape, shapes
 from gambol.screens.gl import meshes
 from gambol.screens.gl.meshes import Mesh

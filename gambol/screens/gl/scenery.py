@@ -5,7 +5,7 @@ from __future__ import annotations
 import moderngl
 import numpy as np
 
-from gaits.ground import Ground
+from gaits.terrain import Ground
 from gambol.screens.gl import marks, terrain
 from gambol.screens.gl.context import CORNERS, UNITS, bind, program, put, refill
 from gambol.screens.gl.look import Look

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gaits.ground import Ground, Steps
+from gaits.terrain import Ground, Steps
 from gambol.screens.gl.meshes import lattice
 from gambol.screens.panes import unit
 from puppets.rotations import Array

@@ -6,8 +6,8 @@ import numpy as np
 
 from gambol.camera import View
 from gambol.snapshot import Figure
-from puppets.puppet import other_side
 from puppets.rotations import Array, Y, about
+from puppets.skeleton import other_side
 
 MOST = 90  # names; more do not fit on a screen
 

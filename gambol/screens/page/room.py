@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gaits.ground import Ground, Steps
+from gaits.terrain import Ground, Steps
 from gambol import framing
 from gambol.screens.page.bridge import Canvas
 from gambol.snapshot import Snapshot

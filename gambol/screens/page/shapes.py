@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from gambol.screens.page.bridge import Batch, Canvas
 from puppets import Pose
-from puppets.puppet import Blob
 from puppets.rotations import Array, apply
+from puppets.skeleton import Blob
 
 SHININESS = 0.15
 

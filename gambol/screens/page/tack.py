@@ -10,8 +10,8 @@ from gambol.snapshot import Figure
 from puppets import Puppet
 from puppets.colours import Colour
 from puppets.easing import smoothstep
-from puppets.puppet import Blob
 from puppets.rotations import Array
+from puppets.skeleton import Blob
 
 LEATHER, CLOTH, STEEL = (0.25, 0.15, 0.1), (0.16, 0.27, 0.5), (0.75, 0.77, 0.8)
 SIDES = np.array([[1.0, 1, 1], [-1, 1, 1]])

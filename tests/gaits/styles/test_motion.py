@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 import gaits
 import puppets
 from gaits import Style, styles
+from gaits.styles.bound_style import chains, wave
 from gaits.styles.controls import CHANNELS, CONTROLS
-from gaits.styles.manner import chains, wave
 
 PUPPETS = {name: puppets.load(name) for name in ("human", "horse", "dog", "trex")}
 HUMAN, HORSE = PUPPETS["human"], PUPPETS["horse"]

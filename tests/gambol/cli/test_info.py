@@ -6,7 +6,7 @@ from command_line import refusal, succeeds
 
 import gaits
 import puppets
-from puppets.loading import species
+from puppets.loading.build import species
 
 
 def facts(*words):

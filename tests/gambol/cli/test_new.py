@@ -6,7 +6,7 @@ from command_line import refusal, succeeds
 from numpy.testing import assert_allclose
 
 import puppets
-from puppets.loading import species
+from puppets.loading.build import species
 
 
 @pytest.fixture(autouse=True)

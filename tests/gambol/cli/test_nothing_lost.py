@@ -13,7 +13,7 @@ import pytest
 import tomlkit
 from command_line import GAMBOL, refusal, run, succeeds
 
-from gaits.table_files import TABLES
+from gaits.loading.table_files import TABLES
 from gambol.refine import SKETCHES, examples
 from puppets import GambolError
 

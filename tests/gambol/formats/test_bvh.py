@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 import puppets
 from gambol.formats import bvh
-from puppets.loading import species
+from puppets.loading.build import species
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ import puppets
 from gambol.capture import load_clip
 from gambol.formats import bvh, glb
 from gambol.sources import open_source
-from puppets.loading import species
+from puppets.loading.build import species
 
 OUTSIDE = Path(__file__).parents[2] / "outside"
 FPS = 30

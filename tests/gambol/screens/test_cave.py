@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gaits.ground import FLAT
+from gaits.terrain import FLAT
 from gambol import cave, keys
 from gambol.camera import View
 from gambol.player import Player

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gaits.ground import FLAT, Hills, Slope, Steps
+from gaits.terrain import FLAT, Hills, Slope, Steps
 from gambol.player import Player
 from gambol.screens.page import bridge, room
 from gambol.screens.page.callouts import callouts

@@ -3,7 +3,7 @@ import pytest
 
 import gaits
 import puppets
-from gaits import fitting
+from gaits import bake
 
 
 @pytest.fixture(autouse=True)
@@ -18,7 +18,7 @@ def run(puppet="human"):
 
 def test_a_kept_gait_is_the_same_to_the_last_bit_and_is_not_fitted_again(monkeypatch):
     first = run()
-    monkeypatch.delattr(fitting, "fit")
+    monkeypatch.delattr(bake, "bake")
     assert np.array_equal(run(), first)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from puppets.easing import soft_excess
-from puppets.puppet import Puppet
 from puppets.rotations import Array, inverse
+from puppets.skeleton import Puppet
 
 SOFTNESS = 0.03  # of a limb's length: the band in which it slows before it is straight or folded
 

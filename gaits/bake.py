@@ -11,14 +11,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaits import posing
-from gaits.ground import FLAT
-from gaits.posing import key_phase
+from gaits import pose
+from gaits.pose import key_phase
 from gaits.state import State, steady_state
-from gaits.table import SAMPLES, SPEEDS, STAND, Extra, Foot, Key, Table, Whole
-from puppets.legs import SOFT
-from puppets.puppet import GRAVITY
+from gaits.table import SAMPLES, SPEEDS, STAND, FootParams, GaitParams, GaitTable, LegChannel, RootChannel
+from gaits.terrain import FLAT
+from puppets.ik.leg import SOFT
 from puppets.rotations import Array, apply
+from puppets.skeleton import GRAVITY
 
 STANCE_POINTS, SWING_STEPS, STRIDE_POINTS = 15, 32, 40
 HARMONICS = np.arange(7)  # of a vault
@@ -30,7 +30,7 @@ JOINING = 0.06  # about the share of a swing over which a leg comes from the gro
 class _Gait:
     """One variant's rows. Writing to `body` and `legs` changes the table."""
 
-    table: Table
+    table: GaitTable
     variant: int
 
     @property
@@ -44,27 +44,27 @@ class _Gait:
 
     @property
     def vaults(self) -> bool:
-        return bool(self.table.whole[self.rows][0, Whole.VAULTS])
+        return bool(self.table.params[self.rows][0, GaitParams.VAULTS])
 
-    def whole(self, column: Whole) -> Array:
-        return self.table.whole[self.rows, column]
+    def params(self, column: GaitParams) -> Array:
+        return self.table.params[self.rows, column]
 
-    def feet(self, column: Foot) -> Array:
+    def feet(self, column: FootParams) -> Array:
         """(speed, leg, 1)."""
         return self.table.feet[self.rows, :, column, None]
 
-    def posed(self, phases: Array) -> tuple[State, posing.PoseDraft]:
+    def posed(self, phases: Array) -> tuple[State, pose.PoseDraft]:
         """At `phases` (speed, ...) of the stride, all along one axis."""
         flat = phases.reshape(SPEEDS, -1)
-        times = (flat - self.feet(Foot.PHASE)[:, 0]) / self.whole(Whole.HZ)[:, None]
+        times = (flat - self.feet(FootParams.PHASE)[:, 0]) / self.params(GaitParams.HZ)[:, None]
         origin, speeds = np.zeros(flat.size), self.speeds.repeat(flat.shape[1])
         state = steady_state(self.table, FLAT, np.full(flat.size, self.variant), speeds, times.ravel(), origin, origin)
         mix = self.table.mix(state.gaits, state.blend, state.speed)
-        parts = posing.carry_trunk(self.table, FLAT, state, mix), posing.place_feet(self.table, FLAT, state, mix)
-        return state, posing.draft(self.table, mix, *parts)
+        parts = pose.carry_trunk(self.table, FLAT, state, mix), pose.place_feet(self.table, FLAT, state, mix)
+        return state, pose.shape_legs(self.table, mix, *parts)
 
 
-def fit(table: Table, variant: int) -> None:
+def bake(table: GaitTable, variant: int) -> None:
     """Write the trunk's shifts and tilt, and the legs' draw in swing, into the rows of `variant`."""
     gait = _Gait(table, variant)
     keyed = table.body[gait.rows, :, :3].copy()
@@ -109,10 +109,10 @@ def _carry(gait: _Gait) -> None:
     table, anatomy = gait.table, gait.table.anatomy
     body, places = table.body[gait.rows], anatomy.puppet.places
     stance = np.linspace(1e-6, 1 - 1e-6, STANCE_POINTS)
-    phases = gait.feet(Foot.PHASE) + gait.feet(Foot.DUTY) * stance
-    state, made = gait.posed(phases)
-    wanted = _own(made.too_high(made.shape.length(made.shape.opening))) + gait.whole(Whole.SINK)[:, None, None]
-    needed = _own(made.too_high(made.shape.reach - posing.spare_reach(table, state, made)))
+    phases = gait.feet(FootParams.PHASE) + gait.feet(FootParams.DUTY) * stance
+    state, draft = gait.posed(phases)
+    wanted = _own(draft.too_high(draft.shape.length(draft.shape.opening))) + gait.params(GaitParams.SINK)[:, None, None]
+    needed = _own(draft.too_high(draft.shape.reach - pose.spare_reach(table, state, draft)))
     load = np.sin(np.pi * stance)
     level = gait.variant == STAND or not gait.vaults
 
@@ -124,26 +124,28 @@ def _carry(gait: _Gait) -> None:
         if level:
             return np.maximum(aim @ weights / weights.sum(), least.max(axis=1))[:, None]
         # The rounding is of the whole curve, not of this pass's change to it.
-        so_far = (arm * made.trunk.values[:, Extra.TILT] - made.trunk.values[:, Extra.Y]).reshape(phases.shape)[
-            :, girdle
-        ]
+        so_far = (arm * draft.trunk.values[:, RootChannel.TILT] - draft.trunk.values[:, RootChannel.Y]).reshape(
+            phases.shape
+        )[:, girdle]
         so_far, basis = so_far.reshape(SPEEDS, -1), _waves(phases[:, girdle].reshape(SPEEDS, -1))
         penalty = np.diag(ROUNDING * len(weights) * np.r_[HARMONICS, HARMONICS[1:]] ** 4.0)
-        penalty = penalty * gait.whole(Whole.ROUNDING)[:, None, None]
+        penalty = penalty * gait.params(GaitParams.ROUNDING)[:, None, None]
         found = _bounded_fit(basis, weights, penalty, aim + so_far, least + so_far, pull=1.0)
         found[:, 0] += np.maximum(least + so_far - apply(basis, found), 0).max(axis=1)
-        return found @ _waves(np.linspace(0, 1, SAMPLES + 1)).T - (arm * body[..., Extra.TILT] - body[..., Extra.Y])
+        return found @ _waves(np.linspace(0, 1, SAMPLES + 1)).T - (
+            arm * body[..., RootChannel.TILT] - body[..., RootChannel.Y]
+        )
 
     hind = lowering(~anatomy.fore)
     if anatomy.wheelbase:
         fore = lowering(anatomy.fore)
         if level:  # the back keeps its keyed pitch, whichever girdle must crouch
-            apart, slack = body[:, :1, Extra.TILT] * anatomy.wheelbase, 0.02 * table.height
+            apart, slack = body[:, :1, RootChannel.TILT] * anatomy.wheelbase, 0.02 * table.height
             hind, fore = np.maximum(hind, fore + apart - slack), np.maximum(fore, hind - apart - slack)
         tilt = (fore - hind) / anatomy.wheelbase
-        body[..., Extra.TILT] += tilt
-        body[..., Extra.Y] -= tilt * (places[0, 2] - anatomy.hind_z)
-    body[..., Extra.Y] -= hind
+        body[..., RootChannel.TILT] += tilt
+        body[..., RootChannel.Y] -= tilt * (places[0, 2] - anatomy.hind_z)
+    body[..., RootChannel.Y] -= hind
 
 
 def _bounce(gait: _Gait, keyed: Array) -> None:
@@ -154,15 +156,15 @@ def _bounce(gait: _Gait, keyed: Array) -> None:
         stands = [anatomy.soles.middles[girdle, 1].mean() for girdle in (~anatomy.fore, anatomy.fore)]
         on_fore = np.interp(anatomy.puppet.rest.centre_of_mass[2], stands, [0, 1])
         shares = np.where(anatomy.fore, on_fore / anatomy.fore.sum(), (1 - on_fore) / (~anatomy.fore).sum())
-    duty = gait.feet(Foot.DUTY)
-    stance = (np.arange(SAMPLES) / SAMPLES - gait.feet(Foot.PHASE)) % 1 / duty
+    duty = gait.feet(FootParams.DUTY)
+    stance = (np.arange(SAMPLES) / SAMPLES - gait.feet(FootParams.PHASE)) % 1 / duty
     weights = (shares[:, None] * np.pi / (2 * duty) * np.sin(np.pi * stance) * (stance < 1)).sum(axis=1)
-    rates = 2 * np.pi * np.arange(1, SAMPLES // 2 + 1) * gait.whole(Whole.HZ)[:, None]
+    rates = 2 * np.pi * np.arange(1, SAMPLES // 2 + 1) * gait.params(GaitParams.HZ)[:, None]
     wanted = np.fft.rfft(keyed[:, :-1], axis=1) / SAMPLES
-    wanted[:, 1:, Extra.Y] -= np.fft.rfft(weights * GRAVITY)[:, 1:] / SAMPLES / rates**2
+    wanted[:, 1:, RootChannel.Y] -= np.fft.rfft(weights * GRAVITY)[:, 1:] / SAMPLES / rates**2
 
-    state, made = gait.posed(np.tile(np.arange(STRIDE_POINTS) / STRIDE_POINTS, (SPEEDS, 1)))
-    centre = posing.lock_feet(table, FLAT, state, made)[0].centre_of_mass - state.place.real[:, None] * [0, 0, 1]
+    state, draft = gait.posed(np.tile(np.arange(STRIDE_POINTS) / STRIDE_POINTS, (SPEEDS, 1)))
+    centre = pose.lock_feet(table, FLAT, state, draft)[0].centre_of_mass - state.place.real[:, None] * [0, 0, 1]
     found = np.fft.rfft(centre.reshape(SPEEDS, STRIDE_POINTS, 3), axis=1) / STRIDE_POINTS
     change = wanted[:, : STRIDE_POINTS // 3] - found[:, : STRIDE_POINTS // 3]
     change[:, 0] = 0
@@ -176,7 +178,7 @@ def _join_swings(gait: _Gait) -> None:
     The leg's opening should leave the stance and meet the next with no jolt, follow the keys in between, and never
     put the foot lower than its own low arc. Drawn towards the hip, a foot can only clear the ground by more.
     """
-    steps, duty = SWING_STEPS, gait.feet(Foot.DUTY)
+    steps, duty = SWING_STEPS, gait.feet(FootParams.DUTY)
     if gait.variant == STAND:  # no foot leaves the ground; the rows serve only in a change to or from walking
         return
     # The grid is even in the keys' phase, with two points of stance past each end.
@@ -185,9 +187,9 @@ def _join_swings(gait: _Gait) -> None:
     share = cycle % 1
     keyed = cycle // 1 + key_phase(np.minimum(share / duty, 1), np.maximum(share - duty, 0) / (1 - duty), duty)
     cycles = np.array([np.interp(0.5 + grid / 2, row, cycle[0, 0]) for row in keyed.reshape(-1, cycle.shape[-1])])
-    _, made = gait.posed(gait.feet(Foot.PHASE) + cycles.reshape(*duty.shape[:2], -1))
+    _, draft = gait.posed(gait.feet(FootParams.PHASE) + cycles.reshape(*duty.shape[:2], -1))
 
-    shape, distance = made.shape, np.linalg.norm(made.ankles - made.trunk.hips, axis=-1)
+    shape, distance = draft.shape, np.linalg.norm(draft.ankles - draft.trunk.hips, axis=-1)
     arc = _own(shape.opening_for(distance) - shape.opening)
     floor = np.maximum(arc, _own(shape.least + SOFT - shape.opening))
     ends = (grid <= 0) | (grid >= 1)
@@ -203,4 +205,4 @@ def _join_swings(gait: _Gait) -> None:
         finer = np.zeros((*draw.shape[:2], 2 * draw.shape[2] - 3))
         finer[..., 1:-1:2], finer[..., 2:-1:2] = draw[..., 1:-1], middles
         draw = finer
-    gait.table.legs[gait.rows, :, SAMPLES // 2 :, Key.DRAW] = np.maximum(draw[..., 1:-1], 0)
+    gait.table.legs[gait.rows, :, SAMPLES // 2 :, LegChannel.DRAW] = np.maximum(draw[..., 1:-1], 0)

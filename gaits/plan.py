@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaits import aiming, driving
-from gaits.driving import Chooser, Course, Orders
-from gaits.ground import Ground
-from gaits.state import Print, State, footprints, homes, places_of, stepping
-from gaits.table import STAND, Foot, Table, Whole
+from gaits import foot_placement, root_motion
+from gaits.root_motion import Chooser, Course, Orders
+from gaits.state import Foothold, State, footprints, homes, places_of, stepping
+from gaits.table import STAND, FootParams, GaitParams, GaitTable
+from gaits.terrain import Ground
 from puppets.easing import smoothstep
 from puppets.rotations import Array, fraction, phasor, vectors
 
-STOOPING = 0.28  # beats: the time in which the body comes down for its feet
+HIP_DROP_BEATS = 0.28  # beats: the time in which the body comes down for its feet
 FIRST_LIFT = 0.15  # strides from setting off until the first foot leaves the ground
 COMMITTED, AIMED = 0.55, 0.92  # shares of a swing: its target is chosen for good, and the foot is on line for it
 MADE_UP, SHORTEST = 0.8, 0.7  # of a foot's setback, by lifting sooner; and the least share of its stance that it keeps
@@ -29,7 +29,7 @@ class Rates:
     clocks: Array
     cycles: Array
     targets: Array
-    stooping: Array  # the rate of its rate
+    hip_drop_acceleration: Array  # the rate of its rate
 
 
 def _wrap(phase: Array) -> Array:
@@ -55,8 +55,9 @@ def advanced(state: State, rates: Rates, seconds: Array) -> State:
         turn_rate=state.turn_rate + seconds * swerve,
         bend=state.bend + seconds * (state.bend_rate + seconds * bending / 2),
         bend_rate=state.bend_rate + seconds * bending,
-        stoop=state.stoop + seconds[:, None] * (state.stoop_rate + seconds[:, None] * rates.stooping / 2),
-        stoop_rate=state.stoop_rate + seconds[:, None] * rates.stooping,
+        hip_drop=state.hip_drop
+        + seconds[:, None] * (state.hip_drop_rate + seconds[:, None] * rates.hip_drop_acceleration / 2),
+        hip_drop_rate=state.hip_drop_rate + seconds[:, None] * rates.hip_drop_acceleration,
         gaits=state.gaits,
         blend=np.minimum(state.blend + rates.blend * seconds, 1),
         clocks=fraction(state.clocks + rates.clocks * seconds[:, None]),
@@ -66,17 +67,19 @@ def advanced(state: State, rates: Rates, seconds: Array) -> State:
     )
 
 
-class Legwork:
+class StepPlanner:
     """Plans each step, of `seconds` (actor,), for a herd of one species."""
 
-    def __init__(self, table: Table, ground: Ground, state: State, orders: Orders, seconds: Array) -> None:
+    def __init__(self, table: GaitTable, ground: Ground, state: State, orders: Orders, seconds: Array) -> None:
         self.table, self.ground, self.state, self.orders, self.seconds = table, ground, state, orders, seconds
         self.chooser = Chooser(table)
         self.parked = np.broadcast_to(state.gaits[:, 1:] == STAND, state.cycles.shape).copy(order="F")
         self.wait = np.zeros_like(state.cycles)  # strides until a foot that has stood still is due to lift
-        self.haste = np.ones_like(state.cycles)  # the rate of a swing, against the gait's
+        self.swing_rate = np.ones_like(state.cycles)  # the rate of a swing, against the gait's
         self.aims = state.targets.copy(order="F")
-        state.stoop = self._plan().stooping * (STOOPING * table.response) ** 2  # as low as it would have come to be
+        state.hip_drop = (
+            self._plan().hip_drop_acceleration * (HIP_DROP_BEATS * table.response) ** 2
+        )  # as low as it would have come to be
         self.rates = self._plan()
 
     def step(self) -> None:
@@ -86,37 +89,37 @@ class Legwork:
     def _plan(self) -> Rates:
         table, state = self.table, self.state
         gaits = stepping(state)
-        whole, hz = self._cadence(gaits, state.blend, state.speed)
-        plan = driving.course(table, state, self.orders, whole, self.wait.max(axis=1) > 0, self.ground.footing)
+        params, hz = self._cadence(gaits, state.blend, state.speed)
+        plan = root_motion.course(table, state, self.orders, params, self.wait.max(axis=1) > 0, self.ground.footing)
         self._change_gait(plan)
         standing = state.gaits == STAND
         blending = np.where(standing.any(axis=1), 0.6 / table.beat, 0.8 * hz)
 
         feet = table.mix(state.gaits, smoothstep(state.blend), state.speed).feet
         final = feet if state.blend.min() >= 1 else table.mix(state.gaits, np.ones_like(hz), state.speed).feet
-        cycles = self._time_feet(plan, hz[:, None], feet, state.clocks[:, 1:] - final[..., Foot.PHASE])
+        cycles = self._time_feet(plan, hz[:, None], feet, state.clocks[:, 1:] - final[..., FootParams.PHASE])
 
         # A foot in the air is aimed for the stride that the animal will have by the time it bears weight.
         seconds = 0.55 / hz
-        speed = state.speed + driving.gain(table, state, plan, seconds[:, None])[:, 0]
+        speed = state.speed + root_motion.gain(table, state, plan, seconds[:, None])[:, 0]
         blend = state.blend + blending * seconds
         later = table.mix(state.gaits, smoothstep(blend), speed).feet
         later_hz = self._cadence(gaits, blend, speed)[1]
-        targets, stoop = self._aim_feet(plan, (hz[:, None], feet), (later_hz[:, None], later))
-        stooping = ((stoop - state.stoop) / (STOOPING * table.response) - 2 * state.stoop_rate) / (
-            STOOPING * table.response
-        )
-        clocks = np.where(standing, table.whole[STAND, Whole.HZ], hz[:, None])
-        return Rates(plan, blending, clocks, cycles, targets, stooping)
+        targets, hip_drop = self._aim_feet(plan, (hz[:, None], feet), (later_hz[:, None], later))
+        hip_drop_acceleration = (
+            (hip_drop - state.hip_drop) / (HIP_DROP_BEATS * table.response) - 2 * state.hip_drop_rate
+        ) / (HIP_DROP_BEATS * table.response)
+        clocks = np.where(standing, table.params[STAND, GaitParams.HZ], hz[:, None])
+        return Rates(plan, blending, clocks, cycles, targets, hip_drop_acceleration)
 
     def _cadence(self, gaits: Array, blend: Array, speed: Array) -> tuple[Array, Array]:
         """The table's values and the stride rate. Steps quicken in any change of speed, and in a turn on the spot."""
         table, state, share = self.table, self.state, smoothstep(blend)
         pace = np.abs(speed) + 1.2 * table.beat * np.abs(state.acceleration)
         pace = np.maximum(pace, np.abs(state.turn_rate) * 1.7 * table.height)
-        whole, hz = table.cadence(gaits, share, pace)
+        params, hz = table.cadence(gaits, share, pace)
         beyond = np.maximum(pace[:, None] / np.where(gaits == STAND, np.inf, table.fastest[gaits]), 1)
-        return whole, hz * (beyond[:, 0] * (1 - share) + beyond[:, 1] * share) ** 0.8
+        return params, hz * (beyond[:, 0] * (1 - share) + beyond[:, 1] * share) ** 0.8
 
     def _change_gait(self, plan: Course) -> None:
         """Start the next change once the last is done."""
@@ -129,23 +132,23 @@ class Legwork:
 
         # The new stride is timed to lie nearest the feet as they are; from a stand, so that a forefoot lifts first.
         feet = table.mix(gaits, np.ones(len(gaits)), state.speed).feet
-        nearest = np.angle(phasor(2 * np.pi * (state.cycles + feet[..., Foot.PHASE])).sum(axis=1)) / (2 * np.pi)
+        nearest = np.angle(phasor(2 * np.pi * (state.cycles + feet[..., FootParams.PHASE])).sum(axis=1)) / (2 * np.pi)
         anatomy, actors = table.anatomy, np.arange(len(gaits))
         first = (anatomy.fore + 0.1 * anatomy.sides * np.where(plan.turn < -0.03, -1, 1)[:, None]).argmax(axis=1)
-        setting_off = feet[actors, first, Foot.PHASE] + feet[actors, first, Foot.DUTY] - FIRST_LIFT
+        setting_off = feet[actors, first, FootParams.PHASE] + feet[actors, first, FootParams.DUTY] - FIRST_LIFT
         clock = fraction(np.where(gaits[:, 0] == STAND, setting_off, nearest))
         state.clocks = np.where(fresh[:, None], vectors(state.clocks[:, 1], clock), state.clocks)
         state.gaits, state.blend = gaits, np.where(fresh, 0.0, state.blend)
 
     def _time_feet(self, plan: Course, hz: Array, feet: Array, due: Array) -> Array:
         """Each foot's rate of cycling; `due` is where the gait would have it in its cycle."""
-        table, state, duty = self.table, self.state, feet[..., Foot.DUTY]
+        table, state, duty = self.table, self.state, feet[..., FootParams.DUTY]
         down = state.cycles < duty
         # A foot that is out of step makes it up in the air, where nothing can slide.
         briefest = 0.94 - 0.3 * duty  # a galloping leg is already swung about as fast as it can be
         swing = np.minimum(np.maximum(1 - _wrap(due - state.cycles) / (1 - duty), briefest), 1.35)
-        self.haste = np.where(down, 1 / swing, self.haste)
-        rates = hz * np.where(down, self._hurry(hz, feet) if self.ground.riser else 1, self.haste)
+        self.swing_rate = np.where(down, 1 / swing, self.swing_rate)
+        rates = hz * np.where(down, self._hurry(hz, feet) if self.ground.riser else 1, self.swing_rate)
 
         halting = (np.abs(plan.distance) < 0.2 * table.height) & (np.abs(plan.turn) < 0.2)
         if not (halting.any() or self.parked.any() or self.wait.any()):
@@ -155,10 +158,10 @@ class Legwork:
         halt = (state.place + np.where(halting, plan.distance, 0) * phasor(state.heading))[:, None]
         standing = table.standing
         place = halt + phasor(heading) * homes(table.anatomy, standing)
-        yaw = heading + standing[..., Foot.TOE_OUT] * table.anatomy.sides
-        gap = footprints(table, self.ground, place, yaw, state.prints[..., Print.Z]) - state.prints
-        near = np.hypot(gap[..., Print.X], gap[..., Print.Z]) < table.height * np.where(self.parked, 0.03, 0.012)
-        square = near & (np.abs(gap[..., Print.YAW]) < np.where(self.parked, 0.06, 0.025))
+        yaw = heading + standing[..., FootParams.TOE_OUT] * table.anatomy.sides
+        gap = footprints(table, self.ground, place, yaw, state.prints[..., Foothold.Z]) - state.prints
+        near = np.hypot(gap[..., Foothold.X], gap[..., Foothold.Z]) < table.height * np.where(self.parked, 0.03, 0.012)
+        square = near & (np.abs(gap[..., Foothold.YAW]) < np.where(self.parked, 0.06, 0.025))
         settled = (state.cycles > 0.25 * duty) & (state.cycles < 0.6 * duty)
         was_parked = self.parked
         self.parked = (halting[:, None] & square & (settled | was_parked)) | (state.gaits[:, 1:] == STAND)
@@ -170,7 +173,7 @@ class Legwork:
 
     def _hurry(self, hz: Array, feet: Array) -> Array:
         """The rate of a stance, against the gait's. A foot that an edge has set back lifts sooner, while in reach."""
-        state, duty = self.state, feet[..., Foot.DUTY]
+        state, duty = self.state, feet[..., FootParams.DUTY]
         foot = places_of(state.prints)
         ahead = ((foot - state.place[:, None]) * phasor(-state.heading)[:, None] - homes(self.table.anatomy, feet)).real
         length = np.abs(state.speed)[:, None] / hz
@@ -179,17 +182,17 @@ class Legwork:
         return 1 / np.clip(1 - MADE_UP * behind / left, SHORTEST, 1)
 
     def _aim_feet(self, plan: Course, now: tuple[Array, Array], later: tuple[Array, Array]) -> tuple[Array, Array]:
-        """Returns the targets' rates, and the stoop that they call for."""
-        table, state, hz, duty = self.table, self.state, now[0], now[1][..., Foot.DUTY]
+        """Returns the targets' rates, and the hip_drop that they call for."""
+        table, state, hz, duty = self.table, self.state, now[0], now[1][..., FootParams.DUTY]
         swing = np.maximum(state.cycles - duty, 0) / (1 - duty)
-        flight = (1 - duty) / ((0.7 * hz + 0.3 * later[0]) * self.haste)
+        flight = (1 - duty) / ((0.7 * hz + 0.3 * later[0]) * self.swing_rate)
         landing = np.maximum(duty - state.cycles, 0) / hz + (1 - swing) * flight
-        view = aiming.look_ahead(table, state, plan, now, later, landing)
-        fresh = aiming.aim(table, self.ground, state, plan, view, self.aims)
+        view = foot_placement.look_ahead(table, state, plan, now, later, landing)
+        fresh = foot_placement.aim(table, self.ground, state, plan, view, self.aims)
         self.aims = np.where((swing < COMMITTED)[..., None], fresh, self.aims)
         state.targets = np.where((swing == 0)[..., None], self.aims, state.targets)
         # Most of a correction comes at once, and the whole of it well before the foot lands.
         seconds = np.maximum((AIMED - swing) * flight / 3, self.seconds[:, None])
-        return (self.aims - state.targets) / seconds[..., None], aiming.stoop(
+        return (self.aims - state.targets) / seconds[..., None], foot_placement.hip_drop(
             table, self.ground, state, view, self.aims
         )

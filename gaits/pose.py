@@ -1,4 +1,4 @@
-"""From a `State` to a `Pose`. `pose` tells it in order, and the rest of this file is its steps."""
+"""From a `State` to a `Pose`. `gait_pose` tells it in order, and the rest of this file is its steps."""
 
 from __future__ import annotations
 
@@ -8,16 +8,17 @@ from functools import cached_property
 import numpy as np
 
 from gaits.anatomy import Anatomy
-from gaits.ground import Ground
 from gaits.sample import Sample
-from gaits.state import Print, State, lean, stepping, uphill
+from gaits.state import Foothold, State, lean, stepping, uphill
 from gaits.styles import limbs
-from gaits.table import STAND, Extra, Foot, Key, Mix, Table, Whole
-from puppets import foot_lock, legs
+from gaits.table import STAND, FootParams, GaitParams, GaitTable, LegChannel, Mix, RootChannel
+from gaits.terrain import Ground
+from puppets import foot_lock
 from puppets.easing import smoothstep, soft_excess
+from puppets.ik import leg as leg_ik
 from puppets.pose import Pose
-from puppets.puppet import GRAVITY
 from puppets.rotations import Array, X, Y, Z, apply, compose, inverse, length, phasor, turned, vectors
+from puppets.skeleton import GRAVITY
 
 LOOSEN, STIFFEN = (
     0.35,
@@ -26,7 +27,7 @@ LOOSEN, STIFFEN = (
 LIFTED = 0.002  # of the hip's height: a foot that its leg misses by more has left the ground
 
 
-def pose(table: Table, ground: Ground, state: State) -> tuple[Pose, Array, PoseDraft]:
+def gait_pose(table: GaitTable, ground: Ground, state: State) -> tuple[Pose, Array, PoseDraft]:
     """The pose for `state`, which feet are on the ground, and the draft that it was made from."""
     # 1. Look the speed up in the table: four rows and their weights.
     mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
@@ -35,14 +36,14 @@ def pose(table: Table, ground: Ground, state: State) -> tuple[Pose, Array, PoseD
     # 3. Carry the trunk over them, on its baked path.
     trunk = carry_trunk(table, ground, state, mix)
     # 4. Shape the legs by their keys.
-    made = draft(table, mix, trunk, feet)
+    draft = shape_legs(table, mix, trunk, feet)
     # 5. Bend them to reach their feet.
-    return *lock_feet(table, ground, state, made), made
+    return *lock_feet(table, ground, state, draft), draft
 
 
-def sample(table: Table, ground: Ground, state: State) -> Sample:
+def sample(table: GaitTable, ground: Ground, state: State) -> Sample:
     """The pose, with the figures that go with it."""
-    posed, contacts, made = pose(table, ground, state)
+    posed, contacts, draft = gait_pose(table, ground, state)
     shown = np.where(state.blend < 0.5, state.gaits[:, 0], state.gaits[:, 1])
     shown = np.where(shown == STAND, state.gaits[:, 1], shown)
     names, leads = np.array([(each.name, each.lead) for each in table.variants], object).T[:, shown].tolist()
@@ -57,8 +58,8 @@ def sample(table: Table, ground: Ground, state: State) -> Sample:
         length=np.where(shown == STAND, 0.0, speed / hz),
         phase=state.cycles[:, 0],
         heading=np.degrees(state.heading),
-        rise=made.trunk.values[:, Extra.RISE].copy(),
-        fold=made.trunk.values[:, Extra.FOLD].copy(),
+        rise=draft.trunk.values[:, RootChannel.RISE].copy(),
+        fold=draft.trunk.values[:, RootChannel.FOLD].copy(),
     )
 
 
@@ -75,7 +76,7 @@ class Feet:
     yaw: Array
     lie: Array  # (…, 3, 3) the rotation of a flat sole there
     slope: Array  # the pitch in `lie`
-    keys: Array  # (…, Key)
+    keys: Array  # (…, LegChannel)
 
     @cached_property
     def ends(self) -> Array:
@@ -110,47 +111,47 @@ def key_phase(stance: Array, swing: Array, duty: Array) -> Array:
     return (warp(stance, duty) + warp(swing, 1 - duty)) / 2
 
 
-def _over_risers(table: Table, ground: Ground, state: State, swing: Array, gone: Array, feet: Array) -> Array:
+def _over_risers(table: GaitTable, ground: Ground, state: State, swing: Array, gone: Array, feet: Array) -> Array:
     """A foot rises to the higher tread first and drops from it last: the sooner, the nearer it stands to the edge."""
-    start, end, step = state.prints[..., Print.Z], state.targets[..., Print.Z], state.targets - state.prints
-    span, way, climb = np.abs(end - start) + 1e-9, np.sign(end - start), step[..., Print.Y]
+    start, end, step = state.prints[..., Foothold.Z], state.targets[..., Foothold.Z], state.targets - state.prints
+    span, way, climb = np.abs(end - start) + 1e-9, np.sign(end - start), step[..., Foothold.Y]
     under = np.abs(climb) * (0.4 + np.where(climb > 0, 1 - gone, gone))
     # A long step may pass over a whole tread, and the arc of a turning one may cut a corner.
     past = span - 2 * ground.to_edge(start, way) - ground.to_edge(start, -way)
-    sag = np.abs(step[..., Print.YAW]) * (np.abs(step[..., Print.X]) / 8 + table.anatomy.soles.half_length / 3)
+    sag = np.abs(step[..., Foothold.YAW]) * (np.abs(step[..., Foothold.X]) / 8 + table.anatomy.soles.half_length / 3)
     near = np.min([ground.to_edge(z, side + 0 * z) for z in (start, end) for side in (1, -1)], axis=0)
     hidden = np.maximum(smoothstep(1 + past / 0.3), smoothstep(2.5 * sag / np.maximum(near, 0.01) - 0.5))
-    launch, land = feet[..., Foot.LAUNCH], feet[..., Foot.LAND]
+    launch, land = feet[..., FootParams.LAUNCH], feet[..., FootParams.LAND]
 
     def share(at: Array, way: Array, gathering: Array) -> Array:
         """Of the swing, from that end, before the foot is at the edge."""
-        foot = table.anatomy.soles.half_length * np.abs(np.cos(at[..., Print.YAW]))
-        room = np.maximum(ground.to_edge(at[..., Print.Z], way) - foot, 0) / span * (1 - (launch + land) / 2)
+        foot = table.anatomy.soles.half_length * np.abs(np.cos(at[..., Foothold.YAW]))
+        room = np.maximum(ground.to_edge(at[..., Foothold.Z], way) - foot, 0) / span * (1 - (launch + land) / 2)
         return np.minimum(np.maximum(np.maximum(np.cbrt(room * gathering**2), room), 0.12), 0.4)
 
     higher = under + (1.2 * ground.riser - under) * hidden
     return higher * _window(swing, share(state.prints, way, launch), share(state.targets, -way, land))
 
 
-def place_feet(table: Table, ground: Ground, state: State, mix: Mix) -> Feet:
+def place_feet(table: GaitTable, ground: Ground, state: State, mix: Mix) -> Feet:
     feet = mix.feet
-    duty, launch, land = feet[..., Foot.DUTY], feet[..., Foot.LAUNCH], feet[..., Foot.LAND]
+    duty, launch, land = feet[..., FootParams.DUTY], feet[..., FootParams.LAUNCH], feet[..., FootParams.LAND]
     stance = np.minimum(state.cycles / duty, 1)
     swing = np.maximum(state.cycles - duty, 0) / (1 - duty)
     gone = travelled(swing, launch, land)
     step = state.targets - state.prints
     now = state.prints + step * gone[..., None]
-    x, z = now[..., Print.X], now[..., Print.Z]
+    x, z = now[..., Foothold.X], now[..., Foothold.Z]
 
     # On a curve the foot follows the arc; along the chord it would cut through its neighbour.
-    bulge = step[..., Print.YAW] * gone * (1 - gone) / 2
-    x -= bulge * step[..., Print.Z]
-    z += bulge * step[..., Print.X]
+    bulge = step[..., Foothold.YAW] * gone * (1 - gone) / 2
+    x -= bulge * step[..., Foothold.Z]
+    z += bulge * step[..., Foothold.X]
 
     low_arc = _window(swing, np.minimum(launch, 0.25), np.minimum(land, 0.25))
-    lift = feet[..., Foot.CLEAR] * low_arc
+    lift = feet[..., FootParams.CLEAR] * low_arc
     if not ground.is_flat:
-        ends = [ground.ramp(end[..., Print.X], end[..., Print.Z]) for end in (state.prints, state.targets)]
+        ends = [ground.ramp(end[..., Foothold.X], end[..., Foothold.Z]) for end in (state.prints, state.targets)]
         hump = ground.ramp(x, z) - ends[0] - (ends[1] - ends[0]) * gone
         if ground.riser:  # a tread is level, whatever the ramp over it does
             hump = hump * smoothstep(hump / (0.2 * ground.riser)) + _over_risers(
@@ -160,16 +161,16 @@ def place_feet(table: Table, ground: Ground, state: State, mix: Mix) -> Feet:
 
     index = mix.rows[:, None, :] * duty.shape[1] + np.arange(duty.shape[1])[:, None]
     keys = mix.curves(table.legs, index, key_phase(stance, swing, duty)[..., None])
-    over = lift - feet[..., Foot.CLEAR] * low_arc
-    if table.manner is not None:
-        higher, folded = table.manner.restyle_steps(table.height, swing, keys)
+    over = lift - feet[..., FootParams.CLEAR] * low_arc
+    if table.bound_style is not None:
+        higher, folded = table.bound_style.restyle_steps(table.height, swing, keys)
         lift, over = lift + higher, over + higher - folded
-    now[..., Print.Y] += lift
+    now[..., Foothold.Y] += lift
 
-    yaw, slope = now[..., Print.YAW], now[..., Print.PITCH]
+    yaw, slope = now[..., Foothold.YAW], now[..., Foothold.PITCH]
     lie = turned(None, Y, yaw)
     if not ground.is_flat:
-        lie = turned(turned(lie, X, slope), Z, now[..., Print.ROLL])
+        lie = turned(turned(lie, X, slope), Z, now[..., Foothold.ROLL])
     free = _window(swing, LOOSEN, STIFFEN)
     return Feet(swing == 0, stance, swing, free, now[..., :3], over, yaw, lie, slope, keys)
 
@@ -182,44 +183,46 @@ def _rolled(anatomy: Anatomy, feet: Feet, pitch: Array) -> tuple[Array, Array]:
 
 @dataclass(frozen=True, eq=False)
 class Trunk:
-    values: Array  # (actor, Extra and three angles a joint) in metres and radians
+    values: Array  # (actor, RootChannel and three angles a joint) in metres and radians
     local: Array  # (actor, joint, 3, 3), with the legs as at rest
     root: Array
     hips: Array  # (actor, leg, 3) the legs' top joints
     sockets: Array  # (actor, leg, 3, 3) the world rotations of their parents
 
 
-def _values(table: Table, state: State, mix: Mix, slope: Array) -> Array:
+def _values(table: GaitTable, state: State, mix: Mix, slope: Array) -> Array:
     puppet, clocks = table.anatomy.puppet, state.clocks.T.repeat(2, axis=0).T
     body = mix.curves(table.body, mix.rows, clocks)
     tightness = state.bend / table.turn_rate / np.hypot(1, state.speed * table.beat / table.height)
     drives = np.array([tightness, np.degrees(np.arctan(slope)), state.acceleration])
-    angles = body[:, len(Extra) :] + (table.reflexes.T @ drives).T
-    values = np.zeros((len(body), len(Extra) + 3 * len(puppet.joints)), body.dtype, "F")
-    values[:, : len(Extra)] = body[:, : len(Extra)]
-    values[:, table.columns[len(Extra) :]] = np.minimum(np.maximum(angles, table.limits[0]), table.limits[1])
-    for wave in table.manner.waves if table.manner else ():  # after the limits, which a style may pass
+    angles = body[:, len(RootChannel) :] + (table.reflexes.T @ drives).T
+    values = np.zeros((len(body), len(RootChannel) + 3 * len(puppet.joints)), body.dtype, "F")
+    values[:, : len(RootChannel)] = body[:, : len(RootChannel)]
+    values[:, table.columns[len(RootChannel) :]] = np.minimum(np.maximum(angles, table.limits[0]), table.limits[1])
+    for wave in table.bound_style.waves if table.bound_style else ():  # after the limits, which a style may pass
         wave.add(table, mix, clocks, body, values)
     return values
 
 
-def _crouch(table: Table, state: State, mix: Mix) -> Array:
+def _crouch(table: GaitTable, state: State, mix: Mix) -> Array:
     """In a change of gait the bounce is out of step with the feet, so the animal keeps low."""
     pace = np.minimum(np.abs(state.speed) * table.beat / table.height, 1)
-    return 0.1 * table.height * state.blend * (1 - state.blend) * pace * (1 - mix.whole[:, Whole.VAULTS])
+    return 0.1 * table.height * state.blend * (1 - state.blend) * pace * (1 - mix.params[:, GaitParams.VAULTS])
 
 
-def _stoop(table: Table, ground: Ground, state: State, mix: Mix) -> Array:
+def _hip_drop(table: GaitTable, ground: Ground, state: State, mix: Mix) -> Array:
     """(2, actor). A walker stoops for the ends of its steps, and over each leg comes up to that foot's own level."""
-    anatomy, stance = table.anatomy, np.minimum(state.cycles / mix.feet[..., Foot.DUTY], 1)
-    striding = 0.75 * mix.whole[:, Whole.VAULTS] * smoothstep(np.abs(state.speed) * table.beat / (0.25 * table.height))
+    anatomy, stance = table.anatomy, np.minimum(state.cycles / mix.feet[..., FootParams.DUTY], 1)
+    striding = (
+        0.75 * mix.params[:, GaitParams.VAULTS] * smoothstep(np.abs(state.speed) * table.beat / (0.25 * table.height))
+    )
     upright = striding[:, None] * smoothstep(1 - 2.2 * np.abs(stance - 0.5))
-    rise = state.stoop[:, anatomy.fore.astype(int)]
+    rise = state.hip_drop[:, anatomy.fore.astype(int)]
     if ground.riser:
-        x, y, z = (state.prints[..., axis] for axis in (Print.X, Print.Y, Print.Z))
+        x, y, z = (state.prints[..., axis] for axis in (Foothold.X, Foothold.Y, Foothold.Z))
         rise = rise + y - ground.ramp(x, z)
     girdles = np.array([~anatomy.fore, anatomy.fore if anatomy.wheelbase else ~anatomy.fore])
-    return state.stoop.T - girdles @ (upright * rise).T
+    return state.hip_drop.T - girdles @ (upright * rise).T
 
 
 def lowered(anatomy: Anatomy, hind: Array, fore: Array) -> tuple[Array, Array]:
@@ -228,16 +231,16 @@ def lowered(anatomy: Anatomy, hind: Array, fore: Array) -> tuple[Array, Array]:
     return tilt, hind + tilt * (float(anatomy.puppet.places[0, 2]) - anatomy.hind_z)
 
 
-def carry_trunk(table: Table, ground: Ground, state: State, mix: Mix) -> Trunk:
+def carry_trunk(table: GaitTable, ground: Ground, state: State, mix: Mix) -> Trunk:
     anatomy, puppet, forward = table.anatomy, table.anatomy.puppet, phasor(state.heading)
     slope = uphill(table, ground, state.place, forward)
     values = _values(table, state, mix, slope)
     kind, offsets = values.dtype, puppet.offsets.astype(values.dtype)
-    local = table.turner.rotations(values[:, len(Extra) :])
+    local = table.turner.rotations(values[:, len(RootChannel) :])
 
     carriage = turned(turned(None, Y, state.heading), Z, lean(state))
-    dip, drop = lowered(anatomy, *_stoop(table, ground, state, mix))
-    tilt = values[:, Extra.TILT] + dip - (np.arctan(slope) if anatomy.wheelbase else 0)
+    dip, drop = lowered(anatomy, *_hip_drop(table, ground, state, mix))
+    tilt = values[:, RootChannel.TILT] + dip - (np.arctan(slope) if anatomy.wheelbase else 0)
     local[:, 0] = compose(turned(carriage, X, tilt), local[:, 0])
     under = state.place + forward * float(puppet.places[0, 2])
     floor = ground.ramp(under.imag, under.real) - drop - _crouch(table, state, mix)
@@ -262,11 +265,11 @@ class PoseDraft:
 
     trunk: Trunk
     feet: Feet
-    shape: legs.Shape
+    shape: leg_ik.LegShape
     ankles: Array  # (actor, leg, 3) where the legs' last joints should be
     pitch: Array  # (actor, leg) of each sole
     toes: Array  # (actor, leg) how far they are bent
-    whole: Array  # (actor, Whole)
+    params: Array  # (actor, GaitParams)
     duty: Array  # (actor, leg)
 
     def too_high(self, length: Array) -> Array:
@@ -274,67 +277,67 @@ class PoseDraft:
         return foot_lock.hip_drop(self.trunk.hips - self.ankles, length)
 
 
-def draft(table: Table, mix: Mix, trunk: Trunk, feet: Feet) -> PoseDraft:
+def shape_legs(table: GaitTable, mix: Mix, trunk: Trunk, feet: Feet) -> PoseDraft:
     """Give each leg its keyed shape, and roll its foot."""
     anatomy = table.anatomy
-    shape = legs.shape(anatomy.rig, feet.keys[..., Key.HINGES :])
+    shape = leg_ik.shape(anatomy.rig, feet.keys[..., LegChannel.HINGES :])
 
     # On the ground a sole's pitch is keyed. In the air it hangs from the leg, at the keyed angle to it.
-    pitch = feet.keys[..., Key.ROLL]
+    pitch = feet.keys[..., LegChannel.ROLL]
     gap = apply(inverse(feet.lie), _rolled(anatomy, feet, pitch)[0] - trunk.hips)
     aim = np.angle((gap[..., 1] + 1j * gap[..., 2]) / (shape.others + shape.strut))
-    hanging = aim + shape.turns.sum(axis=-1) + feet.keys[..., Key.FOOT] * anatomy.foot_signs
+    hanging = aim + shape.turns.sum(axis=-1) + feet.keys[..., LegChannel.FOOT] * anatomy.foot_signs
     pitch = pitch + (hanging - pitch) * feet.free
     places, toes = _rolled(anatomy, feet, pitch)
-    return PoseDraft(trunk, feet, shape, places, pitch, toes, mix.whole, mix.feet[..., Foot.DUTY])
+    return PoseDraft(trunk, feet, shape, places, pitch, toes, mix.params, mix.feet[..., FootParams.DUTY])
 
 
-def spare_reach(table: Table, state: State, made: PoseDraft) -> Array:
+def spare_reach(table: GaitTable, state: State, draft: PoseDraft) -> Array:
     """(actor, leg): what a leg must keep in hand at the ends of its stance, to stop lengthening without a jolt."""
-    at_speed = table.beat * np.abs(state.speed) * (0.008 - 0.005 * made.whole[:, Whole.VAULTS])
-    return 0.0005 * table.height + (0.001 * table.height + at_speed[:, None]) * made.feet.ends
+    at_speed = table.beat * np.abs(state.speed) * (0.008 - 0.005 * draft.params[:, GaitParams.VAULTS])
+    return 0.0005 * table.height + (0.001 * table.height + at_speed[:, None]) * draft.feet.ends
 
 
-def _upset(table: Table, ground: Ground, state: State) -> Array:
+def _upset(table: GaitTable, ground: Ground, state: State) -> Array:
     """(actor, 1): 0 in the steady gait on level ground that the table was fitted to, and towards 1 off it."""
     speed = np.abs(state.speed)
     changing = np.hypot(state.acceleration, state.bend * (speed + 1)) + 8 * state.blend * (1 - state.blend)
-    styled = table.manner.strain if table.manner else 0
+    styled = table.bound_style.strain if table.bound_style else 0
     return np.tanh(changing + speed * (4 * (not ground.is_flat) + styled))[:, None]
 
 
-def _rise_on_toes(table: Table, made: PoseDraft, width: Array, trailing: Array) -> PoseDraft:
+def _rise_on_toes(table: GaitTable, draft: PoseDraft, width: Array, trailing: Array) -> PoseDraft:
     """Lift the heel of a trailing foot that is slipping out of reach."""
-    short = length(made.trunk.hips - made.ankles) - made.shape.reach - made.feet.keys[..., Key.DRAW]
-    rise = foot_lock.heel_rise(table.anatomy.soles, soft_excess(short + 0.5 * width, 0.5 * width), made.pitch)
-    return _tipped(table, made, rise * trailing * (1 - made.feet.free))
+    short = length(draft.trunk.hips - draft.ankles) - draft.shape.reach - draft.feet.keys[..., LegChannel.DRAW]
+    rise = foot_lock.heel_rise(table.anatomy.soles, soft_excess(short + 0.5 * width, 0.5 * width), draft.pitch)
+    return _tipped(table, draft, rise * trailing * (1 - draft.feet.free))
 
 
-def _tipped(table: Table, made: PoseDraft, more: Array) -> PoseDraft:
-    places, toes = _rolled(table.anatomy, made.feet, made.pitch + more)
-    return replace(made, ankles=places, toes=toes, pitch=made.pitch + more)
+def _tipped(table: GaitTable, draft: PoseDraft, more: Array) -> PoseDraft:
+    places, toes = _rolled(table.anatomy, draft.feet, draft.pitch + more)
+    return replace(draft, ankles=places, toes=toes, pitch=draft.pitch + more)
 
 
-def _held_down(made: PoseDraft, width: Array) -> Array:
+def _held_down(draft: PoseDraft, width: Array) -> Array:
     """(actor, leg): how far each hip must come down for its foot to be in reach."""
-    feet = made.feet
+    feet = draft.feet
     # A foot in the air counts as on the ground below, less what the hip could fall in the time left.
     away = feet.swing * (1 - feet.swing)
-    seconds = away * (1 + 4 * away) * (1 - made.duty) / made.whole[:, Whole.HZ, None]
-    short = made.too_high(made.shape.reach + feet.keys[..., Key.DRAW]) + feet.over - GRAVITY / 2 * seconds**2
+    seconds = away * (1 + 4 * away) * (1 - draft.duty) / draft.params[:, GaitParams.HZ, None]
+    short = draft.too_high(draft.shape.reach + feet.keys[..., LegChannel.DRAW]) + feet.over - GRAVITY / 2 * seconds**2
     return soft_excess(short, width)
 
 
-def _propped_up(table: Table, ground: Ground, made: PoseDraft) -> Array:
+def _propped_up(table: GaitTable, ground: Ground, draft: PoseDraft) -> Array:
     """(actor, leg): how far each hip must rise because its leg can fold no further."""
-    squeezed = made.shape.length(made.shape.most) - length(made.trunk.hips - made.ankles)
-    free = made.feet.free
+    squeezed = draft.shape.length(draft.shape.most) - length(draft.trunk.hips - draft.ankles)
+    free = draft.feet.free
     if ground.riser:  # a leg in the air counts too, where it would hang down into a tread
         return 1.1 * soft_excess(squeezed - 0.1 * table.height * free, (0.025 + 0.05 * free) * table.height)
     return 1.1 * soft_excess(squeezed, 0.025 * table.height) * (1 - free)
 
 
-def _settle(table: Table, state: State, trunk: Trunk, down: Array, up: Array) -> Trunk:
+def _settle(table: GaitTable, state: State, trunk: Trunk, down: Array, up: Array) -> Trunk:
     """Move each girdle by about the most that any of its legs asks, `down` and `up`."""
     anatomy, down, up = table.anatomy, down * down * down, up * up * up
     hind, fore = (np.cbrt(down @ girdle) - np.cbrt(up @ girdle) for girdle in (~anatomy.fore, anatomy.fore))
@@ -350,71 +353,75 @@ def _settle(table: Table, state: State, trunk: Trunk, down: Array, up: Array) ->
 
 
 def _bend_legs(
-    table: Table, ground: Ground, made: PoseDraft, trunk: Trunk, plane: Array, softness: Array, leaving: Array
+    table: GaitTable, ground: Ground, draft: PoseDraft, trunk: Trunk, plane: Array, softness: Array, leaving: Array
 ) -> Array | None:
     """Write the legs into the trunk's rotations, each bent in its `plane`. Returns any shifts that a style needs."""
-    anatomy, manner, feet, shifts = table.anatomy, table.manner, made.feet, None
-    foot_world = made.ankles - trunk.hips
-    foot_world *= (1 - feet.keys[..., Key.DRAW] * ~feet.down / (length(foot_world) + 1e-12))[..., None]
-    if manner is None:
+    anatomy, bound_style, feet, shifts = table.anatomy, table.bound_style, draft.feet, None
+    foot_world = draft.ankles - trunk.hips
+    foot_world *= (1 - feet.keys[..., LegChannel.DRAW] * ~feet.down / (length(foot_world) + 1e-12))[..., None]
+    if bound_style is None:
         if ground.riser:
-            plane, foot_local = legs.following(plane, foot_world)
+            plane, foot_local = leg_ik.following(plane, foot_world)
         else:
             foot_local = apply(inverse(plane), foot_world)
-        top, turns = legs.solve(made.shape, foot_local, softness, plane)
+        top, turns = leg_ik.solve(draft.shape, foot_local, softness, plane)
     else:
-        top, turns, shifts = limbs.solve(anatomy, manner, made.shape, plane, foot_world, softness, feet.free, leaving)
-    legs.bend(trunk.local, anatomy.rig, trunk.sockets, top, turns, turned(feet.lie, X, made.pitch))
+        top, turns, shifts = limbs.solve(
+            anatomy, bound_style, draft.shape, plane, foot_world, softness, feet.free, leaving
+        )
+    leg_ik.bend(trunk.local, anatomy.rig, trunk.sockets, top, turns, turned(feet.lie, X, draft.pitch))
     return shifts
 
 
-def _missed(table: Table, made: PoseDraft, trunk: Trunk, softness: Array, shifts: Array | None) -> Array:
+def _missed(table: GaitTable, draft: PoseDraft, trunk: Trunk, softness: Array, shifts: Array | None) -> Array:
     """(actor, leg): how far each leg falls short of its foot, after any stretch."""
-    distance, shape, feet = length(made.ankles - trunk.hips), made.shape, table.anatomy.rig.feet
+    distance, shape, feet = length(draft.ankles - trunk.hips), draft.shape, table.anatomy.rig.feet
     miss = soft_excess(distance - shape.full, shape.full - shape.reach + softness)
     if shifts is None:
         return miss
     return miss - (distance - miss) * length(shifts[:, feet]) / length(table.anatomy.puppet.offsets[feet])
 
 
-def lock_feet(table: Table, ground: Ground, state: State, made: PoseDraft) -> tuple[Pose, Array]:
-    """Bend the legs. Returns the pose, which takes over the arrays of `made`, and which feet are on the ground."""
-    anatomy, manner, feet = table.anatomy, table.manner, made.feet
-    gap = made.trunk.hips - made.ankles
+def lock_feet(table: GaitTable, ground: Ground, state: State, draft: PoseDraft) -> tuple[Pose, Array]:
+    """Bend the legs. Returns the pose, which takes over the arrays of `draft`, and which feet are on the ground."""
+    anatomy, bound_style, feet = table.anatomy, table.bound_style, draft.feet
+    gap = draft.trunk.hips - draft.ankles
     behind = gap[..., 2] * np.cos(state.heading)[:, None] + gap[..., 0] * np.sin(state.heading)[:, None]
-    rigid = 1 - manner.stretch if manner else 1
+    rigid = 1 - bound_style.stretch if bound_style else 1
     trailing = smoothstep(behind / (0.2 * table.height)) * rigid
-    width = spare_reach(table, state, made) + _upset(table, ground, state) * 0.03 * (0.15 + feet.ends) * table.height
-    made = _rise_on_toes(table, made, width, trailing)
+    width = spare_reach(table, state, draft) + _upset(table, ground, state) * 0.03 * (0.15 + feet.ends) * table.height
+    draft = _rise_on_toes(table, draft, width, trailing)
     # A trailing foot that is about to lift does not hold its hip down; if it must, it leaves a moment early.
     leaving = trailing * smoothstep(4 * feet.stance - 2.6) * (1 - smoothstep(4 * feet.swing - 1))
-    holding, bound = made.whole[:, Whole.VAULTS, None], np.ones(1, width.dtype)
-    if manner is not None:  # a style may pass the joints' limits, and may put any gait out of reach
-        bound = 1 - smoothstep(2 * manner.strain)[:, None]
-        holding = np.maximum(holding, 1 - bound) * rigid
-    down = _held_down(made, width)
-    down = down - leaving * (down if manner is None else limbs.spared(table.height, down, bound))
-    down, up = down * holding, _propped_up(table, ground, made) * bound
-    trunk = _settle(table, state, made.trunk, down, up) if down.any() or up.any() else made.trunk
+    holding, limited = draft.params[:, GaitParams.VAULTS, None], np.ones(1, width.dtype)
+    if bound_style is not None:  # a style may pass the joints' limits, and may put any gait out of reach
+        limited = 1 - smoothstep(2 * bound_style.strain)[:, None]
+        holding = np.maximum(holding, 1 - limited) * rigid
+    down = _held_down(draft, width)
+    down = down - leaving * (down if bound_style is None else limbs.spared(table.height, down, limited))
+    down, up = down * holding, _propped_up(table, ground, draft) * limited
+    trunk = _settle(table, state, draft.trunk, down, up) if down.any() or up.any() else draft.trunk
 
     plane = turned(None, Y, feet.yaw + 0.3 * (state.heading[:, None] - feet.yaw))
     softness = 0.03 * table.height * feet.free + leaving * width
-    shifts = _bend_legs(table, ground, made, trunk, plane, softness, leaving)
+    shifts = _bend_legs(table, ground, draft, trunk, plane, softness, leaving)
     ankles = trunk.local, anatomy.rig.feet, anatomy.soles.ankle_limits
     angles, excess = foot_lock.limit_excess(*ankles)
     for _ in range(2 if ground.riser else 1):
-        cramped, wrung = (each * (1 - feet.free) * bound for each in (np.maximum(-excess[..., 0], 0), excess[..., 2]))
-        if not (cramped.any() or wrung.any()):
+        cramped, twisted = (
+            each * (1 - feet.free) * limited for each in (np.maximum(-excess[..., 0], 0), excess[..., 2])
+        )
+        if not (cramped.any() or twisted.any()):
             break
         # Over an ankle that can bend no further the heel lifts, or the knee turns.
-        made, plane = _tipped(table, made, 1.25 * cramped), turned(plane, Y, 1.3 * wrung)
-        shifts = _bend_legs(table, ground, made, trunk, plane, softness, leaving)
+        draft, plane = _tipped(table, draft, 1.25 * cramped), turned(plane, Y, 1.3 * twisted)
+        shifts = _bend_legs(table, ground, draft, trunk, plane, softness, leaving)
         angles, excess = foot_lock.limit_excess(*ankles)
-    foot_lock.take_off(trunk.local, anatomy.rig.feet, angles, excess * (smoothstep(2 * feet.free) * bound)[..., None])
+    foot_lock.take_off(trunk.local, anatomy.rig.feet, angles, excess * (smoothstep(2 * feet.free) * limited)[..., None])
     if ground.riser:  # an edge can leave a foot where no gait would put it
-        foot_lock.confine(*ankles, bound)
-        foot_lock.confine(trunk.local, anatomy.rig.tops, anatomy.soles.hip_limits, bound)
+        foot_lock.confine(*ankles, limited)
+        foot_lock.confine(trunk.local, anatomy.rig.tops, anatomy.soles.hip_limits, limited)
     if anatomy.soles.balls.size:
-        trunk.local[:, anatomy.soles.balls] = turned(None, X, -made.toes[:, anatomy.soles.jointed])
-    early = (leaving > 0) & (_missed(table, made, trunk, softness, shifts) > LIFTED * table.height)
+        trunk.local[:, anatomy.soles.balls] = turned(None, X, -draft.toes[:, anatomy.soles.jointed])
+    early = (leaving > 0) & (_missed(table, draft, trunk, softness, shifts) > LIFTED * table.height)
     return Pose(anatomy.puppet, trunk.local, trunk.root, shifts), feet.down & ~early

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaits.state import State
-from gaits.table import STAND, Table, Whole
+from gaits.table import STAND, GaitParams, GaitTable
 from puppets.easing import smoothstep
 from puppets.rotations import Array, phasor
 
@@ -37,21 +37,23 @@ class Course:
     turn: Array  # left to go; infinite under steering
 
 
-def course(table: Table, state: State, orders: Orders, whole: Array, setting_off: Array, footing: float) -> Course:
+def course(table: GaitTable, state: State, orders: Orders, params: Array, setting_off: Array, footing: float) -> Course:
     """Speed and heading both close their gaps critically damped, within the animal's limits."""
     slow = table.response
     quick = slow / 4
     gait = state.gaits[:, 1]
     way = table.direction[gait]
     goal = way * np.minimum(np.maximum(orders.speed * way, 0), 1.15 * table.fastest[gait])
-    brake = whole[:, Whole.BRAKE]
-    hardest = whole[:, Whole.ACCELERATE] * np.where(setting_off, 0.6, 1)  # until every foot has moved
+    brake = params[:, GaitParams.BRAKE]
+    hardest = params[:, GaitParams.ACCELERATE] * np.where(setting_off, 0.6, 1)  # until every foot has moved
     push = way * np.minimum(np.maximum((goal - state.speed) * way / slow, -brake), hardest)
     pace = np.abs(state.speed)
     coasting = slow * (state.speed + quick * state.acceleration)
     distance = np.where(goal == 0, coasting + way * np.maximum(pace - brake * slow, 0) ** 2 / (2 * brake), np.inf)
 
-    tightest = np.minimum(table.turn_rate, footing * table.grip * (1 - 0.5 * whole[:, Whole.VAULTS]) / (pace + 1e-9))
+    tightest = np.minimum(
+        table.turn_rate, footing * table.grip * (1 - 0.5 * params[:, GaitParams.VAULTS]) / (pace + 1e-9)
+    )
     limit = tightest * (gait != STAND) * np.where(setting_off, 0.7, 1)
     turn = np.where(orders.steer == 0, orders.heading - state.heading, np.copysign(np.inf, orders.steer))
     limit = np.where(orders.steer == 0, limit, limit * np.abs(orders.steer))
@@ -76,17 +78,17 @@ def _arriving(gone: Array, left: Array, near: Array | float) -> Array:
     return gone + rest * np.minimum(np.maximum(2 - rest * np.sign(left)[:, None] / near, 0), 1) * (np.abs(rest) < 1e8)
 
 
-def slowed(table: Table, state: State) -> Array:
+def slowed(table: GaitTable, state: State) -> Array:
     """(actor, 1): 1 at a halt, and 0 at a speed from which a foot cannot reach the place of one in a single step."""
     return smoothstep(1.6 - 4 * np.abs(state.speed) * table.beat / table.height)[:, None]
 
 
-def gain(table: Table, state: State, plan: Course, seconds: Array) -> Array:
+def gain(table: GaitTable, state: State, plan: Course, seconds: Array) -> Array:
     """(actor, leg): the speed gained `seconds` on."""
     return _toward(plan.goal - state.speed, (state.acceleration + table.response / 6 * plan.jerk)[:, None], seconds)
 
 
-def foresee(table: Table, state: State, plan: Course, seconds: Array) -> tuple[Array, Array]:
+def foresee(table: GaitTable, state: State, plan: Course, seconds: Array) -> tuple[Array, Array]:
     """(actor, leg): the body's place and heading `seconds` on. Near a halt, it is the place of the halt."""
     travel = (state.speed[:, None] + gain(table, state, plan, 0.47 * seconds)) * seconds
     travel = _arriving(travel, plan.distance, 0.08 * table.height * slowed(table, state) + 1e-9)
@@ -101,7 +103,7 @@ def foresee(table: Table, state: State, plan: Course, seconds: Array) -> tuple[A
 class Chooser:
     """Picks each animal's next gait. All of its arrays are by variant."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: GaitTable) -> None:
         self.table = table
         variants = table.variants
         self.by_lead = np.array([[table.number(v.name, lead) for lead in ("left", "right")] for v in variants])

@@ -10,8 +10,8 @@ from collections.abc import Collection
 import numpy as np
 
 from puppets.colours import Colour
-from puppets.puppet import Blob, Puppet
 from puppets.rotations import Array
+from puppets.skeleton import Blob, Puppet
 
 MAX_SPOTS = 400
 SHOWN = 0.8  # of a lens's lesser radius

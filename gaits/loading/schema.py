@@ -28,7 +28,7 @@ class LegCurve(Table):
     swing: Keys = Field(default=[0])  # between the two
 
 
-class Body(Table):
+class BodyCurves(Table):
     """Degrees by joint; `shift` (x, y, z) and the rider's `rise` are metres."""
 
     flex: dict[str, Number | Keys | Curve] = Field(default={})
@@ -44,7 +44,7 @@ class Reflex(Table):
     side: dict[str, Number] = Field(default={})
 
 
-class Limb(Table):
+class LegPair(Table):
     """A pair of legs."""
 
     duty: Duty | None = None
@@ -60,7 +60,7 @@ class Limb(Table):
     flex: dict[str, LegCurve] = Field(default={})
 
 
-class Step(Body):
+class GaitKeys(BodyCurves):
     """What a gait and each of its rows may both say; the row wins."""
 
     duty: Duty | None = None
@@ -70,15 +70,15 @@ class Step(Body):
     rounding: Annotated[Number, Field(ge=0.1, le=1e4)] = 1  # how much a vault is flattened
     accelerate: Positive = 1.5
     brake: Positive = 2.0
-    legs: dict[str, Limb] = Field(default={})
+    legs: dict[str, LegPair] = Field(default={})
 
 
-class Row(Step):
+class SpeedRow(GaitKeys):
     speed: Speed
     hz: Annotated[Number, Field(ge=0.01, le=20)]
 
 
-class Gait(Step):
+class Gait(GaitKeys):
     like: str | None = None  # an earlier gait, whose keys it starts from
     usual: Speed
     enter: Speed | None = None  # the animal takes it up at this speed; without one, only on request
@@ -86,10 +86,10 @@ class Gait(Step):
     lead: Literal["left", "right"] | None = None  # the lead that it is written for, if it has one
     backward: bool = False
     vaults: bool = False  # over stiff legs; otherwise it bounces
-    row: Annotated[list[Row], Field(min_length=2, max_length=32)]
+    row: Annotated[list[SpeedRow], Field(min_length=2, max_length=32)]
 
 
-class Stand(Body):
+class Stand(BodyCurves):
     hz: Annotated[Number, Field(ge=0.01, le=20)]  # breaths a second
 
 

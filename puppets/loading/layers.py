@@ -11,18 +11,18 @@ import numpy as np
 
 from puppets import files
 from puppets.errors import GambolError
+from puppets.loading.schema import MAX_ENTRIES, PuppetFile
 from puppets.rotations import Array
-from puppets.schema import MAX_ENTRIES, PuppetFile
 
 if TYPE_CHECKING:
-    from puppets.proportions import Mould
+    from puppets.loading.proportions import Mould
 
-SPECIES = Path(__file__).parent / "species"
+SPECIES = Path(__file__).parents[1] / "species"
 MAX_LAYERS = 16
 
 
 @dataclass(frozen=True)
-class Layer:
+class FileLayer:
     document: files.Document
     file: PuppetFile
     scale: float  # its own times that of every file based on it
@@ -42,14 +42,14 @@ class Layer:
         return point
 
 
-def read_layers(path: Path) -> list[Layer]:
+def read_layers(path: Path) -> list[FileLayer]:
     """The file at `path` and those under it, the deepest first."""
-    layers: list[Layer] = []
+    layers: list[FileLayer] = []
     document = files.read(path)
     while True:
         _check_order(document)
         file = document.check(PuppetFile)
-        layers.insert(0, Layer(document, file, file.scale * (layers[0].scale if layers else 1)))
+        layers.insert(0, FileLayer(document, file, file.scale * (layers[0].scale if layers else 1)))
         with layers[0].blame("scale"):
             if not 0.05 <= layers[0].scale <= 20:
                 raise GambolError(f"the scales multiply to {layers[0].scale:g}, outside 0.05 to 20")
@@ -73,9 +73,9 @@ def _check_order(document: files.Document) -> None:
             raise document.fault(("colours", key), "this line belongs above [colours]")
 
 
-def entries(layers: list[Layer], kind: str) -> list[tuple[Layer, int, Any]]:
+def entries(layers: list[FileLayer], kind: str) -> list[tuple[FileLayer, int, Any]]:
     """Every `[[kind]]` with its file and number there. A named one replaces its namesake in a deeper file."""
-    found: dict[object, tuple[Layer, int, Any]] = {}
+    found: dict[object, tuple[FileLayer, int, Any]] = {}
     for layer in layers:
         for number, entry in enumerate(getattr(layer.file, kind)):
             name = getattr(entry, "name", len(found))

@@ -7,11 +7,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from gaits.schema import Basis, Gait, Row, TableFile
+from gaits.loading.schema import Basis, Gait, SpeedRow, TableFile
 from puppets import files
 from puppets.errors import GambolError, unknown
 
-TABLES = Path(__file__).parent / "tables"
+TABLES = Path(__file__).parents[1] / "tables"
 MAX_LAYERS = 16
 
 
@@ -19,7 +19,7 @@ MAX_LAYERS = 16
 class Written:
     document: files.Document
     file: TableFile
-    gaits: dict[str, tuple[Gait, list[Row]]]
+    gaits: dict[str, tuple[Gait, list[SpeedRow]]]
     own_keys: frozenset[str]  # all that a user wrote. A shipped table may name joints that a puppet lacks; these not
 
 
@@ -69,7 +69,7 @@ def _over(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
     return base | {key: _over(base[key], value) if merges(key) else value for key, value in top.items()}
 
 
-def _gaits(document: files.Document, file: TableFile) -> dict[str, tuple[Gait, list[Row]]]:
+def _gaits(document: files.Document, file: TableFile) -> dict[str, tuple[Gait, list[SpeedRow]]]:
     """Each gait with its rows, every one whole."""
     shared: dict[str, dict[str, Any]] = {}
     gaits = {}
@@ -83,8 +83,10 @@ def _gaits(document: files.Document, file: TableFile) -> dict[str, tuple[Gait, l
         if not gait.row[0].speed <= gait.usual <= gait.row[-1].speed:
             raise document.fault(("gait", name, "usual"), "should lie between the first and last rows' speeds")
         raw = document.data["gait"][name]
-        shared[name] = _over(shared.get(gait.like or "", {}), {k: v for k, v in raw.items() if k in Row.model_fields})
-        gaits[name] = gait, [Row.model_validate(_over(shared[name], row)) for row in raw["row"]]
+        shared[name] = _over(
+            shared.get(gait.like or "", {}), {k: v for k, v in raw.items() if k in SpeedRow.model_fields}
+        )
+        gaits[name] = gait, [SpeedRow.model_validate(_over(shared[name], row)) for row in raw["row"]]
     return gaits
 
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from puppets import rotations
 from puppets.errors import GambolError
-from puppets.puppet import Blob, Leg, Puppet
+from puppets.loading.schema import Proportions
 from puppets.rotations import Array
-from puppets.schema import Proportions
+from puppets.skeleton import Blob, Leg, Puppet
 
 INNER = 0.4  # how much a bone that lies within the trunk joins in when its leg is lengthened
 TAIL_CLEARANCE = 0.15  # of the hip's height; a tail is shortened until it hangs no lower, unless it always did

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from puppets.puppet import Blob, Joint
+from puppets.skeleton import Blob, Joint
 
 FLESH = 1000.0  # kg/m³
 

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from puppets import files, proportions
+from puppets import files
 from puppets.errors import GambolError
-from puppets.layers import MAX_LAYERS, SPECIES, read_layers
-from puppets.loading import load
-from puppets.puppet import Puppet
-from puppets.schema import Proportions
+from puppets.loading import proportions
+from puppets.loading.build import load
+from puppets.loading.layers import MAX_LAYERS, SPECIES, read_layers
+from puppets.loading.schema import Proportions
+from puppets.skeleton import Puppet
 
 
 def starter(path: Path, base: str) -> str:

@@ -23,8 +23,8 @@ import numpy as np
 
 from puppets.easing import smoothstep, soft_excess
 from puppets.pose import Pose
-from puppets.puppet import Puppet
 from puppets.rotations import Array, X, Z, apply, compose, inverse, length, phasor, turned
+from puppets.skeleton import Puppet
 
 STRAIGHT = math.radians(2)  # the least opening: at zero a knee's speed is unbounded
 SOFT = math.radians(4)  # the last of the opening, over which the leg eases into its full reach
@@ -32,7 +32,7 @@ HIGH = math.radians(55)  # from straight down
 
 
 @dataclass(frozen=True, eq=False)
-class Rig:
+class LegChains:
     """A puppet's legs as arrays. A leg with fewer hinges than another is padded with ones that cannot turn."""
 
     tops: Array  # (leg,) the ball joints
@@ -55,7 +55,7 @@ class Rig:
 
 
 @lru_cache(maxsize=32)
-def rig(puppet: Puppet) -> Rig:
+def rig(puppet: Puppet) -> LegChains:
     count, most = len(puppet.legs), max(len(leg.chain) for leg in puppet.legs) - 2
     hinges, signs, give = np.zeros((count, most), int), np.zeros((count, most)), np.zeros((count, most))
     segments, strut, way = np.zeros((count, most + 1), complex), np.zeros((count, most + 1)), np.ones(count)
@@ -71,14 +71,14 @@ def rig(puppet: Puppet) -> Rig:
     tops, feet = (np.array([leg.chain[end] for leg in puppet.legs]) for end in (0, -1))
     limits = np.sort(np.radians(puppet.limits[hinges, 0]) * signs[..., None], axis=-1)
     width = puppet.places[feet, 0] - puppet.places[tops, 0]
-    return Rig(tops, feet, hinges, signs != 0, signs, limits, segments, width, strut, give, way)
+    return LegChains(tops, feet, hinges, signs != 0, signs, limits, segments, width, strut, give, way)
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class LegShape:
     """Legs with their hinges set, before the strut has turned."""
 
-    rig: Rig
+    rig: LegChains
     turns: Array  # (..., leg, hinge) radians about +X
     others: Array  # s
     strut: Array  # b
@@ -114,7 +114,7 @@ class Shape:
         return self.opening_for(distance - soft_excess(distance - self.full, self.full - self.reach + softness))
 
 
-def shape(legs: Rig, flexion: Array) -> Shape:
+def shape(legs: LegChains, flexion: Array) -> LegShape:
     """Set the hinges to `flexion` (..., leg, hinge), in radians."""
     turns = np.minimum(np.maximum(flexion * legs.signs, legs.limits[..., 0]), legs.limits[..., 1])
     lower = legs.segments[:, 1:] * phasor(turns.cumsum(axis=-1, out=np.empty_like(turns)))
@@ -124,10 +124,10 @@ def shape(legs: Rig, flexion: Array) -> Shape:
     given = turns * legs.give
     least = np.maximum(opening + (legs.room[0] - given).max(axis=-1), STRAIGHT)
     most = np.minimum(opening + (legs.room[1] - given).min(axis=-1), np.pi - STRAIGHT)
-    return Shape(legs, turns, others, strut, opening, least, np.maximum(most, least))
+    return LegShape(legs, turns, others, strut, opening, least, np.maximum(most, least))
 
 
-def shape_in(pose: Pose) -> Shape:
+def shape_in(pose: Pose) -> LegShape:
     """The legs with their hinges set as they are in `pose`."""
     legs = rig(pose.puppet)
     hinges = pose.local[..., legs.hinges, :, :]
@@ -145,7 +145,7 @@ def following(frame: Array, foot_world: Array) -> tuple[Array, Array]:
 
 
 def solve(
-    legs: Shape, foot_local: Array, softness: Array | float = 0.0, frame: Array | None = None
+    legs: LegShape, foot_local: Array, softness: Array | float = 0.0, frame: Array | None = None
 ) -> tuple[Array, Array]:
     """Reach for `foot_local` (..., leg, 3), the foot as seen from the top joint in a `frame` whose X is the hinges'.
 
@@ -165,7 +165,7 @@ def solve(
     return turned(turned(frame, Z, outward), X, swing), legs.turns + change[..., None] * legs.rig.give
 
 
-def bend(local: Array, legs: Rig, parent: Array, top: Array, turns: Array, foot: Array) -> None:
+def bend(local: Array, legs: LegChains, parent: Array, top: Array, turns: Array, foot: Array) -> None:
     """Write solved legs into `local`, given the world rotations of their parents, top joints and feet."""
     local[..., legs.tops, :, :] = compose(inverse(parent), top)
     local[..., legs.hinges[legs.real], :, :] = turned(None, X, turns[..., legs.real])

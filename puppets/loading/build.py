@@ -10,14 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
-from puppets import colours, files, proportions
+from puppets import colours, files
 from puppets.checks import choose
 from puppets.errors import GambolError
-from puppets.flesh import MIRROR, blobs_of, spots_of
-from puppets.layers import SPECIES, Layer, entries, read_layers
-from puppets.masses import weigh
-from puppets.puppet import Arm, Joint, Leg, Puppet, Seat, other_side
-from puppets.schema import JointEntry, LegEntry, Proportions
+from puppets.loading import proportions
+from puppets.loading.flesh import MIRROR, blobs_of, spots_of
+from puppets.loading.layers import SPECIES, FileLayer, entries, read_layers
+from puppets.loading.masses import weigh
+from puppets.loading.schema import JointEntry, LegEntry, Proportions
+from puppets.skeleton import Arm, Joint, Leg, Puppet, Seat, other_side
 
 PuppetLike = Puppet | str | Path  # a puppet, a built-in one's name, or a file
 
@@ -69,7 +70,7 @@ def load(name: PuppetLike) -> Puppet:
     return replace(puppet, joints=joints, seats=_seats(layers, puppet), colour=coat, gaits=gaits, spots=spots)
 
 
-def _figure(name: str, layers: list[Layer]) -> tuple[Puppet, list[float | None], list[float]]:
+def _figure(name: str, layers: list[FileLayer]) -> tuple[Puppet, list[float | None], list[float]]:
     """Its joints, blobs and limbs, with each joint's share of the mass and each blob's density."""
     joints, shares = _joints(layers)
     bare = Puppet(name, joints)
@@ -77,7 +78,7 @@ def _figure(name: str, layers: list[Layer]) -> tuple[Puppet, list[float | None],
     return Puppet(name, joints, tuple(blobs), _legs(layers, bare), _arms(layers, bare)), shares, densities
 
 
-def _mould(layers: list[Layer], changed: list[str]) -> proportions.Mould:
+def _mould(layers: list[FileLayer], changed: list[str]) -> proportions.Mould:
     """What the proportions in the last of `layers` do to the figure so far."""
     puppet, _, densities = _figure("", layers)
     _seats(layers, puppet)
@@ -93,7 +94,7 @@ def _sides(name: str) -> list[Callable[[str], str]]:
     return [str, other_side] if name.partition("_")[0] == "left" else [str]
 
 
-def _joints(layers: list[Layer]) -> tuple[tuple[Joint, ...], list[float | None]]:
+def _joints(layers: list[FileLayer]) -> tuple[tuple[Joint, ...], list[float | None]]:
     joints: dict[str, Joint] = {}
     shares = []
     for layer, number, entry in entries(layers, "joint"):
@@ -106,7 +107,7 @@ def _joints(layers: list[Layer]) -> tuple[tuple[Joint, ...], list[float | None]]
     return tuple(joints.values()), shares
 
 
-def _joint(layer: Layer, entry: JointEntry, side: Callable[[str], str], earlier: list[str]) -> Joint:
+def _joint(layer: FileLayer, entry: JointEntry, side: Callable[[str], str], earlier: list[str]) -> Joint:
     if entry.name.startswith("right_"):
         raise GambolError("give the left side only; the right is its mirror image")
     if (entry.parent is None) != (not earlier):
@@ -134,7 +135,7 @@ def _chain(puppet: Puppet, names: list[str]) -> tuple[int, ...]:
     return chain
 
 
-def _legs(layers: list[Layer], puppet: Puppet) -> tuple[Leg, ...]:
+def _legs(layers: list[FileLayer], puppet: Puppet) -> tuple[Leg, ...]:
     legs = []
     for layer, number, entry in entries(layers, "leg"):
         with layer.blame("leg", number):
@@ -167,7 +168,7 @@ def _leg(entry: LegEntry, side: Callable[[str], str], puppet: Puppet) -> Leg:
     return Leg(side(entry.name), chain, strut, toe, ball, heel)
 
 
-def _arms(layers: list[Layer], puppet: Puppet) -> tuple[Arm, ...]:
+def _arms(layers: list[FileLayer], puppet: Puppet) -> tuple[Arm, ...]:
     arms = []
     for layer, number, entry in entries(layers, "arm"):
         with layer.blame("arm", number):
@@ -175,7 +176,7 @@ def _arms(layers: list[Layer], puppet: Puppet) -> tuple[Arm, ...]:
     return tuple(arms)
 
 
-def _seats(layers: list[Layer], puppet: Puppet) -> tuple[Seat, ...]:
+def _seats(layers: list[FileLayer], puppet: Puppet) -> tuple[Seat, ...]:
     seats = []
     for layer, number, entry in entries(layers, "seat"):
         with layer.blame("seat", number):

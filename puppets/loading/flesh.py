@@ -9,15 +9,15 @@ import numpy as np
 from puppets import colours, rotations
 from puppets.colours import Colour
 from puppets.errors import GambolError
-from puppets.layers import Layer, entries
-from puppets.puppet import Blob, Puppet, other_side
-from puppets.schema import MIN_RADIUS, BlobEntry
-from puppets.spots import scatter
+from puppets.loading.layers import FileLayer, entries
+from puppets.loading.schema import MIN_RADIUS, BlobEntry
+from puppets.loading.spots import scatter
+from puppets.skeleton import Blob, Puppet, other_side
 
 MIRROR = np.array([-1.0, 1.0, 1.0])
 
 
-def _palette(layers: list[Layer]) -> dict[str, Colour]:
+def _palette(layers: list[FileLayer]) -> dict[str, Colour]:
     palette = {}
     for layer in layers:
         for name, text in layer.file.colours.items():
@@ -32,7 +32,7 @@ def _pair(puppet: Puppet, name: str) -> list[int]:
     return [joint for each in sorted(both) for joint in puppet.sides(each)]
 
 
-def blobs_of(layers: list[Layer], puppet: Puppet) -> tuple[list[Blob], list[float]]:
+def blobs_of(layers: list[FileLayer], puppet: Puppet) -> tuple[list[Blob], list[float]]:
     """The blobs and their densities."""
     palette, depths = _palette(layers), {id(layer): depth for depth, layer in enumerate(layers)}
     stripped: dict[int, int] = {}  # by joint, the last file to strip it
@@ -54,7 +54,7 @@ def blobs_of(layers: list[Layer], puppet: Puppet) -> tuple[list[Blob], list[floa
     return blobs, densities
 
 
-def _blob(layer: Layer, entry: BlobEntry, puppet: Puppet) -> Blob:
+def _blob(layer: FileLayer, entry: BlobEntry, puppet: Puppet) -> Blob:
     joint = puppet.index(entry.joint)
     centre, radii = layer.metres(entry.at), layer.metres(entry.radii)
     rotation = rotations.from_xyz(np.radians(entry.turn))
@@ -77,7 +77,7 @@ def _blob(layer: Layer, entry: BlobEntry, puppet: Puppet) -> Blob:
     return Blob(joint, centre - puppet.places[joint], radii, rotation, melt=entry.melt)
 
 
-def spots_of(layers: list[Layer], puppet: Puppet) -> tuple[Blob, ...]:
+def spots_of(layers: list[FileLayer], puppet: Puppet) -> tuple[Blob, ...]:
     """Those of the last file that has any."""
     for layer in reversed(layers):
         if (entry := layer.file.spots) is not None:

@@ -1,4 +1,4 @@
-"""From a gait table's file to a `Table` for one puppet, scaled by dynamic similarity.
+"""From a gait table's file to a `GaitTable` for one puppet, scaled by dynamic similarity.
 
 At equal Froude numbers, v²/gh, lengths go with the hip's height h, and times and speeds with its root.
 """
@@ -11,22 +11,22 @@ from functools import lru_cache
 
 import numpy as np
 
-from gaits import table_files
 from gaits.anatomy import Anatomy, anatomy
-from gaits.schema import Body, Curve, Gait, LegCurve, Limb, Reflex, Row
-from gaits.table import SAMPLES, SPEEDS, Extra, Foot, Key, Table, Variant, Whole
+from gaits.loading import table_files
+from gaits.loading.schema import BodyCurves, Curve, Gait, LegCurve, LegPair, Reflex, SpeedRow
+from gaits.table import SAMPLES, SPEEDS, FootParams, GaitParams, GaitTable, LegChannel, RootChannel, Variant
 from puppets import files
 from puppets.easing import through_keys
 from puppets.errors import GambolError, unknown
-from puppets.puppet import Puppet, other_side
 from puppets.rotations import Array
+from puppets.skeleton import Puppet, other_side
 
 PHASES = np.linspace(0, 1, SAMPLES + 1)
 ANGLES = ("flex", "twist", "side")
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _Sampler:
     document: files.Document
     anatomy: Anatomy
     size: float  # the puppet's hip height against the table's
@@ -40,27 +40,27 @@ class _Reader:
             raise self.document.fault(place, unknown("joint", name, names))
         return found
 
-    def body(self, body: Body, sway: float, symmetric: bool, place: files.Place) -> Array:
-        """(sample, Extra and all angles)."""
+    def body(self, body: BodyCurves, sway: float, symmetric: bool, place: files.Place) -> Array:
+        """(sample, RootChannel and all angles)."""
         names = self.anatomy.puppet.names
-        out = np.zeros((SAMPLES + 1, len(Extra) + 3 * len(names)))
+        out = np.zeros((SAMPLES + 1, len(RootChannel) + 3 * len(names)))
         for axis, kind in enumerate(ANGLES):
             for name, value in getattr(body, kind).items():
                 for joint, link in self.joints(name, (*place, kind, name)):
                     late = 0.5 * (symmetric and names[joint].startswith("right_") and names[joint] != name)
-                    out[:, len(Extra) + 3 * joint + axis] += np.radians(_curve(value, sway, link, late))
+                    out[:, len(RootChannel) + 3 * joint + axis] += np.radians(_curve(value, sway, link, late))
         for name, value in (*body.shift.items(), *body.rider.items()):
-            out[:, Extra[name.upper()]] = _curve(value, sway) * (1 if name == "fold" else self.size)
+            out[:, RootChannel[name.upper()]] = _curve(value, sway) * (1 if name == "fold" else self.size)
         return out
 
     def reflex(self, reflex: Reflex, name: str) -> Array:
-        return self.body(Body(**reflex.model_dump()), 1, False, (name,))[0, len(Extra) :]
+        return self.body(BodyCurves(**reflex.model_dump()), 1, False, (name,))[0, len(RootChannel) :]
 
-    def legs(self, row: Row, place: files.Place) -> tuple[Array, Array]:
-        """(leg, Foot) and (leg, sample, channel)."""
+    def legs(self, row: SpeedRow, place: files.Place) -> tuple[Array, Array]:
+        """(leg, FootParams) and (leg, sample, channel)."""
         puppet, rig = self.anatomy.puppet, self.anatomy.rig
-        feet = np.zeros((len(puppet.legs), len(Foot)))
-        curves = np.zeros((len(puppet.legs), SAMPLES + 1, Key.HINGES + rig.hinges.shape[1]))
+        feet = np.zeros((len(puppet.legs), len(FootParams)))
+        curves = np.zeros((len(puppet.legs), SAMPLES + 1, LegChannel.HINGES + rig.hinges.shape[1]))
         names = [leg.name for leg in puppet.legs]
         if set(row.phase) != set(names):
             cause = f"'phase' names {', '.join(row.phase) or 'no leg'}, but {puppet.name} has {', '.join(names)}"
@@ -69,23 +69,23 @@ class _Reader:
         for pair in set(row.legs) - set(pairs):
             raise self.document.fault((*place, "legs", pair), unknown("pair of legs", pair, dict.fromkeys(pairs)))
         for number, (leg, pair) in enumerate(zip(puppet.legs, pairs, strict=True)):
-            limb = row.legs.get(pair, Limb())
+            limb = row.legs.get(pair, LegPair())
             duty = limb.duty or row.duty
             if duty is None:
                 raise self.document.fault(place, "each row needs a 'duty'")
             ahead, clear, toe_out = limb.ahead * self.size, limb.clear * self.size, np.radians(limb.toe_out)
             feet[number] = duty, row.phase[leg.name], ahead, limb.track, toe_out, clear, limb.launch, limb.land
-            curves[number, :, Key.ROLL] = _leg_curve(limb.roll, limb)
+            curves[number, :, LegChannel.ROLL] = _leg_curve(limb.roll, limb)
             joints = [puppet.names[joint] for joint in (leg.chain[-1], *leg.chain[1:-1])]
             short = [name.removeprefix(f"{leg.name}_").removeprefix("left_").removeprefix("right_") for name in joints]
             for name, curve in limb.flex.items():
                 if name in short:
-                    curves[number, :, Key.FOOT + short.index(name)] = _leg_curve(curve, limb)
+                    curves[number, :, LegChannel.FOOT + short.index(name)] = _leg_curve(curve, limb)
                 elif name in self.own_keys:
                     raise self.document.fault((*place, "legs", pair, "flex", name), unknown("joint", name, short))
         return feet, curves
 
-    def whole(self, row: Row, gait: Gait) -> Array:
+    def params(self, row: SpeedRow, gait: Gait) -> Array:
         hz, sink = row.hz / np.sqrt(self.size), row.sink * self.size
         return np.array([hz, row.accelerate, row.brake, gait.vaults, sink, row.rounding])
 
@@ -110,7 +110,7 @@ def _curve(value: float | list[float] | Curve, sway: float, link: int = 0, late:
     return values[:-1].mean() + (values - values[:-1].mean()) * sway
 
 
-def _leg_curve(curve: LegCurve, limb: Limb) -> Array:
+def _leg_curve(curve: LegCurve, limb: LegPair) -> Array:
     stance, swing = curve.stance * (2 if len(curve.stance) == 1 else 1), curve.swing
     times = [n / (len(stance) - 1) / 2 for n in range(len(stance))]
     times += [0.5 + (n + 1) / (len(swing) + 1) / 2 for n in range(len(swing))]
@@ -125,19 +125,19 @@ def _regrid(speeds: list[float], values: list[Array]) -> Array:
     return np.tensordot(weights, np.array(values), axes=(0, 0))
 
 
-def _mirrored(puppet: Puppet, whole: Array, feet: Array, body: Array, legs: Array) -> tuple[Array, ...]:
+def _mirrored(puppet: Puppet, params: Array, feet: Array, body: Array, legs: Array) -> tuple[Array, ...]:
     """A gait's arrays on the other lead."""
     names = [leg.name for leg in puppet.legs]
     swap = [names.index(other_side(name)) for name in names]
     partners = [puppet.index(other_side(name)) for name in puppet.names]
     # A paired joint's axes are mirrored already; one on the midline keeps only its turn about X.
     signs = [np.ones(3) if partners[n] != n else 2 * np.abs(j.axes[:, 0]) - 1 for n, j in enumerate(puppet.joints)]
-    angles = body[..., len(Extra) :].reshape(*body.shape[:-1], -1, 3)[..., partners, :] * signs
-    extra = body[..., : len(Extra)] * np.where(np.arange(len(Extra)) == Extra.X, -1, 1)
-    return whole, feet[:, swap], np.concatenate([extra, angles.reshape(*body.shape[:-1], -1)], -1), legs[:, swap]
+    angles = body[..., len(RootChannel) :].reshape(*body.shape[:-1], -1, 3)[..., partners, :] * signs
+    extra = body[..., : len(RootChannel)] * np.where(np.arange(len(RootChannel)) == RootChannel.X, -1, 1)
+    return params, feet[:, swap], np.concatenate([extra, angles.reshape(*body.shape[:-1], -1)], -1), legs[:, swap]
 
 
-def read_table(puppet: Puppet) -> Table:
+def read_table(puppet: Puppet) -> GaitTable:
     """The puppet's table as its file has it, before the trunk is fitted to the feet."""
     if puppet.gaits is None or not puppet.legs:
         raise GambolError(f"{puppet.name} has no legs or no gait table, so it can only stand")
@@ -147,7 +147,7 @@ def read_table(puppet: Puppet) -> Table:
         raise GambolError(f"{puppet.name}, gaits: {error}") from None
     written = table_files.read(path)
     file = written.file
-    reader = _Reader(written.document, anatomy(puppet), puppet.hip_height / file.hip_height, written.own_keys)
+    reader = _Sampler(written.document, anatomy(puppet), puppet.hip_height / file.hip_height, written.own_keys)
     pace = float(np.sqrt(reader.size))
 
     variants, parts = [], list[tuple[Array, ...]]()
@@ -155,7 +155,7 @@ def read_table(puppet: Puppet) -> Table:
         speeds, place = [row.speed for row in rows], ("gait", name)
         feet, legs = zip(*(reader.legs(row, place) for row in rows), strict=True)
         body = [reader.body(row, row.sway, gait.lead is None, place) for row in rows]
-        arrays = tuple(_regrid(speeds, list(v)) for v in ([reader.whole(row, gait) for row in rows], feet, body, legs))
+        arrays = tuple(_regrid(speeds, list(v)) for v in ([reader.params(row, gait) for row in rows], feet, body, legs))
         slowest, fastest, usual, leave = (pace * v for v in (speeds[0], speeds[-1], gait.usual, gait.leave or 0))
         enter = None if gait.enter is None else pace * gait.enter
         for lead in [None] if gait.lead is None else [gait.lead, other_side(gait.lead)]:
@@ -165,17 +165,17 @@ def read_table(puppet: Puppet) -> Table:
 
     # Standing is the first gait at no speed, with a breath for a stride.
     standing = [np.repeat(array[:1], SPEEDS, axis=0) for array in parts[0]]
-    standing[0][:, Whole.HZ] = file.stand.hz / pace
+    standing[0][:, GaitParams.HZ] = file.stand.hz / pace
     standing[2][:] = reader.body(file.stand, 1, False, ("stand",))
-    all_whole, all_feet, all_body, all_legs = (np.concatenate(arrays) for arrays in zip(standing, *parts, strict=True))
+    all_params, all_feet, all_body, all_legs = (np.concatenate(arrays) for arrays in zip(standing, *parts, strict=True))
     reflexes = np.array([reader.reflex(getattr(file, name), name) for name in ("turning", "climbing", "speeding")])
-    channels = np.flatnonzero(all_body[..., len(Extra) :].any(axis=(0, 1)) | reflexes.any(axis=0))
-    return Table(
+    channels = np.flatnonzero(all_body[..., len(RootChannel) :].any(axis=(0, 1)) | reflexes.any(axis=0))
+    return GaitTable(
         anatomy=reader.anatomy,
         variants=(Variant("stand", None, 0, 0, 0, 0, 0, 1), *variants),
-        whole=all_whole,
+        params=all_params,
         feet=all_feet,
-        body=np.ascontiguousarray(all_body[..., np.r_[: len(Extra), len(Extra) + channels]]),
+        body=np.ascontiguousarray(all_body[..., np.r_[: len(RootChannel), len(RootChannel) + channels]]),
         legs=all_legs,
         channels=channels,
         reflexes=reflexes[:, channels],

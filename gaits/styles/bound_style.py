@@ -13,21 +13,21 @@ from typing import Any
 import numpy as np
 
 from gaits.anatomy import Anatomy
-from gaits.styles.controls import CHANNELS, CONTROLS, DEGREES, LENGTH, PARTS, STEPS, Channel
+from gaits.styles.controls import CHANNELS, CONTROLS, DEGREES, LENGTH, PARTS, STEPS, StyleChannel
 from gaits.styles.files import StyleLike, load
 from gaits.styles.style import Style, build_of
-from gaits.table import SPEEDS, Extra, Foot, Key, Mix, Table, Whole
+from gaits.table import SPEEDS, FootParams, GaitParams, GaitTable, LegChannel, Mix, RootChannel
 from puppets.easing import smoothstep
-from puppets.puppet import Puppet, other_side
 from puppets.rotations import Array
+from puppets.skeleton import Puppet, other_side
 
 SLOWEST, QUICKEST = 0.1, 5.0  # a style's stride rate against the natural one; past these a step cannot be followed
 FAINT = np.radians(0.3)  # a natural swing that is too small to keep time with
 TUCK = math.radians(60)  # how far a high step folds the joint under the strut, such as a horse's knee
 
 
-class Step(IntEnum):
-    """Columns of `Manner.steps`."""
+class StepControl(IntEnum):
+    """Columns of `BoundStyle.steps`."""
 
     STANCE, DELAY, HEIGHT, PEAK, WIDTH, AHEAD, ROLL, TIPTOE, TOES_OUT, KNEES_OUT = range(10)
 
@@ -45,13 +45,13 @@ def wave(cycle: Array, sharpness: Array) -> Array:
 class Wave:
     """A channel on one chain of joints."""
 
-    channel: Channel
+    channel: StyleChannel
     leg: int  # that it keeps time with
-    columns: Array  # of the body's values: `Extra`, then three angles a joint
+    columns: Array  # of the body's values: `RootChannel`, then three angles a joint
     shares: Array  # of each column
     links: int  # how many of the columns are the chain's own
     peaks: Array  # (row,) where in the stride it is highest
-    parts: Array  # (actor, 2, PARTS) in metres and radians: on that leg's step, and on its fellow's
+    parts: Array  # (actor, 2, PARTS) in metres and radians: on that leg's step, and on its opposite's
 
     @cached_property
     def _is_even(self) -> bool:
@@ -61,7 +61,7 @@ class Wave:
     def _is_still(self) -> bool:
         return self._is_even and not self.parts[..., 1:].any()
 
-    def add(self, table: Table, mix: Mix, clocks: Array, natural: Array, values: Array) -> None:
+    def add(self, table: GaitTable, mix: Mix, clocks: Array, natural: Array, values: Array) -> None:
         """Add to `values` (actor, column). `clocks` (actor, 4) go with the rows of `mix`, which gave `natural`."""
         channel, own, other = self.channel, self.parts[:, :1], self.parts[:, 1:]
         if self._is_still:
@@ -72,7 +72,7 @@ class Wave:
         if not self._is_even:
             # Each side's values rule as its foot takes the weight, a quarter of the way through its stance.
             feet = table.feet[mix.rows, self.leg]
-            loaded = clocks - feet[..., Foot.PHASE] - feet[..., Foot.DUTY] / 4
+            loaded = clocks - feet[..., FootParams.PHASE] - feet[..., FootParams.DUTY] / 4
             own = own + (other - own) * (0.5 - 0.5 * stepping * np.cos(2 * np.pi * loaded))[..., None]
         centre, amplitude, delay, sharpness = np.moveaxis(own, -1, 0)
         for link, (column, share) in enumerate(zip(self.columns, self.shares, strict=True)):
@@ -85,7 +85,7 @@ class Wave:
 
 
 @dataclass(frozen=True, eq=False)
-class Manner:
+class BoundStyle:
     rate: Array  # (actor,) of striding, against the natural one
     steps: Array  # (actor, leg, Step) in metres and radians
     waves: tuple[Wave, ...]
@@ -94,36 +94,46 @@ class Manner:
     tucks: Array  # (leg, hinge) 1 for that joint
 
     def feet(self, anatomy: Anatomy, natural: Array, vaults: Array) -> Array:
-        """(actor, leg, Foot) in this style."""
+        """(actor, leg, FootParams) in this style."""
         steps, feet = self.steps, natural.copy(order="K")
         # A runner lengthens his stride in the air, not on the ground.
         flying = vaults + (1 - vaults) * np.minimum(self.rate, 1)
-        feet[..., Foot.DUTY] = np.clip(natural[..., Foot.DUTY] * steps[..., Step.STANCE] * flying[:, None], 0.05, 0.93)
-        feet[..., Foot.PHASE] += steps[..., Step.DELAY] + (natural[..., Foot.DUTY] - feet[..., Foot.DUTY]) / 2
-        feet[..., Foot.AHEAD] += steps[..., Step.AHEAD]
-        feet[..., Foot.TRACK] += steps[..., Step.WIDTH] / np.maximum(np.abs(anatomy.soles.middles[:, 0]), 1e-6)
-        feet[..., Foot.TOE_OUT] += steps[..., Step.TOES_OUT]
+        feet[..., FootParams.DUTY] = np.clip(
+            natural[..., FootParams.DUTY] * steps[..., StepControl.STANCE] * flying[:, None], 0.05, 0.93
+        )
+        feet[..., FootParams.PHASE] += (
+            steps[..., StepControl.DELAY] + (natural[..., FootParams.DUTY] - feet[..., FootParams.DUTY]) / 2
+        )
+        feet[..., FootParams.AHEAD] += steps[..., StepControl.AHEAD]
+        feet[..., FootParams.TRACK] += steps[..., StepControl.WIDTH] / np.maximum(
+            np.abs(anatomy.soles.middles[:, 0]), 1e-6
+        )
+        feet[..., FootParams.TOE_OUT] += steps[..., StepControl.TOES_OUT]
         return feet
 
     def restyle_steps(self, height: float, swing: Array, keys: Array) -> tuple[Array, Array]:
-        """Change the legs' `keys` (actor, leg, Key) in place.
+        """Change the legs' `keys` (actor, leg, LegChannel) in place.
 
         Returns how much higher each foot is, and how much of that its leg has already folded for.
         """
         steps = self.steps
-        keys[..., Key.ROLL] = keys[..., Key.ROLL] * steps[..., Step.ROLL] + steps[..., Step.TIPTOE]
+        keys[..., LegChannel.ROLL] = (
+            keys[..., LegChannel.ROLL] * steps[..., StepControl.ROLL] + steps[..., StepControl.TIPTOE]
+        )
         # A lower step is drawn up less; it cannot go below the ground.
-        keys[..., Key.DRAW] *= np.exp(np.minimum(steps[..., Step.HEIGHT], 0) / (0.08 * height))
+        keys[..., LegChannel.DRAW] *= np.exp(np.minimum(steps[..., StepControl.HEIGHT], 0) / (0.08 * height))
         # A flat foot has not been rising on its toes, so it is drawn up more gently at first.
-        keys[..., Key.DRAW] *= 1 - np.clip(1 - steps[..., Step.ROLL], 0, 1) * smoothstep(1 - swing / 0.35)
-        warped = swing - np.clip(steps[..., Step.PEAK], -1, 1) * swing * (1 - swing)
+        keys[..., LegChannel.DRAW] *= 1 - np.clip(1 - steps[..., StepControl.ROLL], 0, 1) * smoothstep(1 - swing / 0.35)
+        warped = swing - np.clip(steps[..., StepControl.PEAK], -1, 1) * swing * (1 - swing)
         arch = 4 * warped * (1 - warped)
-        lift = np.maximum(steps[..., Step.HEIGHT], 0) * arch * arch * arch * (3 - 2 * arch)  # it starts with no jolt
-        keys[..., Key.HINGES :] += (TUCK * np.tanh(lift / (0.2 * height)))[..., None] * self.tucks
+        lift = (
+            np.maximum(steps[..., StepControl.HEIGHT], 0) * arch * arch * arch * (3 - 2 * arch)
+        )  # it starts with no jolt
+        keys[..., LegChannel.HINGES :] += (TUCK * np.tanh(lift / (0.2 * height)))[..., None] * self.tucks
         return lift, lift * self.tucks.sum(axis=-1)
 
 
-def chains(puppet: Puppet, channel: Channel) -> dict[str, list[int]]:
+def chains(puppet: Puppet, channel: StyleChannel) -> dict[str, list[int]]:
     """The joints that `channel` turns, by side. It is empty if the puppet has none; a leg's joints are the feet's."""
     if channel.part in ("shift", "root"):
         return {"": [0]}
@@ -146,19 +156,21 @@ def _values(puppet: Puppet, styles: Sequence[Style], keys: Sequence[str], legs: 
     return np.array([[[style.value(key, leg) for key in keys] for leg in legs] for style in styles]) * units
 
 
-def _peaks(table: Table, channel: Channel, leg: int, columns: Array) -> Array:
+def _peaks(table: GaitTable, channel: StyleChannel, leg: int, columns: Array) -> Array:
     """(row,): where the natural motion of `columns` peaks, or if there is next to none, where the channel says."""
     turn, samples = 2j * np.pi * channel.beats, table.body.shape[1] - 1
-    usual = np.exp(turn * (table.feet[:, leg, Foot.PHASE] + table.feet[:, leg, Foot.DUTY] / 2 + channel.peak))
-    if columns[0] == Extra.Y:  # a walk is highest at mid-stance, and a run lowest
-        usual *= 2 * table.whole[:, Whole.VAULTS] - 1
+    usual = np.exp(
+        turn * (table.feet[:, leg, FootParams.PHASE] + table.feet[:, leg, FootParams.DUTY] / 2 + channel.peak)
+    )
+    if columns[0] == RootChannel.Y:  # a walk is highest at mid-stance, and a run lowest
+        usual *= 2 * table.params[:, GaitParams.VAULTS] - 1
     natural = table.body[:, :samples:8, np.isin(table.columns, columns)].sum(axis=-1) * channel.sign
     found = 2 * natural @ np.exp(turn * np.arange(0, samples, 8) / samples) / natural.shape[1]
     faint = FAINT * (table.height / 2 if channel.part == "shift" else 1)
     return np.angle(found + usual * faint * np.exp(-np.abs(found) / faint)) / turn.imag
 
 
-def waves(table: Table, styles: Sequence[Style], channel: Channel) -> Iterator[Wave]:
+def waves(table: GaitTable, styles: Sequence[Style], channel: StyleChannel) -> Iterator[Wave]:
     """`channel` on each chain that it turns."""
     anatomy, puppet = table.anatomy, table.anatomy.puppet
     girdle = np.flatnonzero(anatomy.fore == (channel.by_fore and anatomy.fore.any()))
@@ -167,14 +179,14 @@ def waves(table: Table, styles: Sequence[Style], channel: Channel) -> Iterator[W
         name = puppet.legs[leg].name
         keys = [f"{channel.name}.{part}" for part in PARTS]
         parts = _values(puppet, styles, keys, [name, name if side else other_side(name)])
-        first = 0 if channel.part == "shift" else len(Extra)
+        first = 0 if channel.part == "shift" else len(RootChannel)
         columns, shares = first + 3 * np.array(joints) + channel.axis, channel.fade ** np.arange(len(joints))
         shares = channel.sign * shares / shares.sum()
         peaks = _peaks(table, channel, leg, columns) - channel.lag * np.abs(shares) @ np.arange(len(joints))
         if channel.part == "spine" and anatomy.wheelbase and channel.axis != 1:
             # A back between two pairs of legs arches, and the root turns to leave the shoulders over their feet.
             levers = anatomy.hind_z + anatomy.wheelbase - puppet.places[[0, *joints], 2]
-            columns = np.append(columns, len(Extra) + 1 if channel.axis else Extra.TILT)
+            columns = np.append(columns, len(RootChannel) + 1 if channel.axis else RootChannel.TILT)
             shares = np.append(shares, -shares @ levers[1:] / levers[0])
         yield Wave(channel, leg, columns, shares, len(joints), peaks, parts)
 
@@ -185,7 +197,7 @@ def _strain(style: Style) -> float:
     return sum(8 * abs(value - control.rest) / (control.high - control.low) for control, value in moved)
 
 
-def styled(table: Table, styles: StyleLike | Sequence[StyleLike] | None) -> Table:
+def styled(table: GaitTable, styles: StyleLike | Sequence[StyleLike] | None) -> GaitTable:
     """`table` for animals in one style, or in one each."""
     anatomy, puppet = table.anatomy, table.anatomy.puppet
     given: Sequence[Any] = [] if styles is None else styles if isinstance(styles, list | tuple) else [styles]
@@ -196,7 +208,7 @@ def styled(table: Table, styles: StyleLike | Sequence[StyleLike] | None) -> Tabl
     used = {key.partition(".")[0] for style in each for _, key in style.values}
     cadence, stride = np.maximum(_values(puppet, each, ["cadence", "stride"], [""])[:, 0], 1e-3).T
     steps = _values(puppet, each, [control.key for control in STEPS], [leg.name for leg in puppet.legs])
-    manner = Manner(
+    bound_style = BoundStyle(
         rate=np.clip(cadence / stride, SLOWEST, QUICKEST),
         steps=np.asfortranarray(steps),
         waves=tuple(one for channel in CHANNELS if channel.name in used for one in waves(table, each, channel)),
@@ -204,4 +216,4 @@ def styled(table: Table, styles: StyleLike | Sequence[StyleLike] | None) -> Tabl
         strain=np.array([_strain(style) for style in each]),
         tucks=np.pad(anatomy.rig.strut, ((0, 0), (1, 0)))[:, :-2] * anatomy.rig.real,
     )
-    return replace(table, manner=manner)
+    return replace(table, bound_style=bound_style)

@@ -130,7 +130,7 @@ class Steps(Ground):
 
 
 @dataclass(frozen=True, eq=False)
-class Seen(Ground):
+class ScaledGround(Ground):
     """A ground as each of a herd finds it, being `size` times its puppet and measuring from its `origin`, z + ix."""
 
     ground: Ground

@@ -1,0 +1,1 @@
+"""From a gait table's file to a `GaitTable`."""

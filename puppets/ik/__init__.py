@@ -1,0 +1,1 @@
+"""Inverse kinematics: from where a limb should end to how its joints turn."""

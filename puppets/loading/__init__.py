@@ -1,0 +1,1 @@
+"""From puppet files to a `Puppet`. `build.load` tells it in order."""
