@@ -15,7 +15,7 @@ import pybvh
 from pymotion.io.bvh import BVH
 from pymotion.ops.skeleton import fk
 
-from gambol.capture.reading import read
+from gambol.formats.bvh_reading import read
 
 FRAMES, ROUNDS = 5000, 9
 BRANCHES = {"LeftLeg": 5, "RightLeg": 5, "Spine": 6, "LeftArm": 7, "RightArm": 7}

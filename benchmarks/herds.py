@@ -28,11 +28,11 @@ import mujoco
 import numpy as np
 
 from gambol.formats import bvh
-from gambol.herds.drover import EVERY, Drover
-from gambol.show_files import load_show
-from gambol.sources import open_source
-from gambol.stage import Stage
-from gambol.takes import Piece, Take
+from gambol.model.takes import Piece, Take
+from gambol.stage.show_files import load_show
+from gambol.stage.sources import open_source
+from gambol.stage.stage import Stage
+from gambol.stage.steering.steering import EVERY, Steering
 from puppets import Pose, Puppet
 from puppets.rotations import Array, to_quaternion
 
@@ -116,7 +116,7 @@ def agree(theirs: Array, ours: Array, name: str) -> None:
 
 def stage() -> Iterator[Row]:
     trot, panic = frames_of("horse", 1000, 1, speed=3.6), frames_of("stampede", 1000, 6)
-    think, thinking = Drover._think, []
+    think, thinking = Steering._think, []
 
     def timed(*arguments: object) -> None:
         start = time.process_time()
@@ -124,9 +124,9 @@ def stage() -> Iterator[Row]:
         thinking.append(1000 * (time.process_time() - start) / EVERY)
 
     jobs = {"1,000 horses at a trot": trot, "1,000 in a stampede, and the T. rex": panic}
-    Drover._think = timed  # type: ignore[assignment]
+    Steering._think = timed  # type: ignore[assignment]
     times = in_turns(jobs | {"MuJoCo": with_mujoco(trot())["bare"]}, 40, EVERY)
-    Drover._think = think  # type: ignore[method-assign]
+    Steering._think = think  # type: ignore[method-assign]
     for number, name in enumerate(jobs):
         ratio = times[name] / times["MuJoCo"]
         yield f"a frame of {name}", f"{times[name]:.1f} ms", "under 16", times[name] < 16

@@ -19,9 +19,9 @@ import numpy as np
 import gaits
 import puppets
 from gaits import terrain as grounds
-from gambol.commands import Command
-from gambol.show import Cue, Role, Show
-from gambol.stage import Stage
+from gambol.model.commands import Command
+from gambol.model.show import ActorSpec, Cue, Show
+from gambol.stage.stage import Stage
 from puppets.pose import stack
 from puppets.posing import joint_angles, limited
 from puppets.solids import clearance
@@ -59,9 +59,9 @@ def staged(seed: int) -> Stage:
     gait = kind if kind in KINDS[1:5] else None
     speed = pick.uniform(*gaits.ranges(horse)[gait]) if gait else 0.0
     place = pick.uniform(-30, 30), pick.uniform(-30, 30)
-    mare = Role("mare", horse, horse.colour, speed, gait, place, pick.uniform(-180, 180))
+    mare = ActorSpec("mare", horse, horse.colour, speed, gait, place, pick.uniform(-180, 180))
     order = Command("mare", do=kind) if kind in KINDS[5:] else Command("rider", do="fall")
-    roles = mare, Role("rider", human, human.colour, rides="mare")
+    roles = mare, ActorSpec("rider", human, human.colour, rides="mare")
     return Stage(Show(kind, roles, (Cue(pick.uniform(0.05, 0.6), order),), grounds.named(ground)))
 
 

@@ -20,16 +20,16 @@ os.environ.setdefault("LIBGL_ALWAYS_SOFTWARE", "1")
 
 import numpy as np
 
-from gambol import keys, readout
 from gambol.cli import values, window_flags
-from gambol.player import Player
+from gambol.model.snapshot import Snapshot
+from gambol.scene import keys, readout
 from gambol.screens import picture
 from gambol.screens.gl.look import Look
+from gambol.screens.player import Player
 from gambol.screens.rig import Rig, distance
 from gambol.screens.window.display import Display
 from gambol.screens.window.game import Game
-from gambol.snapshot import Snapshot
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 
 WARM_UP = 15  # frames, in which the shaders are compiled
 

@@ -14,16 +14,16 @@ from PIL import Image
 
 import gaits
 import puppets
-from gambol.lab.app import PANEL, TOOLBAR, Lab
-from gambol.lab.bench import Bench
-from gambol.lab.keeping import Keeper
+from gambol.scene.panes import Box
 from gambol.screens.film import making
 from gambol.screens.film.sheet import INK, PAPER, Sheet
 from gambol.screens.film.steady import Steady
 from gambol.screens.gl import context
 from gambol.screens.gl.look import Look
-from gambol.screens.panes import Box
-from gambol.styling import walker_for
+from gambol.screens.lab.app import PANEL, TOOLBAR, Lab
+from gambol.screens.lab.bench import Bench
+from gambol.screens.lab.saving import Keeper
+from gambol.stage.styling import walker_for
 
 EXAMPLES = re.findall(r"```toml\n(.*?)```", Path(__file__).with_name("lab.md").read_text(encoding="utf-8"), re.S)
 # For each exercise: the graph's control, the path's joint, what is switched on, and the frame.

@@ -30,7 +30,7 @@ import puppets
 from gambol import atomic, cli
 from gambol.screens.film import gif, making
 from gambol.screens.gl.look import Look
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 from puppets.loading.build import species
 from puppets.rotations import Array
 

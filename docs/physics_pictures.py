@@ -10,9 +10,9 @@ import numpy as np
 from strips import Strip, sheet
 
 import gaits
-from gambol.show_files import load_show
-from gambol.snapshot import Snapshot
-from gambol.stage import Stage
+from gambol.model.snapshot import Snapshot
+from gambol.stage.show_files import load_show
+from gambol.stage.stage import Stage
 
 RIDER = '{ name = "man", puppet = "human", colour = "cyan"'
 

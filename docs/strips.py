@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from gambol.model.snapshot import Snapshot
+from gambol.scene.panes import looking
 from gambol.screens.film import making
 from gambol.screens.film.sheet import INK, PAPER
 from gambol.screens.gl.look import Look
-from gambol.screens.panes import looking
-from gambol.snapshot import Snapshot
 from puppets.posing import yaw
 
 WIDTH, DISTANCE = 1200, 9.0

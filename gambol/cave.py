@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 
-from gambol import keys, sources
 from gambol.cli import window_flags
-from gambol.player import Player
+from gambol.scene import keys
 from gambol.screens import walls as rooms
 from gambol.screens import window
+from gambol.screens.player import Player
 from gambol.screens.rig import Rig
 from gambol.screens.window.tracking import Tracker
+from gambol.stage import sources
 from puppets import Clip, GambolError
 
 __all__ = ["show"]

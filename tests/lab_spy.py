@@ -8,7 +8,7 @@ from pathlib import Path
 from slimgui import imgui
 
 from gambol.cli import main
-from gambol.lab.app import Lab
+from gambol.screens.lab.app import Lab
 
 WIDGETS = ("button", "invisible_button", "input_text", "checkbox", "selectable", "collapsing_header")
 places, frames = {}, []

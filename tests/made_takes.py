@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gambol.takes import Piece, Take
+from gambol.model.takes import Piece, Take
 from puppets import Pose
 
 

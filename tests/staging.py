@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 from puppets.pose import Pose, stack
 from puppets.posing import joint_angles, limited
 from puppets.rotations import inverse, to_vector

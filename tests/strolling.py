@@ -7,9 +7,7 @@ import numpy as np
 
 import gaits
 import puppets
-from gaits.plan import advanced
-from gaits.pose import sample
-from gaits.state import State
+from puppets.pose import stack
 from puppets.rotations import compose
 
 SPECIES = ("horse", "dog", "human", "trex")
@@ -25,14 +23,21 @@ def cycle(name, gait=None, speed=None, lead="left", count=200):
 
 
 def record(walker, seconds, order=lambda step: None):
-    """Each actor's sample at `FPS`; `order` is called before every step. All frames are posed at once, for speed."""
-    work, states = walker._planner, []
+    """Each actor's sample at `FPS`; `order` is called before every step."""
+    samples = []
     for step in range(round(seconds / gaits.STEP)):
         order(step)
         walker.step()
-        states += [advanced(work.state, work.rates, walker._late + part / FPS) for part in range(4)]
-    arrays = [np.stack([getattr(state, field.name) for state in states], axis=1) for field in fields(State)]
-    return [sample(work.table, work.ground, State(*[each[n] for each in arrays])) for n in range(len(walker.size))]
+        samples += [walker.sample(part / FPS) for part in range(4)]
+    poses = stack(sample.pose for sample in samples)
+    figures = {f.name: np.array([getattr(s, f.name) for s in samples]) for f in fields(gaits.Sample)[1:]}
+
+    def track(actor):
+        own = {name: values[:, actor] for name, values in figures.items()}
+        words = {name: own[name].tolist() for name in ("gait", "lead")}
+        return gaits.Sample(poses.pick((slice(None), actor)), **own | words)
+
+    return [track(actor) for actor in range(len(walker.size))]
 
 
 def on_cue(walker, cues):

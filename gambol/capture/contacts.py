@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gambol.capture.figure import Body
-from gambol.capture.vectors import FORWARD, velocities
-from gambol.stretches import stretches
+from gambol.rigs.figure import Body
+from gambol.rigs.vectors import FORWARD, velocities
 from puppets import Pose
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY, Leg
+from puppets.stretches import stretches
 
 # Lengths are in hip heights, and times in √(hip height / g), which is 0.3 s for a person.
 SLOW = 0.12  # a planted foot's speed, at most, and more as the body goes faster

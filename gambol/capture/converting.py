@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from gambol.capture.recording import Channel, Recording
-from gambol.capture.vectors import neighbours
 from gambol.formats import bvh_root_offset, euler
+from gambol.formats.bvh_file import Channel, Recording
 from gambol.formats.csv import as_text
 from gambol.formats.rows import rows
+from gambol.rigs.vectors import neighbours
 from puppets.rotations import Array, slerp
 
 PIECE = 2048  # frames

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gambol.capture.opening import Motion
-from gambol.capture.vectors import velocities
+from gambol.rigs.vectors import velocities
 from puppets import Clip, Pose
 from puppets.easing import smoothstep
 from puppets.rotations import Array, from_vector, inverse, to_vector

@@ -8,15 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from gambol.capture import retargeting, roles
+from gambol.capture import retargeting
 from gambol.capture.contacts import Footing, footing
-from gambol.capture.figure import grow, poses_of
-from gambol.capture.hierarchy import distinct
-from gambol.capture.measures import measure
-from gambol.capture.reading import MAX_JOINT_FRAMES, read
-from gambol.capture.recording import Recording
-from gambol.capture.standing import opens_with_a_pose
-from gambol.capture.vectors import at_frames
+from gambol.formats.bvh_file import Recording
+from gambol.formats.bvh_hierarchy import distinct
+from gambol.formats.bvh_reading import MAX_JOINT_FRAMES, read
+from gambol.rigs import joint_map
+from gambol.rigs.figure import grow, poses_of
+from gambol.rigs.measures import measure
+from gambol.rigs.standing import opens_with_a_pose
+from gambol.rigs.vectors import at_frames
 from puppets import Clip, GambolError, Pose, Puppet
 from puppets.posing import shifted
 from puppets.rotations import Array, slerp
@@ -47,14 +48,14 @@ class Capture:
         if hints.map is not None and on is None:
             raise GambolError("a map file matches joints to a puppet's, so name that puppet too")
         self.file, self.on = read(path), on
-        found = None if hints.map is not None else roles.own_roles(self.file, on)
+        found = None if hints.map is not None else joint_map.own_roles(self.file, on)
         own = found is not None
         self._jointed = self.file if own else _with_tips(self.file)
         if found is None:
-            found = roles.own_roles(self.file, on) or roles.human_roles(self._jointed)
+            found = joint_map.own_roles(self.file, on) or joint_map.human_roles(self._jointed)
             if hints.map is not None and on is not None:
-                found = roles.mapped_roles(self._jointed, hints.map, on, found)
-            found = roles.completed(self._jointed, found)
+                found = joint_map.mapped_roles(self._jointed, hints.map, on, found)
+            found = joint_map.completed(self._jointed, found)
         self.measures = measure(self._jointed, found, own, hints.units, hints.up)
         self.file = replace(self.file, metres=self.measures.metres)  # so that a conversion keeps the size as read
         self.body = grow(self._jointed, found, own, self.measures)
@@ -102,7 +103,7 @@ class Capture:
         if not pins:
             return Motion(Clip(retargeting.copied(self.body, poses, self.on), fps), contacts)
 
-        from gambol.capture.pinning import pinned  # it brings in SciPy
+        from gambol.capture.foot_lock import pinned  # it brings in SciPy
 
         belt = np.outer(np.arange(len(contacts)) / fps, self._found[1].belt) * retargeting.ratio(self.body, self.on)
         moved = shifted(retargeting.retargeted(self.body, poses, self.on, fps), -belt)

@@ -11,14 +11,14 @@ import numpy as np
 
 from gambol.capture.looping import Loop, looped
 from gambol.capture.opening import Capture, Motion
-from gambol.capture.vectors import at_frames, smoothed, velocities
-from gambol.snapshot import Figure, Footfall
-from gambol.stretches import stretches
+from gambol.model.snapshot import ActorState, Footfall
+from gambol.rigs.vectors import at_frames, smoothed, velocities
 from puppets import Clip
 from puppets.colours import Colour
 from puppets.pose import moved
 from puppets.posing import facing, shifted, yaw
 from puppets.rotations import Array
+from puppets.stretches import stretches
 
 GAIT = "captured"
 FINE = 100  # frames a second; feet are pinned at least this often, so that they hold between frames too
@@ -85,7 +85,7 @@ class Playback:
         self._footfalls = self._find_footfalls()
         self._round = lru_cache(maxsize=8)(self._footfalls_of_round)
 
-    def figure(self, time: float, colour: Colour) -> Figure:
+    def figure(self, time: float, colour: Colour) -> ActorState:
         rounds, when = self._split(time)
         clip, pace = self._motion.clip, self._pace
         pose = shifted(at_frames(clip.poses, np.array([when * clip.fps])).pick(0), rounds * self._travel)
@@ -100,7 +100,7 @@ class Playback:
             float(pace.speeds[frame]),
             float(pace.hz[frame]),
         )
-        return Figure(
+        return ActorState(
             self.name,
             pose,
             colour,

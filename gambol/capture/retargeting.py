@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from gambol.capture.figure import Body
-from gambol.capture.roles import Roles
-from gambol.capture.vectors import smoothed, swing, unit
+from gambol.rigs.figure import Body
+from gambol.rigs.joint_map import Roles
+from gambol.rigs.vectors import smoothed, swing, unit
 from puppets import GambolError, Pose, Puppet
 from puppets.rotations import Array, apply, from_vector, inverse, slerp
 

@@ -61,7 +61,7 @@ def run(options: argparse.Namespace) -> None:
         else:
             draw, remark = _of_show(options) if puppet is None else _of_puppet(puppet, options)
 
-        from gambol.charts.paper import page
+        from gambol.screens.charts.paper import page
 
         with page(temporary) as figure:
             draw(figure)
@@ -87,7 +87,7 @@ def _is_speeds(word: str) -> bool:
 
 def _of_speeds(puppet: Puppet | None, speeds: list[float], options: argparse.Namespace) -> tuple[Drawing, str]:
     import gaits
-    from gambol.show import gait_named
+    from gambol.model.show import gait_named
 
     if puppet is None:
         raise UsageError(f"several speeds are charted for a puppet alone, and {options.what} is no puppet")
@@ -96,7 +96,7 @@ def _of_speeds(puppet: Puppet | None, speeds: list[float], options: argparse.Nam
     gait = gait_named(puppet, options.gait)
     strides = [gaits.stride(puppet, speed, gait, style=options.style) for speed in speeds]
 
-    from gambol.charts.speeds import draw
+    from gambol.screens.charts.speeds import draw
 
     return partial(draw, puppet=puppet, strides=strides, gait=gait), f"{puppet.name}, at {len(speeds)} speeds."
 
@@ -106,9 +106,9 @@ def _of_puppet(puppet: Puppet, options: argparse.Namespace) -> tuple[Drawing, st
 
     stride = gaits.stride(puppet, common.speed_of(puppet, options), options.gait, style=options.style)
 
-    from gambol import takes
-    from gambol.charts import paper, timeline
-    from gambol.charts.stride import draw
+    from gambol.model import takes
+    from gambol.screens.charts import paper, timeline
+    from gambol.screens.charts.stride import draw
 
     if stride.hz and not options.seconds:
         remark = f"{puppet.name}, one {stride.gait} stride at {stride.speed:.4g} m/s."
@@ -120,14 +120,14 @@ def _of_puppet(puppet: Puppet, options: argparse.Namespace) -> tuple[Drawing, st
 
 
 def _of_show(options: argparse.Namespace) -> tuple[Drawing, str]:
-    from gambol import takes
-    from gambol.sources import MoveSource
+    from gambol.model import takes
+    from gambol.stage.sources import MoveSource
 
     source = common.source(options)
     seconds = options.seconds or min(max(source.seconds, 0.1), MAX_SECONDS)
     take = takes.of_source(source, options.actor, *_sampling(seconds))
 
-    from gambol.charts import paper, timeline
+    from gambol.screens.charts import paper, timeline
 
     title = f"{paper.heading(source.title)}: {paper.label(take.actor)}"
     remark = f"{take.actor}, over {seconds:.4g} s. {common.left_out(source, options)}"
@@ -135,8 +135,8 @@ def _of_show(options: argparse.Namespace) -> tuple[Drawing, str]:
 
 
 def _of_refined(options: argparse.Namespace) -> tuple[Drawing, str]:
-    from gambol.charts import momenta, paper
     from gambol.cli.refine import refined
+    from gambol.screens.charts import momenta, paper
 
     result, name = refined(options), Path(options.what).stem
     remark = f"the momenta of {name}, as sketched and as refined."
@@ -144,7 +144,7 @@ def _of_refined(options: argparse.Namespace) -> tuple[Drawing, str]:
 
 
 def _of_capture(options: argparse.Namespace) -> tuple[Drawing, str]:
-    from gambol import takes
+    from gambol.model import takes
     from puppets.errors import GambolError
 
     capture = common.capture(options)
@@ -153,7 +153,7 @@ def _of_capture(options: argparse.Namespace) -> tuple[Drawing, str]:
     if frames < 2:
         raise GambolError(f"{file.path}: a chart needs two frames or more")
 
-    from gambol.charts import paper, timeline
+    from gambol.screens.charts import paper, timeline
 
     title = paper.label(file.path.name) + f" on the {paper.label(name)}" * (capture.on is not None)
     draw = partial(timeline.draw, take=takes.of_motion(name, capture.motion(), frames), title=title, with_momenta=True)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from gambol.cli import values
 from gambol.cli.terminal import complain, say
-from gambol.herds import MAX_COUNT
+from gambol.stage.steering import MAX_COUNT
 
 if TYPE_CHECKING:
     from gambol.capture.opening import Capture
-    from gambol.snapshot import Source
+    from gambol.model.snapshot import Source
     from puppets import Puppet
 
 DEFAULT_SHOW = "horsewalk"
@@ -94,7 +94,7 @@ def frame_count(seconds: float, fps: float) -> int:
 
 def source(options: argparse.Namespace) -> Source:
     """What the flags of `add_what` ask to be played."""
-    from gambol.sources import CaptureSource, captures_in, cuts_in, open_source
+    from gambol.stage.sources import CaptureSource, captures_in, cuts_in, open_source
 
     opened: Source
     if vars(options).get("refine"):
@@ -167,7 +167,7 @@ def warn(lines: Iterable[str]) -> None:
 
 def lone(options: argparse.Namespace) -> Puppet | None:
     """The puppet, if WHAT is one; its steady gait then needs no stage."""
-    from gambol.sources import lone_puppet
+    from gambol.stage.sources import lone_puppet
     from puppets.errors import GambolError
 
     puppet = None if vars(options).get("refine") or vars(options).get("count") else lone_puppet(options.what)
@@ -182,7 +182,7 @@ def lone(options: argparse.Namespace) -> Puppet | None:
 
 def left_out(source: Source, options: argparse.Namespace) -> str:
     """A sentence on the actors that were passed over because --actor named none."""
-    from gambol.takes import cast
+    from gambol.model.takes import cast
 
     others = [] if options.actor is not None else cast(source)[1:]
     names = ", ".join(others[:8]) + ", ..." * (len(others) > 8)
@@ -211,7 +211,7 @@ def check(options: argparse.Namespace) -> None:
             why = "does not go with a BVH file, which plays as captured" if refused is OF_GAITS else "is for a BVH file"
             raise GambolError(f"--{flag.replace('_', '-')} {why}")
     if given.get("what") is not None and {"on", "style"} <= given.keys() and not given.get("refine"):
-        from gambol.sources import take_style
+        from gambol.stage.sources import take_style
 
         options.what, options.on, options.style = take_style(options.what, options.on, options.style)
     check_speed(options, given.get("speed"))
@@ -221,7 +221,7 @@ def _respell(options: argparse.Namespace) -> None:
     """Write each built-in name as Gambol does, and each file's as the file system does."""
     from gaits.styles.files import NATURAL
     from gambol.refine import SKETCHES
-    from gambol.sources import FOLDERS
+    from gambol.stage.sources import FOLDERS
     from puppets import files, text
     from puppets.paths import on_disk
 
@@ -250,8 +250,8 @@ def check_speed(options: argparse.Namespace, value: object) -> None:
     if not isinstance(value, values.NoSpeed):
         return
     import gaits
-    from gambol.show import gait_named
-    from gambol.sources import lone_puppet, open_source
+    from gambol.model.show import gait_named
+    from gambol.stage.sources import lone_puppet, open_source
     from puppets.errors import GambolError
 
     if lone := lone_puppet(options.what or DEFAULT_SHOW):

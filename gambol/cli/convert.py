@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from gambol import atomic, formats, takes
+from gambol import atomic, formats
 from gambol.capture import converting
 from gambol.capture.opening import Capture
-from gambol.capture.vectors import smoothed
 from gambol.cli import common
 from gambol.cli.progress import watched
 from gambol.cli.terminal import say
+from gambol.model import takes
+from gambol.rigs.vectors import smoothed
 from puppets.errors import GambolError
 
 PATH_BLUR = 0.5  # seconds; in place, what is slower than this is travel and what is quicker is sway

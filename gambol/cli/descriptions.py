@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 import gaits
 import puppets
-from gambol.facts import Facts
-from gambol.show_files import load_show
+from gambol.stage.facts import Facts
+from gambol.stage.show_files import load_show
 from puppets import Puppet
 from puppets.move import load_move
 

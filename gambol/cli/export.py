@@ -12,7 +12,7 @@ from gambol.cli.terminal import say
 
 if TYPE_CHECKING:
     from gaits import Stride
-    from gambol.snapshot import Source
+    from gambol.model.snapshot import Source
     from puppets import Puppet
 
 EXAMPLES = """\
@@ -62,8 +62,8 @@ def run(options: argparse.Namespace) -> None:
 
 def _write_take(options: argparse.Namespace, path: Path) -> tuple[str, int, str]:
     """Write one actor. Returns who, how many frames, and what else the user should know."""
-    from gambol import takes
     from gambol.cli.progress import watched
+    from gambol.model import takes
 
     if (puppet := _lone(options)) is None:
         source, frames = _show(options)

@@ -88,10 +88,10 @@ def _refuse_clashes(options: argparse.Namespace, kind: str) -> None:
 def _shoot(options: argparse.Namespace, kind: str, bar: Bar) -> tuple[Shoot, str]:
     """What to film, and sentences on what had to be rounded."""
     import gaits
+    from gambol.model.snapshot import Source
     from gambol.screens.film import gif, making
     from gambol.screens.film.steady import Steady
     from gambol.screens.gl.look import Look
-    from gambol.snapshot import Source
     from puppets.errors import GambolError
 
     fps, remark = options.fps or (LOOP_GIF_FPS if kind == ".gif" and options.loop else FPS[kind]), ""

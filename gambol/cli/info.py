@@ -36,14 +36,14 @@ def run(options: argparse.Namespace) -> None:
 def _describe(options: argparse.Namespace) -> tuple[dict[str, Any], Iterator[str]]:
     import gaits
     import puppets
-    from gambol import facts
     from gambol.cli import descriptions
+    from gambol.model.show import paced
     from gambol.refine import SKETCHES
-    from gambol.show import paced
-    from gambol.show_files import load_show
-    from gambol.sources import MoveSource, open_source
-    from gambol.stage import Stage
-    from gambol.styling import restyled
+    from gambol.stage import facts
+    from gambol.stage.show_files import load_show
+    from gambol.stage.sources import MoveSource, open_source
+    from gambol.stage.stage import Stage
+    from gambol.stage.styling import restyled
     from puppets import files
     from puppets.move import load_move
 

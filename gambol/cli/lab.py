@@ -28,9 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from gambol import sources, styling
-    from gambol.lab.bench import Bench
-    from gambol.lab.keeping import Keeper
+    from gambol.screens.lab.bench import Bench
+    from gambol.screens.lab.saving import Keeper
+    from gambol.stage import sources, styling
     from puppets.errors import GambolError
 
     if options.what is None:
@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
     keeper = Keeper(bench, str(name))
     restored = keeper.begin(style)
 
-    from gambol.lab import app
+    from gambol.screens.lab import app
 
     message = "Your unsaved changes from last time are back. Undo takes them off." if restored else None
     app.run(bench, keeper, options.size, message)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from gambol.takes import PIECE, Take
+from gambol.model.takes import PIECE, Take
 
 T = TypeVar("T")
 

@@ -6,11 +6,11 @@ import argparse
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from gambol import keys
 from gambol.cli import common, values, window_flags
+from gambol.scene import keys
 
 if TYPE_CHECKING:
-    from gambol.snapshot import Source
+    from gambol.model.snapshot import Source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,9 +39,9 @@ def run(options: argparse.Namespace) -> None:
 def play(make: Callable[[], Source], options: argparse.Namespace) -> None:
     """Show what `make` returns, and call it again whenever a file that it read is saved."""
     from gambol import screens
-    from gambol.player import Player
-    from gambol.reloading import Reloading
-    from gambol.stage import live
+    from gambol.screens.player import Player
+    from gambol.stage.reloading import Reloading
+    from gambol.stage.stage import live
     from puppets.skin import skin
 
     _refuse_idle_flags(options)

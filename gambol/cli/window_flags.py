@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from gambol.cli import values
 
 if TYPE_CHECKING:
-    from gambol.player import Player
+    from gambol.screens.player import Player
     from gambol.screens.rig import Rig
 
 SIZE = (1280, 720)

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gambol.takes import Take
+    from gambol.model.takes import Take
 
 WRITTEN = (".bvh", ".glb", ".x3d", ".csv")
 WITH_BODIES = (".glb", ".x3d")

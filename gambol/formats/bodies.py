@@ -17,7 +17,7 @@ from puppets.rotations import Array
 from puppets.skin import Skin, skin
 
 if TYPE_CHECKING:
-    from gambol.screens.gl.meshes import Mesh
+    from puppets.skin.meshes import Mesh
 
 WEIGHT_STEP = 2.0**-14  # weights in such steps add up to exactly 1 in single precision, in any order
 
@@ -40,7 +40,7 @@ def patches(puppet: Puppet, saddled: bool = False) -> list[Patch]:
         return []
     found = _by_colour(skin(puppet))
     if saddled and puppet.seats:
-        from gambol.screens.gl import meshes, tack
+        from puppets.skin import meshes, tack
 
         if (harness := tack.fit(puppet, meshes.skin_mesh(puppet)).mesh) is not None:
             found += _by_colour(harness)

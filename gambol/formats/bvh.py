@@ -18,7 +18,7 @@ import numpy as np
 
 from gambol.formats import bvh_root_offset, euler
 from gambol.formats.rows import rows
-from gambol.takes import PIECE, Take
+from gambol.model.takes import PIECE, Take
 from puppets.rotations import Array
 from puppets.skeleton import Puppet
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from gambol.formats import euler
 from gambol.formats.rows import rows
-from gambol.takes import Take
+from gambol.model.takes import Take
 
 AXES = ("flexion", "twist", "side_bend")
 DECIMALS = 6

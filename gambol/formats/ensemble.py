@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gambol import takes
+from gambol.model import takes
 from puppets import GambolError, Pose, Puppet
 from puppets.checks import choose
 from puppets.colours import Colour
@@ -18,8 +18,8 @@ from puppets.rotations import Array, to_quaternion
 
 if TYPE_CHECKING:
     from gaits import Stride
-    from gambol.herds.drove import Drove
-    from gambol.snapshot import Source
+    from gambol.model.herd_state import HerdState
+    from gambol.model.snapshot import Source
 
 MAX_KEYS = 20_000_000  # joints times frames, over all actors and clips; they are all in memory at once
 HERD_PIECE = 16_000  # poses of a herd's members that are held at once
@@ -190,7 +190,7 @@ def of_source(
     return Ensemble(source.title, members, [Animation(source.title, fps, [each.keys for each in gatherers])])
 
 
-def _members(herd: Drove) -> Iterable[Member]:
+def _members(herd: HerdState) -> Iterable[Member]:
     looks = herd.looks
     for name, size, colours in zip(looks.names, looks.sizes.tolist(), looks.colours.tolist(), strict=True):
         coat, *dyed = map(tuple, colours)

@@ -18,7 +18,7 @@ import numpy as np
 from gambol.formats import bodies
 from gambol.formats.ensemble import MAX_KEYS, Animation, Ensemble, Keys, Member, of_take
 from gambol.formats.glb_names import ActorNames, name_parts
-from gambol.takes import Take
+from gambol.model.takes import Take
 from puppets import Puppet
 from puppets.colours import Colour
 from puppets.rotations import Array

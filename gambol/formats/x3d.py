@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from gambol.formats import bodies, hanim
 from gambol.formats.ensemble import Animation, Ensemble, Keys, Member, of_take
 from gambol.formats.rows import rows
-from gambol.takes import Take
+from gambol.model.takes import Take
 from puppets import GambolError, Puppet
 from puppets.rotations import Array
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from gaits import STEP
 from gaits.terrain import Ground
+from gambol.model.tone import chest
 from gambol.physics.ragdoll import Ragdoll
 from gambol.physics.reflexes import Push, reflexes
 from gambol.physics.surroundings import Others
-from gambol.physics.tone import chest
 from puppets import Pose
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY

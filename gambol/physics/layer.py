@@ -10,9 +10,9 @@ import mujoco
 import numpy as np
 
 from gaits import STEP
+from gambol.model.tone import USUAL, bearing
 from gambol.physics.engine import Engine
 from gambol.physics.model import FAR, IMMOVABLE, blueprint, quaternion
-from gambol.physics.tone import USUAL, bearing
 from puppets import Pose
 from puppets.easing import smoothstep
 from puppets.posing import joint_angles, limited

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gaits import STEP
-from gambol.physics.tone import USUAL, bearing, chest, toned
+from gambol.model.tone import USUAL, bearing, chest, toned
 from puppets import Pose, Puppet
 from puppets.easing import ease
 from puppets.foot_lock import plant

@@ -9,7 +9,7 @@ import numpy as np
 
 import puppets
 from gambol.capture.opening import Capture, Hints
-from gambol.capture.reading import read
+from gambol.formats.bvh_reading import read
 from gambol.refine.sketch import check_length
 from puppets import Clip, Pose, Puppet
 from puppets.loading.build import species

@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gambol.refine.parts import Part
-from gambol.stretches import stretches
 from puppets.rotations import Array
+from puppets.stretches import stretches
 
 TURNED = 0.3  # the root mean square of radians past which a part is turning
 

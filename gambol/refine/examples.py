@@ -18,7 +18,7 @@ from pydantic import Field
 from gambol.refine.body import HEADING, TILT, Body, Shape
 from gambol.refine.footing import Hold
 from gambol.refine.sketch import Sketch
-from gambol.refine.stages import Stage
+from gambol.refine.stages import MotionStage
 from puppets import files
 from puppets.files import File, Number, Pair, Table
 from puppets.rotations import Array, Y, about
@@ -141,7 +141,7 @@ def stance(sketch: Sketch, holds: list[Hold], node: int) -> Stance | None:
     return Stance(down, soles.mean(axis=(0, 1)), about(Y, np.arctan2(-across[2], across[0])), standing)
 
 
-def flight_of(sketch: Sketch, stage: Stage, leaving: Stance, meeting: Stance) -> Flight:
+def flight_of(sketch: Sketch, stage: MotionStage, leaving: Stance, meeting: Stance) -> Flight:
     body, seconds = sketch.body, stage.end - stage.start
     travel = (meeting.middle - leaving.middle) @ leaving.turn
     change = sketch.rows[stage.last] - sketch.rows[stage.first]
@@ -164,14 +164,14 @@ def flight_of(sketch: Sketch, stage: Stage, leaving: Stance, meeting: Stance) ->
     )
 
 
-def lowest(sketch: Sketch, ground: Stage, edge: int) -> int:
+def lowest(sketch: Sketch, ground: MotionStage, edge: int) -> int:
     """The node of `ground` near its `edge` at which the centre of mass is lowest."""
     near = sketch.steps(NEAR_FLIGHT)
     first, last = max(ground.first, edge - near), min(ground.last, edge + near)
     return first + int(sketch.rows[first : last + 1, 1].argmin())
 
 
-def found_in(sketch: Sketch, stages: list[Stage], holds: list[Hold], name: str) -> list[Example]:
+def found_in(sketch: Sketch, stages: list[MotionStage], holds: list[Hold], name: str) -> list[Example]:
     """An example for each flight from feet to feet."""
     body, found = sketch.body, []
     centres = groups(body) @ Shape(body, sketch.rows).places(body.masses)

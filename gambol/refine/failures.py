@@ -8,7 +8,7 @@ from gambol.refine.footing import Hold, Support, support
 from gambol.refine.rows import Rows
 from gambol.refine.sketch import Sketch
 from gambol.refine.solver import Solution
-from gambol.refine.stages import Impossible, Stage, stage_at
+from gambol.refine.stages import Impossible, MotionStage, stage_at
 from puppets.skeleton import GRAVITY
 from puppets.sketching import Settings
 
@@ -34,7 +34,7 @@ ALLOWED = {
 }
 
 
-def foresee(sketch: Sketch, stages: list[Stage], holds: list[Hold], resting: tuple[bool, bool]) -> None:
+def foresee(sketch: Sketch, stages: list[MotionStage], holds: list[Hold], resting: tuple[bool, bool]) -> None:
     """Refuse at once a flight that no push could give."""
     for stage in stages:
         if stage.kind == "flight":
@@ -67,7 +67,9 @@ def _too_slippery(sketch: Sketch) -> str:
     )
 
 
-def _too_much(sketch: Sketch, stage: Stage, leaving: Support | None, meeting: Support | None, run_up: bool) -> str:
+def _too_much(
+    sketch: Sketch, stage: MotionStage, leaving: Support | None, meeting: Support | None, run_up: bool
+) -> str:
     size, most, seconds = sketch.body.size, sketch.settings.strength, stage.end - stage.start
     fastest = (2 * (most - 1) * GRAVITY * STROKE * size) ** 0.5
     legs = f"legs that bear {most:g} body weights manage {fastest:.1f}"
@@ -108,7 +110,7 @@ def _too_much(sketch: Sketch, stage: Stage, leaving: Support | None, meeting: Su
     return f"{far:.2f} m in {seconds:.2f} s need a take-off at {speed:.1f} m/s, and {legs}; jump less far"
 
 
-def judge(sketch: Sketch, stages: list[Stage], rows: Rows, solution: Solution) -> None:
+def judge(sketch: Sketch, stages: list[MotionStage], rows: Rows, solution: Solution) -> None:
     """Refuse a solution in which a rule gave way. Misses spread from their cause, so the worst is blamed."""
     allowed = np.full(len(rows.rules), np.inf)
     for rule, gives in ALLOWED.items():
@@ -126,7 +128,7 @@ def judge(sketch: Sketch, stages: list[Stage], rows: Rows, solution: Solution) -
     raise Impossible(sketch, stage, f"at {max(sketch.times[node], 0):.2f} s {_why(sketch, stages, stage, node, rule)}")
 
 
-def _why(sketch: Sketch, stages: list[Stage], stage: Stage, node: int, rule: str) -> str:
+def _why(sketch: Sketch, stages: list[MotionStage], stage: MotionStage, node: int, rule: str) -> str:
     settings = sketch.settings
     flights = [each for each in stages if each.kind == "flight"]
     jump, mend = "", "move less, or more slowly"

@@ -18,7 +18,7 @@ from gambol.refine import footing, momentum, solver, stages, terms
 from gambol.refine.constraints import Constraint, runs
 from gambol.refine.footing import Hold
 from gambol.refine.leap import Solved
-from gambol.refine.motion import Motion
+from gambol.refine.motion import RefinedMotion
 from gambol.refine.parts import soles
 from gambol.refine.sketch import Sketch, read
 from puppets.easing import smoothstep
@@ -119,11 +119,11 @@ def _footfalls(stride: Stride) -> dict[int, list[tuple[float, float]]]:
     return {leg: [(times[a], times[b]) for a, b in runs(flags)[1:-1]] for leg, flags in enumerate(down.T)}
 
 
-def _solved(sketch: Sketch, holds: list[Hold]) -> Motion:
+def _solved(sketch: Sketch, holds: list[Hold]) -> RefinedMotion:
     found, moving = [hold.constraint for hold in holds], (False, False)
     split, guide = stages.split(sketch, found), sketch.rows.copy()
     guide[:, :3] = momentum.planned_path(sketch, guide[:, :3], split, found, moving)
-    return Motion(sketch, solver.solve(terms.problem(sketch, guide, holds, split, moving)).rows, holds, split)
+    return RefinedMotion(sketch, solver.solve(terms.problem(sketch, guide, holds, split, moving)).rows, holds, split)
 
 
 if __name__ == "__main__":  # as `leap.solved` runs it

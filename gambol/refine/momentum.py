@@ -9,7 +9,7 @@ from scipy.sparse.linalg import spsolve
 from gambol.refine.body import point_masses
 from gambol.refine.constraints import Constraint
 from gambol.refine.sketch import Sketch
-from gambol.refine.stages import Stage, airborne
+from gambol.refine.stages import MotionStage, airborne
 from puppets.pose import Pose
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY
@@ -19,7 +19,7 @@ FIRM = 1e5
 
 
 def planned_path(
-    sketch: Sketch, guide: Array, stages: list[Stage], constraints: list[Constraint], resting: tuple[bool, bool]
+    sketch: Sketch, guide: Array, stages: list[MotionStage], constraints: list[Constraint], resting: tuple[bool, bool]
 ) -> Array:
     """(node, 3): the centre of mass's path of least jerk near `guide` (node, 3) that is ballistic in flight.
 

@@ -16,7 +16,7 @@ from gambol.refine.footing import Hold
 from gambol.refine.momentum import momenta
 from gambol.refine.reaching import reach
 from gambol.refine.sketch import Sketch
-from gambol.refine.stages import Stage
+from gambol.refine.stages import MotionStage
 from gambol.refine.terms import Markers
 from puppets.clip import Clip
 from puppets.easing import smoothstep
@@ -26,8 +26,8 @@ from puppets.rotations import Array, apply, from_vector, to_vector
 FINER = 6  # samples to a step
 
 
-class Motion:
-    def __init__(self, sketch: Sketch, nodes: Array, holds: list[Hold], stages: list[Stage]) -> None:
+class RefinedMotion:
+    def __init__(self, sketch: Sketch, nodes: Array, holds: list[Hold], stages: list[MotionStage]) -> None:
         self.body, self.seconds, self.step = sketch.body, sketch.seconds, sketch.step / FINER
         self.times = np.arange((len(nodes) - 3) * FINER + 1) * self.step
         knots = (np.arange(len(nodes) + 4) - 3) * sketch.step

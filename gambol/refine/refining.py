@@ -10,9 +10,9 @@ import numpy as np
 from gambol.refine import examples, failures, finding, footing, momentum, solver, stages, suggesting, terms
 from gambol.refine.examples import Example
 from gambol.refine.footing import Hold
-from gambol.refine.motion import Motion
+from gambol.refine.motion import RefinedMotion
 from gambol.refine.sketch import Sketch
-from gambol.refine.stages import Stage
+from gambol.refine.stages import MotionStage
 from puppets.rotations import Array
 
 WIND_UP = 1.7  # beats on the ground that a figure at rest needs before a flight, and after one
@@ -24,7 +24,7 @@ class Plan:
     """All that is known before the solver runs."""
 
     sketch: Sketch
-    stages: list[Stage]
+    stages: list[MotionStage]
     holds: list[Hold]
     resting: tuple[bool, bool]  # at the start and at the end
     guide: Array  # the sketch's rows with the suggested poses and the planned path
@@ -34,7 +34,7 @@ class Plan:
 @dataclass(frozen=True, eq=False)
 class Refined:
     plan: Plan
-    motion: Motion
+    motion: RefinedMotion
     solution: solver.Solution
 
     @cached_property
@@ -44,7 +44,7 @@ class Refined:
         gap = self.motion.at(self.motion.times[-1:]).root - sketch.body.pose(sketch.rows[-2:-1]).root
         return float(np.hypot(*gap[0, ::2]))
 
-    def stage_at(self, time: float) -> Stage:
+    def stage_at(self, time: float) -> MotionStage:
         return stages.stage_at(self.plan.stages, time / self.plan.sketch.step + 1)
 
     def examples(self, name: str) -> list[Example]:
@@ -85,5 +85,5 @@ def carry_out(planned: Plan, progress: solver.Progress | None = None) -> Refined
     problem = terms.problem(sketch, planned.guide, planned.holds, planned.stages, planned.resting)
     solution = solver.solve(problem, progress)
     failures.judge(sketch, planned.stages, problem.rows, solution)
-    motion = Motion(sketch, solution.rows, planned.holds, planned.stages)
+    motion = RefinedMotion(sketch, solution.rows, planned.holds, planned.stages)
     return Refined(planned, motion, solution)

@@ -11,7 +11,7 @@ from gambol.refine.footing import Hold
 from gambol.refine.momentum import momenta
 from gambol.refine.motion import FINER
 from gambol.refine.refining import Refined
-from gambol.refine.stages import Stage
+from gambol.refine.stages import MotionStage
 from puppets.pose import Pose
 from puppets.rotations import Array, inverse, to_vector
 from puppets.skeleton import GRAVITY
@@ -68,7 +68,7 @@ def _plain(value: Any) -> Any:
     return round(float(value), 6) + 0.0 if isinstance(value, float) else value
 
 
-def _stage(stage: Stage, times: Array, centres: Array, angular: Array, forces: Array) -> dict[str, Any]:
+def _stage(stage: MotionStage, times: Array, centres: Array, angular: Array, forces: Array) -> dict[str, Any]:
     span = slice((stage.first - 1) * FINER, (stage.last - 1) * FINER + 1)
     entry: dict[str, Any] = {"kind": stage.kind, "start": stage.start, "end": stage.end}
     if stage.kind == "ground":

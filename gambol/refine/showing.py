@@ -7,11 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from gaits.terrain import FLAT
-from gambol.commands import Command
+from gambol.model.commands import Command
+from gambol.model.snapshot import ActorState, Snapshot
+from gambol.model.takes import PIECE, Piece, Take
 from gambol.refine.body import HEADING
 from gambol.refine.refining import Refined
-from gambol.snapshot import Figure, Snapshot
-from gambol.takes import PIECE, Piece, Take
 from puppets import GambolError
 from puppets.colours import Colour
 from puppets.posing import shifted
@@ -80,11 +80,11 @@ class Showing:
         puppet, down = sketch.body.puppet, tuple(contacts(refined, when)[0].tolist())
         doing, heading = refined.stage_at(when[0]).kind, float(np.degrees(self._heading))
         name, speed = "refined" if self._compare else puppet.name, float(_speeds(refined, when)[0])
-        figures = [Figure(name, refined.motion.at(when).pick(0), puppet.colour, doing, down, heading, speed)]
+        figures = [ActorState(name, refined.motion.at(when).pick(0), puppet.colour, doing, down, heading, speed)]
         guides = [self._fixed]
         if self._compare:
             drawn = shifted(sketch.body.pose(sketch.at(when)).pick(0), self._aside)
-            figures.append(Figure("sketch", drawn, CLAY, doing, down, heading))
+            figures.append(ActorState("sketch", drawn, CLAY, doing, down, heading))
             guides += [self._constraints(when[0], shift) for shift in (np.zeros(3), self._aside)]
         return Snapshot(time, tuple(figures), FLAT, guides=np.concatenate(guides))
 

@@ -13,7 +13,7 @@ from puppets.rotations import Array
 
 
 @dataclass(frozen=True)
-class Stage:
+class MotionStage:
     """From node `first` to node `last`. Neighbours share a node: the moment of take-off or of landing."""
 
     number: int  # from 1
@@ -30,23 +30,23 @@ class Stage:
 class Impossible(GambolError):
     """Physics cannot meet the sketch."""
 
-    def __init__(self, sketch: Sketch, stage: Stage, why: str) -> None:
+    def __init__(self, sketch: Sketch, stage: MotionStage, why: str) -> None:
         super().__init__(f"{sketch.name}: {stage} fails: {why}")
 
 
-def split(sketch: Sketch, constraints: list[Constraint]) -> list[Stage]:
+def split(sketch: Sketch, constraints: list[Constraint]) -> list[MotionStage]:
     held = np.zeros(len(sketch.rows) - 1, bool)  # for each step from a node to the next
     for each in constraints:
         held[each.first : each.last] = True
     held = held[1:-1]
     spans = sorted([(*run, "ground") for run in runs(held)] + [(*run, "flight") for run in runs(~held)])
     return [
-        Stage(number, kind, first + 1, last + 2, first * sketch.step, (last + 1) * sketch.step)
+        MotionStage(number, kind, first + 1, last + 2, first * sketch.step, (last + 1) * sketch.step)
         for number, (first, last, kind) in enumerate(spans, 1)
     ]
 
 
-def airborne(sketch: Sketch, stages: list[Stage]) -> Array:
+def airborne(sketch: Sketch, stages: list[MotionStage]) -> Array:
     """(node,) bool: where no force but gravity acts. The ground's force has fallen to nothing by take-off."""
     flags = np.zeros(len(sketch.rows), bool)
     for stage in stages:
@@ -54,6 +54,6 @@ def airborne(sketch: Sketch, stages: list[Stage]) -> Array:
     return flags
 
 
-def stage_at(stages: list[Stage], node: float) -> Stage:
+def stage_at(stages: list[MotionStage], node: float) -> MotionStage:
     """At a take-off or a landing it is the one on the ground."""
     return min(stages, key=lambda each: (max(each.first - node, node - each.last, 0), each.kind == "flight"))

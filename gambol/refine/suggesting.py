@@ -12,7 +12,7 @@ from gambol.refine.examples import APART, MOMENTS, Stance
 from gambol.refine.footing import Hold
 from gambol.refine.reaching import reach
 from gambol.refine.sketch import Sketch
-from gambol.refine.stages import Stage, airborne
+from gambol.refine.stages import MotionStage, airborne
 from puppets.easing import through_keys
 from puppets.rotations import Array
 
@@ -29,7 +29,7 @@ class Suggestion:
     sources: tuple[str, ...]
 
 
-def suggest(sketch: Sketch, stages: list[Stage], holds: list[Hold]) -> list[Suggestion]:
+def suggest(sketch: Sketch, stages: list[MotionStage], holds: list[Hold]) -> list[Suggestion]:
     """By their nodes. None is near a locked key."""
     found: list[Suggestion] = []
     for before, flight, after in zip(stages, stages[1:], stages[2:], strict=False):
@@ -47,7 +47,9 @@ def suggest(sketch: Sketch, stages: list[Stage], holds: list[Hold]) -> list[Sugg
     return sorted(kept, key=lambda each: each.node)
 
 
-def _around(sketch: Sketch, before: Stage, flight: Stage, after: Stage, holds: list[Hold]) -> list[Suggestion]:
+def _around(
+    sketch: Sketch, before: MotionStage, flight: MotionStage, after: MotionStage, holds: list[Hold]
+) -> list[Suggestion]:
     leaving, meeting = (examples.stance(sketch, holds, node) for node in (flight.first, flight.last))
     if leaving is None or meeting is None or _already_physical(sketch, flight):
         return []
@@ -72,7 +74,7 @@ def _around(sketch: Sketch, before: Stage, flight: Stage, after: Stage, holds: l
     ]
 
 
-def _already_physical(sketch: Sketch, flight: Stage) -> bool:
+def _already_physical(sketch: Sketch, flight: MotionStage) -> bool:
     """Captured motion that falls as it should has its own take-off and landing."""
     heights = sketch.rows[flight.first : flight.last + 1, 1]
     times = sketch.times[: len(heights)]
@@ -125,7 +127,7 @@ def _posed(sketch: Sketch, node: int, feet: Stance, centres: Array, moment: str)
     return reach(body, start, points, *aims, np.diag(stiffness / body.units**2), 14, mixes)[0]
 
 
-def guided(sketch: Sketch, stages: list[Stage], suggestions: list[Suggestion]) -> Array:
+def guided(sketch: Sketch, stages: list[MotionStage], suggestions: list[Suggestion]) -> Array:
     """The sketch's rows, drawn through the suggested poses.
 
     On the ground the poses take over from the sketch, and give way to it again. In flight they are added to it, and

@@ -10,7 +10,7 @@ from gambol.refine.parts import Part, soles
 from gambol.refine.rows import Builder, Feature
 from gambol.refine.sketch import Sketch
 from gambol.refine.spacetime import Problem
-from gambol.refine.stages import Stage, airborne
+from gambol.refine.stages import MotionStage, airborne
 from puppets.rotations import Array
 
 # The give of each rule: in sizes, radians, body weights, and body weights times sizes.
@@ -49,7 +49,7 @@ class Markers:
 
 
 def problem(
-    sketch: Sketch, guide: Array, holds: list[Hold], stages: list[Stage], resting: tuple[bool, bool]
+    sketch: Sketch, guide: Array, holds: list[Hold], stages: list[MotionStage], resting: tuple[bool, bool]
 ) -> Problem:
     body, count = sketch.body, len(guide)
     markers = Markers(sketch, holds)

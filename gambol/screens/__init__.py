@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from gambol import keys
+from gambol.scene import keys
 
 if TYPE_CHECKING:
-    from gambol.player import Player
+    from gambol.screens.player import Player
 
 
 def play(player: Player, *, port: int | None = None, browser: bool = True) -> None:

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from gambol.screens.feet import Foot, foot_of
-from gambol.snapshot import Snapshot
+from gambol.model.snapshot import Snapshot
+from gambol.scene.feet import Foot, foot_of
 from puppets.rotations import Array
 
 RATE = 44100  # samples a second

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gambol.keys import Row
-from gambol.readout import Readout, Track
+from gambol.model.snapshot import ActorState
+from gambol.scene.keys import Row
+from gambol.scene.panes import Box, Pane
+from gambol.scene.readout import Readout, Track
 from gambol.screens.gl.overlay import Overlay
-from gambol.screens.panes import Box, Pane
-from gambol.snapshot import Figure
 
 PANEL = (0.07, 0.1, 0.14, 0.74)
 WHITE, DIM, FAINT = (1.0, 1.0, 1.0), (0.76, 0.82, 0.88), (1.0, 1.0, 1.0, 0.13)
@@ -122,7 +122,7 @@ def _help(overlay: Overlay, rows: Sequence[Row], area: Box, scale: float) -> Non
         overlay.text(x + 132 * scale, line + 15 * scale, row.does, 14 * scale, WHITE)
 
 
-def joint_names(overlay: Overlay, figure: Figure, pane: Pane, scale: float) -> None:
+def joint_names(overlay: Overlay, figure: ActorState, pane: Pane, scale: float) -> None:
     """Name as many joints as there is room for: the trunk's first, then those of the nearer side."""
     pose, size = figure.pose, max(11 * scale, 9)
     points = pane.pixels(pose.positions)

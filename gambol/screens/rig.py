@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gaits.terrain import Ground
-from gambol.camera import View
-from gambol.screens.panes import Box, Pane, looking, unit
+from gambol.scene.camera import View
+from gambol.scene.panes import Box, Pane, looking, unit
 from gambol.screens.walls import CUBE, Room
 from puppets.checks import choose
 from puppets.rotations import Array, Y, about

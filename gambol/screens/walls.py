@@ -13,7 +13,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from gambol.screens.panes import unit
+from gambol.scene.panes import unit
 from puppets import files
 from puppets.rotations import Array
 

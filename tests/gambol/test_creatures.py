@@ -11,7 +11,7 @@ from planted import assert_planted
 
 import gaits
 import puppets
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 
 DOCS = Path(__file__).parents[2] / "docs"
 GUIDE = (DOCS / "creatures.md").read_text(encoding="utf-8")

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import viewer
-from gambol import show_files
-from gambol.herds import entries
-from gambol.sources import open_source
+from gambol.stage import show_files
+from gambol.stage.sources import open_source
+from gambol.stage.steering import entries
 from puppets import Clip, move
 
 DOCS = Path(__file__).parents[2] / "docs"

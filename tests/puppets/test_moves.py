@@ -5,7 +5,7 @@ import pytest
 from staging import record
 
 import puppets
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 from puppets import GambolError
 from puppets.move import load_move
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from gambol import framing, readout
+from gambol.model.snapshot import Source
+from gambol.scene import framing, readout
 from gambol.screens import hoofbeats, picture
 from gambol.screens.film import gif, mp4
 from gambol.screens.film.reel import Reel
@@ -20,7 +21,6 @@ from gambol.screens.gl import context
 from gambol.screens.gl.look import Look
 from gambol.screens.gl.renderer import Renderer
 from gambol.screens.rig import Rig
-from gambol.snapshot import Source
 from puppets.rotations import Array
 
 Bar = Callable[[str, int], Callable[[], None]]  # from a task's name and length to what counts one step of it

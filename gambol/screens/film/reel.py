@@ -6,14 +6,14 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from gambol import keys
-from gambol.camera import Camera
-from gambol.history import History
-from gambol.player import Player
-from gambol.readout import DIAGRAM_SECONDS
+from gambol.model.snapshot import Source
+from gambol.scene import keys
+from gambol.scene.camera import Camera
+from gambol.scene.history import History
+from gambol.scene.readout import DIAGRAM_SECONDS
 from gambol.screens import hoofbeats
 from gambol.screens.film.steady import Steady
-from gambol.snapshot import Source
+from gambol.screens.player import Player
 from puppets.checks import choose
 
 DIAGRAM_RATE = 85  # moments a second from which a footfall diagram is drawn

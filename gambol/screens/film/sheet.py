@@ -8,15 +8,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from gambol import framing, readout
-from gambol.camera import SHOTS
-from gambol.screens.extents import extent
+from gambol.model.snapshot import ActorState, Snapshot
+from gambol.scene import framing, readout
+from gambol.scene.camera import SHOTS
+from gambol.scene.extents import extent
+from gambol.scene.panes import Box, Pane
 from gambol.screens.gl import rods
 from gambol.screens.gl.look import Look
 from gambol.screens.gl.overlay import Overlay
 from gambol.screens.gl.renderer import Renderer
-from gambol.screens.panes import Box, Pane
-from gambol.snapshot import Figure, Snapshot
 from puppets.rotations import Array, X, Y, about
 
 PAPER = (0.99, 0.985, 0.97)
@@ -87,7 +87,7 @@ class Sheet:
             overlay.text(self.size[0] - 0.7 * size, 1.6 * size, key, 0.9 * size, PENCIL, align=1)
         renderer.finish()
 
-    def _mover(self, moment: Snapshot) -> Figure:
+    def _mover(self, moment: Snapshot) -> ActorState:
         return framing.carrier(moment, moment.actor(self.actor))
 
     def _outline(self, number: int) -> Array:
@@ -110,7 +110,7 @@ class Sheet:
         hatch = rods.rods(marks, marks - [0, 6 * pixel, 0], 0.6 * pixel, PENCIL)
         return np.concatenate([rods.line(points[:97], pixel, INK), hatch])
 
-    def _label(self, overlay: Overlay, box: Box, text: str, mover: Figure) -> None:
+    def _label(self, overlay: Overlay, box: Box, text: str, mover: ActorState) -> None:
         """The time, and a chip for each foot that is filled while it is down."""
         size, legs = self.type, mover.pose.puppet.legs
         x, y = box[0] + 0.7 * size, round(box[1] + box[3] + 0.1 * size)

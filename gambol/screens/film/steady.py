@@ -8,9 +8,9 @@ import numpy as np
 
 import gaits
 from gaits.terrain import FLAT
-from gambol.commands import Command
+from gambol.model.commands import Command
+from gambol.model.snapshot import ActorState, Footfall, Snapshot
 from gambol.screens.gl.marks import PRINT_SECONDS
-from gambol.snapshot import Figure, Footfall, Snapshot
 from puppets import GambolError
 from puppets.rotations import Array
 
@@ -29,7 +29,7 @@ class Steady:
     def at(self, time: float) -> Snapshot:
         stride, puppet = self.stride, self.stride.puppet
         sample = stride.at(time)
-        figure = Figure(
+        figure = ActorState(
             name=puppet.name,
             pose=sample.pose.pick(0),
             colour=puppet.colour,

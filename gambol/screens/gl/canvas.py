@@ -5,8 +5,8 @@ from __future__ import annotations
 import moderngl
 import numpy as np
 
+from gambol.scene.panes import Box, Pane
 from gambol.screens.gl.context import CORNERS, UNITS, bind, program, put, refill
-from gambol.screens.panes import Box, Pane
 from puppets.errors import GambolError
 from puppets.rotations import Array
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from gambol.screens.gl.meshes import Mesh, smooth_normals
-from gambol.screens.panes import Pane
+from gambol.scene.panes import Pane
 from puppets.rotations import Array
+from puppets.skin.meshes import Mesh, smooth_normals
 
 TRIANGLES = (12_000, 3000, 1000, 460, 250)  # about, at each level; the first is the skin itself
 PIXELS = np.array([330, 120, 55, 22])  # the least that a member measures in the picture, at each level but the last

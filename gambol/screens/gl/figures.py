@@ -8,13 +8,14 @@ from weakref import WeakKeyDictionary
 import moderngl
 import numpy as np
 
-from gambol.screens import extents
-from gambol.screens.gl import meshes, rods, tack
+from gambol.model.snapshot import ActorState
+from gambol.scene import extents
+from gambol.screens.gl import rods
 from gambol.screens.gl.context import UNITS, bind, program, put, refill
 from gambol.screens.gl.look import Look
-from gambol.snapshot import Figure
 from puppets import Puppet
 from puppets.rotations import Array, apply, to_quaternion
+from puppets.skin import meshes, tack
 
 SHADOW_CELL = 0.05  # of a puppet's size: the detail that casts a shadow on a CPU
 
@@ -35,7 +36,7 @@ class Outfit:
     harness: Uploaded | None = None
 
 
-def bone_row(figure: Figure, origin: Array) -> Array:
+def bone_row(figure: ActorState, origin: Array) -> Array:
     """(1 + 2 joints, 4): the coat, then the dual quaternion that takes each joint from rest to its pose."""
     pose = figure.pose
     real = to_quaternion(pose.rotations)
@@ -64,7 +65,7 @@ class Figures:
         order = context.buffer(triangles.astype("u4"))
         self._capsules = [bind(each, *buffers, triangles=order) for each in self._rod]
 
-    def pose(self, figures: tuple[Figure, ...], look: Look, origin: Array) -> None:
+    def pose(self, figures: tuple[ActorState, ...], look: Look, origin: Array) -> None:
         """Make ready to draw one moment, in as many panes as it has."""
         self._meshes, lines = [], [rods.NONE if look.rods is None else look.rods]
         riders = {figure.rides: figure for figure in figures}
@@ -112,7 +113,7 @@ class Figures:
         if self._rod_count:
             self._capsules[kind].render(instances=self._rod_count)
 
-    def _outfit(self, figure: Figure, body: str) -> Outfit:
+    def _outfit(self, figure: ActorState, body: str) -> Outfit:
         puppet = figure.pose.puppet
         outfits = self._outfits.setdefault(puppet, {})
         if body not in outfits:

@@ -9,18 +9,19 @@ import moderngl
 import numpy as np
 
 from gaits.terrain import Ground
-from gambol import framing
-from gambol.herds.drove import Drove
-from gambol.herds.obstacles import Setting
-from gambol.screens.foliage import Foliage
-from gambol.screens.gl import detail, meshes, props
+from gambol.model.herd_state import HerdState
+from gambol.model.obstacles import Setting
+from gambol.model.snapshot import ActorState, Snapshot
+from gambol.scene import framing
+from gambol.scene.foliage import Foliage
+from gambol.scene.panes import Pane
+from gambol.screens.gl import detail, props
 from gambol.screens.gl.context import UNITS, bind, program, put
 from gambol.screens.gl.look import Look
-from gambol.screens.panes import Pane
-from gambol.snapshot import Figure, Snapshot
 from puppets import Puppet
 from puppets.colours import Colour
 from puppets.rotations import Array
+from puppets.skin import meshes
 
 HEAD = 6  # texels of a row of shaders/herd.glsl before its joints
 BUDGET = {True: 45_000, False: 1_500_000}  # triangles beyond the simplest meshes, by whether a CPU must keep up
@@ -56,7 +57,7 @@ class Herds:
         self._shadows: list[Batch] = []
         self._faded: list[Batch] = []
 
-    def pose(self, snapshot: Snapshot, look: Look, origin: Array, middle: Array) -> tuple[Figure, ...]:
+    def pose(self, snapshot: Snapshot, look: Look, origin: Array, middle: Array) -> tuple[ActorState, ...]:
         """Returns the members that are to be drawn as skeletons instead."""
         self._snapshot, self._look, self._origin = snapshot, look, origin
         for herd in snapshot.herds:  # all at once, or the show would stall when a level is first needed
@@ -119,7 +120,7 @@ class Herds:
         self._faded = [Batch(table, row, 1, solid, float(opacities[tree])) for row, tree in enumerate(faded, 2)]
         return Batch(table, 1, 1, solid)
 
-    def _batches(self, herd: Drove, pane: Pane, budget: float) -> list[Batch]:
+    def _batches(self, herd: HerdState, pane: Pane, budget: float) -> list[Batch]:
         low, high = framing.bounds(herd.puppet)
         ahead = herd.pose.local[:, 0] @ ((low + high) / 2 - [0, herd.puppet.places[0, 1], 0])
         sizes = herd.looks.sizes
@@ -140,7 +141,7 @@ class Herds:
                 self._shadows.append(Batch(table, first, casting, self._level(*kind[:2], False, SHADOWS[level])[1]))
         return bodies
 
-    def _rows(self, herd: Drove, rows: Array) -> Array:
+    def _rows(self, herd: HerdState, rows: Array) -> Array:
         """(row, texel, 4), as the shader reads them."""
         pose, puppet, looks, ground = herd.pose, herd.puppet, herd.looks, self._snapshot.ground
         table = np.zeros((len(rows), HEAD + 3 * len(puppet.joints), 4), "f4")

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gaits.terrain import Ground
-from gambol.screens.feet import Foot, foot_of
+from gambol.model.snapshot import Snapshot
+from gambol.scene.feet import Foot, foot_of
 from gambol.screens.gl.look import Look
-from gambol.snapshot import Snapshot
 from puppets.rotations import Array
 
 SHADE = 0  # the other kinds of mark are those of `Foot`

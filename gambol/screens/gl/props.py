@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from gaits.terrain import Ground
-from gambol.herds.obstacles import Setting, Shape, shapes
-from gambol.screens.gl import meshes
-from gambol.screens.gl.meshes import Mesh
+from gambol.model.obstacles import Setting, Shape, shapes
+from gambol.scene.panes import unit
 from gambol.screens.gl.shadows import TO_SUN
-from gambol.screens.panes import unit
 from puppets.rotations import Array
+from puppets.skin import meshes
+from puppets.skin.meshes import Mesh
 
 
 def solid(setting: Setting, ground: Ground) -> Mesh:

@@ -8,7 +8,9 @@ from dataclasses import replace
 import moderngl
 import numpy as np
 
-from gambol.screens import extents
+from gambol.model.snapshot import Snapshot
+from gambol.scene import extents
+from gambol.scene.panes import Box, Pane
 from gambol.screens.gl import rods, shadows
 from gambol.screens.gl.canvas import Canvas
 from gambol.screens.gl.figures import Figures
@@ -17,8 +19,6 @@ from gambol.screens.gl.look import Look
 from gambol.screens.gl.overlay import Overlay
 from gambol.screens.gl.scenery import Scenery
 from gambol.screens.gl.terrain import REACH
-from gambol.screens.panes import Box, Pane
-from gambol.snapshot import Snapshot
 from puppets.rotations import Array
 
 SURROUND = (0.07, 0.08, 0.1)  # where no pane is

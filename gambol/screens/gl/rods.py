@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gambol.readout import side_colours
-from gambol.screens.extents import size
-from gambol.snapshot import Figure
+from gambol.model.snapshot import ActorState
+from gambol.scene.extents import size
+from gambol.scene.readout import side_colours
 from puppets.colours import Colour
 from puppets.rotations import Array
 
@@ -29,7 +29,7 @@ def line(points: Array, radius: float, colour: Colour) -> Array:
     return rods(points[..., :-1, :], points[..., 1:, :], radius, colour)
 
 
-def skeleton(figure: Figure) -> Array:
+def skeleton(figure: ActorState) -> Array:
     """Tapering bones, with the legs coloured by side, and a ball of the coat's colour at each joint."""
     puppet, places = figure.pose.puppet, figure.pose.positions
     thick = 0.007 * size(puppet)

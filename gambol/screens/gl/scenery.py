@@ -6,11 +6,11 @@ import moderngl
 import numpy as np
 
 from gaits.terrain import Ground
+from gambol.model.snapshot import Snapshot
+from gambol.scene.panes import Pane, unit
 from gambol.screens.gl import marks, terrain
 from gambol.screens.gl.context import CORNERS, UNITS, bind, program, put, refill
 from gambol.screens.gl.look import Look
-from gambol.screens.panes import Pane, unit
-from gambol.snapshot import Snapshot
 from puppets.rotations import Array
 
 CLIP_PLANES = range(0x3000, 0x3004)  # GL_CLIP_DISTANCE0 and on

@@ -9,11 +9,11 @@ from itertools import combinations
 import moderngl
 import numpy as np
 
-from gambol.screens.extents import extent, size
+from gambol.model.snapshot import ActorState
+from gambol.scene.extents import extent, size
+from gambol.scene.panes import looking
 from gambol.screens.gl.context import UNITS
 from gambol.screens.gl.figures import Figures
-from gambol.screens.panes import looking
-from gambol.snapshot import Figure
 from puppets.rotations import Array
 
 TILES = 4
@@ -39,7 +39,7 @@ class Tile:
         return float((self.high - self.low)[:2].max())
 
 
-def tiles(figures: Sequence[Figure], origin: Array) -> list[Tile]:
+def tiles(figures: Sequence[ActorState], origin: Array) -> list[Tile]:
     """One for each actor on its own feet, with its rider; the nearest are merged until they are few enough."""
     groups: dict[str, Tile] = {}
     for row, figure in enumerate(figures):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from gaits.terrain import Ground, Steps
-from gambol.screens.gl.meshes import lattice
-from gambol.screens.panes import unit
+from gambol.scene.panes import unit
 from puppets.rotations import Array
+from puppets.skin.meshes import lattice
 
 REACH = 160.0  # metres from the middle, at a scale of one
 SNAP = 4.0  # the middle moves by this much at a time

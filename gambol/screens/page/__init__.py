@@ -7,9 +7,9 @@ import threading
 import webbrowser
 from concurrent.futures import Future, wait
 
-from gambol.player import Player
 from gambol.screens.page import bridge, herds, server
 from gambol.screens.page.scene import Scene
+from gambol.screens.player import Player
 
 
 def run(player: Player, *, port: int | None = None, browser: bool = True) -> None:

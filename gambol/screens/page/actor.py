@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from gambol import readout
+from gambol.model.snapshot import ActorState
+from gambol.scene import readout
 from gambol.screens.page.bridge import Canvas
 from gambol.screens.page.shapes import SHININESS, Blobs, stretch
 from gambol.screens.page.tack import Tack
-from gambol.snapshot import Figure
 from puppets import Puppet
 from puppets.rotations import Array
 
@@ -31,7 +31,14 @@ class Actor:
             self._head[number] = joint.name == "head" or (joint.parent >= 0 and self._head[joint.parent])
 
     def show(
-        self, figure: Figure, rider: Figure | None, origin: Array, *, skeleton: bool, by_side: bool, headless: bool
+        self,
+        figure: ActorState,
+        rider: ActorState | None,
+        origin: Array,
+        *,
+        skeleton: bool,
+        by_side: bool,
+        headless: bool,
     ) -> None:
         pose, puppet = figure.pose, figure.pose.puppet
         skeleton = skeleton or not puppet.blobs

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from gambol.camera import View
-from gambol.snapshot import Figure
+from gambol.model.snapshot import ActorState
+from gambol.scene.camera import View
 from puppets.rotations import Array, Y, about
 from puppets.skeleton import other_side
 
 MOST = 90  # names; more do not fit on a screen
 
 
-def callouts(figure: Figure, view: View, aspect: float) -> list[tuple[str, float, float, float]]:
+def callouts(figure: ActorState, view: View, aspect: float) -> list[tuple[str, float, float, float]]:
     """Each name with its joint's x and y in the picture and its column's x, from 0 to 1; each column top down.
 
     Of a left and a right joint only the nearer is named. The columns are laid out from the rest pose, so that the

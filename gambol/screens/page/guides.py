@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from gambol.model.snapshot import Snapshot
 from gambol.screens.page.bridge import Canvas
 from gambol.screens.page.shapes import stretch
-from gambol.snapshot import Snapshot
 from puppets.rotations import Array
 
 

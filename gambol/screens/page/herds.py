@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from gambol import readout
-from gambol.camera import View
-from gambol.herds.drove import Drove
-from gambol.herds.obstacles import shapes
-from gambol.screens.foliage import Foliage
+from gambol.model.herd_state import HerdState
+from gambol.model.obstacles import shapes
+from gambol.model.snapshot import Snapshot
+from gambol.scene import readout
+from gambol.scene.camera import View
+from gambol.scene.foliage import Foliage
 from gambol.screens.page.bridge import Canvas
 from gambol.screens.page.shapes import SHININESS
-from gambol.snapshot import Snapshot
 from puppets import Puppet
 from puppets.rotations import Array, apply
 
@@ -65,7 +65,7 @@ class Herds:
 class _Herd:
     """A fixed number of bodies, which the members nearest to the selected actor wear."""
 
-    def __init__(self, canvas: Canvas, herd: Drove, count: int) -> None:
+    def __init__(self, canvas: Canvas, herd: HerdState, count: int) -> None:
         blobs = [herd.puppet.blobs[number] for number in _blobs(herd.puppet)]
         self._batch = canvas.add("ellipsoid", count * len(blobs), shininess=SHININESS)
         self._joints = np.array([blob.joint for blob in blobs], int)
@@ -77,7 +77,7 @@ class _Herd:
         self._sides = np.reshape([readout.side_colours(herd.puppet)[j] or (-1, -1, -1) for j in self._joints], (-1, 3))
         self._worn = np.arange(count)
 
-    def show(self, herd: Drove, centre: Array, origin: Array, by_side: bool, inside: str | None) -> None:
+    def show(self, herd: HerdState, centre: Array, origin: Array, by_side: bool, inside: str | None) -> None:
         away, worn = np.linalg.norm(herd.pose.root - centre, axis=1), self._worn
         away[worn] *= 0.8  # so that two at the edge do not take turns
         nearest = away.argsort()[: len(worn)]

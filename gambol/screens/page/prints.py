@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from gambol.readout import leg_colour
+from gambol.model.snapshot import Snapshot
+from gambol.scene.readout import leg_colour
 from gambol.screens.page.bridge import Canvas
-from gambol.snapshot import Snapshot
 from puppets.rotations import Array
 
 SHOWN = 160

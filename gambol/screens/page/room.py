@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from gaits.terrain import Ground, Steps
-from gambol import framing
+from gambol.model.snapshot import Snapshot
+from gambol.scene import framing
 from gambol.screens.page.bridge import Canvas
-from gambol.snapshot import Snapshot
 from puppets.rotations import Array
 
 REACH = 48  # metres of floor on each side of the selected actor

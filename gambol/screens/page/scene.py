@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gambol import framing, keys, readout
-from gambol.camera import View
-from gambol.player import Player
+from gambol.model.snapshot import Snapshot
+from gambol.scene import framing, keys, readout
+from gambol.scene.camera import View
 from gambol.screens.page import guides
 from gambol.screens.page.actor import Actor
 from gambol.screens.page.bridge import Canvas, Progress
@@ -18,7 +18,7 @@ from gambol.screens.page.callouts import callouts
 from gambol.screens.page.herds import Herds
 from gambol.screens.page.prints import Prints
 from gambol.screens.page.room import Room
-from gambol.snapshot import Snapshot
+from gambol.screens.player import Player
 from puppets.rotations import Array
 
 SKY = (0.9, 0.93, 0.96)

@@ -17,9 +17,9 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
-from gambol.player import Player
 from gambol.screens.page import bridge
 from gambol.screens.page.scene import Scene
+from gambol.screens.player import Player
 from puppets import GambolError
 
 LOOPBACK = "127.0.0.1"

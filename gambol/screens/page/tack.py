@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from gambol.model.snapshot import ActorState
 from gambol.screens.page.bridge import Canvas
 from gambol.screens.page.shapes import Blobs, exits, stretch
-from gambol.snapshot import Figure
 from puppets import Puppet
 from puppets.colours import Colour
 from puppets.easing import smoothstep
@@ -47,7 +47,7 @@ class Tack:
         self._irons = canvas.add("cylinder", 2 * (len(IRON) - 1), color=STEEL, shininess=0.1)
         self._reins = canvas.add("cylinder", 2 * (len(REIN) - 1), color=LEATHER, shininess=0.1)
 
-    def show(self, figure: Figure, rider: Figure | None, origin: Array, *, visible: bool) -> None:
+    def show(self, figure: ActorState, rider: ActorState | None, origin: Array, *, visible: bool) -> None:
         pose, saddled = figure.pose, visible and figure.saddled
         turn, place = pose.rotations[self._seat.joint], pose.positions[self._seat.joint] - origin
         self._tree.show(pose, origin, saddled)
@@ -66,7 +66,7 @@ class Tack:
             points = self._round_the_neck(figure, reins, SIDES[:, :1] * turn[:, 0]) - origin
             stretch(self._reins, *_pieces(points), 0.014 * self._size, centred=False)
 
-    def _treads(self, rider: Figure | None, turn: Array, place: Array, origin: Array) -> Array:
+    def _treads(self, rider: ActorState | None, turn: Array, place: Array, origin: Array) -> Array:
         """(2, 3): where the stirrups hang, or under the rider's feet if those are near."""
         treads = place + (self._seat.stirrup * SIDES) @ turn.T
         if rider is not None and rider.pose.puppet.legs:
@@ -76,7 +76,7 @@ class Tack:
                 tread += (feet[away.argmin()] - tread) * smoothstep((0.35 - away.min()) / 0.15)
         return treads
 
-    def _round_the_neck(self, figure: Figure, reins: Array, outward: Array) -> Array:
+    def _round_the_neck(self, figure: ActorState, reins: Array, outward: Array) -> Array:
         """(2, point, 3): each rein from hand to bit, drawn taut over whatever is in its way."""
         hands, bits = reins[:, :1], reins[:, 1:]
         sag = REIN_SAG * np.linalg.norm(bits - hands, axis=-1) * 4 * REIN * (1 - REIN)

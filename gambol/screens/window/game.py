@@ -10,13 +10,14 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from gambol import atomic, readout
-from gambol.keys import Action
-from gambol.player import LONGEST_FRAME, Player
+from gambol import atomic
+from gambol.scene import readout
+from gambol.scene.keys import KeyAction
 from gambol.screens import picture
 from gambol.screens.gl.context import is_software
 from gambol.screens.gl.look import Look
 from gambol.screens.gl.renderer import Renderer
+from gambol.screens.player import LONGEST_FRAME, Player
 from gambol.screens.rig import Rig
 from gambol.screens.window.display import Display
 from gambol.screens.window.gamepad import Gamepads
@@ -68,7 +69,7 @@ class Game:
         self.keyboard.handle(event)
         self.gamepads.handle(event)
 
-    def _act(self, action: Action) -> None:
+    def _act(self, action: KeyAction) -> None:
         player = self.player
         match action.name:
             case "look":

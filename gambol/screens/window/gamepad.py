@@ -7,21 +7,21 @@ from contextlib import suppress
 import pygame
 from pygame._sdl2 import controller
 
-from gambol.keys import Action
-from gambol.player import Player
+from gambol.scene.keys import KeyAction
+from gambol.screens.player import Player
 
 DEAD_ZONE = 0.2
 ORBIT_RATE = 120.0  # degrees a second
 BUTTONS = {
-    pygame.CONTROLLER_BUTTON_A: Action("rear"),
-    pygame.CONTROLLER_BUTTON_B: Action("buck"),
-    pygame.CONTROLLER_BUTTON_X: Action("mount"),
-    pygame.CONTROLLER_BUTTON_Y: Action("camera"),
-    pygame.CONTROLLER_BUTTON_BACK: Action("actor"),
-    pygame.CONTROLLER_BUTTON_START: Action("pause"),
-    pygame.CONTROLLER_BUTTON_LEFTSHOULDER: Action("gait", 0),
-    pygame.CONTROLLER_BUTTON_DPAD_UP: Action("faster", 1),
-    pygame.CONTROLLER_BUTTON_DPAD_DOWN: Action("faster", -1),
+    pygame.CONTROLLER_BUTTON_A: KeyAction("rear"),
+    pygame.CONTROLLER_BUTTON_B: KeyAction("buck"),
+    pygame.CONTROLLER_BUTTON_X: KeyAction("mount"),
+    pygame.CONTROLLER_BUTTON_Y: KeyAction("camera"),
+    pygame.CONTROLLER_BUTTON_BACK: KeyAction("actor"),
+    pygame.CONTROLLER_BUTTON_START: KeyAction("pause"),
+    pygame.CONTROLLER_BUTTON_LEFTSHOULDER: KeyAction("gait", 0),
+    pygame.CONTROLLER_BUTTON_DPAD_UP: KeyAction("faster", 1),
+    pygame.CONTROLLER_BUTTON_DPAD_DOWN: KeyAction("faster", -1),
 }
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import pygame
 
-from gambol import keys
-from gambol.player import Player
+from gambol.scene import keys
+from gambol.screens.player import Player
 from gambol.screens.window.layouts import ALT, latin_key
 
 DEGREES_A_POINT = 0.3

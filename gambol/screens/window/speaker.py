@@ -7,8 +7,8 @@ from contextlib import suppress
 import numpy as np
 import pygame
 
-from gambol.player import Player
 from gambol.screens import hoofbeats
+from gambol.screens.player import Player
 from gambol.screens.window.hush import hushed
 
 LONGEST_GAP = 0.25  # seconds of the show; after a longer leap, what was skipped stays silent

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gambol.player import Player
+from gambol.screens.player import Player
 from gambol.screens.rig import Head
 from gambol.screens.walls import Room
 from puppets.errors import GambolError

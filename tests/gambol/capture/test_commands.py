@@ -10,7 +10,7 @@ import pytest
 from command_line import refusal, run, succeeds
 from made_captures import SMALL, Z_UP, foreign, names_in, saved, walked
 
-from gambol.capture.reading import read
+from gambol.formats.bvh_reading import read
 
 DOCS = (Path(__file__).parents[3] / "docs" / "capture.md").read_text(encoding="utf-8")
 

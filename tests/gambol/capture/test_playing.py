@@ -3,8 +3,8 @@ import pytest
 from command_line import refusal, succeeds
 from made_captures import SMALL, foreign, saved, slide, walked
 
-from gambol.commands import Command
-from gambol.sources import open_source
+from gambol.model.commands import Command
+from gambol.stage.sources import open_source
 from puppets import GambolError
 from puppets.pose import stack
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from made_captures import SMALL, SMALL_AT_THE_END, chain, saved
 from scipy.spatial.transform import Rotation
 
-from gambol.capture import reading, text
-from gambol.capture.reading import read
+from gambol.formats import bvh_reading, bvh_text
+from gambol.formats.bvh_reading import read
 from puppets import GambolError
 
 HEAD, ROWS = SMALL.split("0.05\n")
@@ -158,7 +158,7 @@ def test_a_root_without_position_channels_stands_at_its_offset(tmp_path):
 
 
 def test_lines_are_counted_across_batches(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "BATCH", 100)
+    monkeypatch.setattr(bvh_reading, "BATCH", 100)
     assert len(read(saved(tmp_path, SMALL + ROWS * 20))) == 42
     with pytest.raises(GambolError, match="line 66: frame 43 has 2 values"):
         read(saved(tmp_path, SMALL + ROWS * 20 + "1 2\n" + ROWS))
@@ -167,10 +167,10 @@ def test_lines_are_counted_across_batches(tmp_path, monkeypatch):
 @pytest.mark.parametrize("declared", [2, 2000])
 def test_limits_on_frames_and_bytes(declared, tmp_path, monkeypatch):
     path = saved(tmp_path, SMALL.replace("Frames: 2", f"Frames: {declared}") + ROWS * 999)
-    monkeypatch.setattr(reading, "MAX_JOINT_FRAMES", 3000)
+    monkeypatch.setattr(bvh_reading, "MAX_JOINT_FRAMES", 3000)
     with pytest.raises(GambolError, match="more frames than the limit of 1,000 for 3 joints"):
         read(path)
-    monkeypatch.setattr(text, "MAX_BYTES", 5000)
+    monkeypatch.setattr(bvh_text, "MAX_BYTES", 5000)
     with pytest.raises(GambolError, match="larger than the limit of 5,000 bytes"):
         read(path)
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 import gaits
 import puppets
-from gambol.charts import speeds, stride
+from gambol.screens.charts import speeds, stride
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # as matplotlib gives when a layout collapses
 

@@ -8,7 +8,7 @@ from command_line import GAMBOL, refusal, succeeds
 
 import gaits
 import puppets
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 
 HILL = """
 ground = { slope = 10 }

@@ -168,7 +168,7 @@ def test_work_that_cannot_replace_its_target_is_kept_under_another_name(monkeypa
 
 
 def test_the_lab_saves_over_its_style_but_not_over_its_puppets_files(monkeypatch, tmp_path):
-    from gambol.lab import app
+    from gambol.screens.lab import app
 
     def saving(bench, keeper, *_):
         bench.randomise(1)

@@ -13,7 +13,7 @@ import gaits
 import puppets
 from gambol.screens.page import bridge
 from gambol.screens.page.shapes import Blobs
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 from puppets import GambolError
 
 HUMAN = puppets.load("human")

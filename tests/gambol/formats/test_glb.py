@@ -11,7 +11,7 @@ from made_takes import resting, take_of, writhing
 import gaits
 import puppets
 from gambol.formats import glb
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 from puppets import rotations
 from puppets.skin import skin
 

@@ -19,7 +19,7 @@ import gaits
 import puppets
 from gambol.capture import load_clip
 from gambol.formats import bvh, glb
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 from puppets.loading.build import species
 
 OUTSIDE = Path(__file__).parents[2] / "outside"

@@ -3,8 +3,8 @@ import pytest
 from staging import actor, record, show, until
 
 import puppets
-from gambol.physics.tone import toned
-from gambol.player import Player
+from gambol.model.tone import toned
+from gambol.screens.player import Player
 
 
 def walking(folder, cues, seconds, speed=1.4, puppet="human"):

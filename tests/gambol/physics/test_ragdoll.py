@@ -8,7 +8,7 @@ from staging import actor, pair, record, show, until
 
 import puppets
 from gambol.physics.model import blueprint
-from gambol.player import Player
+from gambol.screens.player import Player
 from puppets.posing import posed
 from puppets.rotations import from_vector
 

@@ -6,16 +6,17 @@ import numpy as np
 import pytest
 
 from gaits.terrain import FLAT
-from gambol import cave, keys
-from gambol.camera import View
-from gambol.player import Player
+from gambol import cave
+from gambol.model.snapshot import Snapshot
+from gambol.scene import keys
+from gambol.scene.camera import View
 from gambol.screens import picture, walls
 from gambol.screens.gl import rods
 from gambol.screens.gl.look import Look
+from gambol.screens.player import Player
 from gambol.screens.rig import Head, Rig, placed
 from gambol.screens.window.tracking import Tracking
-from gambol.snapshot import Snapshot
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 from puppets import GambolError
 
 SIZE = (600, 400)  # 200 pixels to a wall

@@ -7,15 +7,16 @@ import pytest
 from staging import actor, show
 
 import puppets
-from gambol.player import Player
+from gambol.scene.panes import looking
 from gambol.screens import picture
-from gambol.screens.gl import detail, meshes
+from gambol.screens.gl import detail
 from gambol.screens.gl.look import Look
 from gambol.screens.page import bridge
 from gambol.screens.page.scene import Scene
-from gambol.screens.panes import looking
+from gambol.screens.player import Player
 from gambol.screens.rig import Rig
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
+from puppets.skin import meshes
 
 SIZE = (240, 135)
 

@@ -17,7 +17,7 @@ from gambol.screens import hoofbeats
 from gambol.screens.film import making
 from gambol.screens.film.steady import Steady
 from gambol.screens.gl.look import Look
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 
 pytestmark = pytest.mark.usefixtures("opengl")
 SMALL = "--size 128x72 --look blobs"

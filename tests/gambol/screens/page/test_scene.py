@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from gaits.terrain import FLAT, Hills, Slope, Steps
-from gambol.player import Player
 from gambol.screens.page import bridge, room
 from gambol.screens.page.callouts import callouts
 from gambol.screens.page.scene import Scene
 from gambol.screens.page.shapes import Blobs, exits
-from gambol.sources import open_source
+from gambol.screens.player import Player
+from gambol.stage.sources import open_source
 
 
 @pytest.fixture

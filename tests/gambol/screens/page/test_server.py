@@ -137,7 +137,7 @@ def test_a_signal_ends_it(number, status, seen):
 
 
 def test_a_fault_in_the_show_ends_it():
-    script = "import viewer, gambol.stage as s; first = s.Stage.at\n"
+    script = "import viewer, gambol.stage.stage as s; first = s.Stage.at\n"
     script += "s.Stage.at = lambda self, t: 1 / 0 if t else first(self, t)"
     with python("-c", f"{script}; viewer.show('dog', browser=False)") as running:
         talk(running, DRAW, DRAW)

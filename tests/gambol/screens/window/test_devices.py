@@ -6,13 +6,13 @@ import numpy as np
 import pygame
 import pytest
 
-from gambol import keys
-from gambol.player import Player
+from gambol.scene import keys
 from gambol.screens import hoofbeats
+from gambol.screens.player import Player
 from gambol.screens.window.display import sdl
 from gambol.screens.window.gamepad import Gamepads
 from gambol.screens.window.speaker import Speaker
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 
 UNKNOWN_KIND, GAME_CONTROLLER = 0, 1
 

@@ -9,7 +9,7 @@ import pygame
 import pytest
 import xvfb
 
-from gambol import keys
+from gambol.scene import keys
 from gambol.screens.window.keyboard import Keyboard
 
 # X11's numbers for the places of a US keyboard.

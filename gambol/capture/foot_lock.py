@@ -1,0 +1,184 @@
+"""Feet that stay where they land.
+
+In each stance a foot is levelled, and rolls from heel to toe on one print. What that changes fades out in the
+swings, and a swinging foot is kept clear of the ground. Where a leg would fall short, its heel rises and then the
+hips come down. Last, the legs are bent to reach.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.linalg import solveh_banded
+from scipy.ndimage import maximum_filter1d
+
+from gambol.formats import euler
+from gambol.rigs.vectors import UP, smoothed
+from puppets import Pose
+from puppets.easing import smoothstep, soft_excess
+from puppets.ik import leg as leg_ik
+from puppets.rotations import Array, X, about, apply, from_vector, inverse, to_vector
+from puppets.skeleton import GRAVITY, Leg, Puppet
+from puppets.stretches import stretches
+
+ORDER = "YZX"  # heading, roll, and pitch with the heel up
+FLAT, TILTED = 2.0, 12.0  # degrees of pitch that count as none, and that are kept whole
+SPIN = 35.0  # degrees that a flat foot may seem to turn; more is a true spin, on the toes
+TOES = 45.0  # degrees that the toes bend before they roll
+TIPTOE = 20.0
+BEND_KEPT = 0.3, 0.65  # by any leg, and by a standing one
+# Lengths are in hip heights, and times in √(hip height / g).
+FADE = 0.25
+CLEARANCE = 0.012
+
+
+def pinned(poses: Pose, contacts: Array, fps: float) -> Pose:
+    """`contacts` (frame, leg) says when each foot stands on y = 0."""
+    puppet = poses.puppet
+    if not puppet.legs:
+        return poses
+    rig, tick = leg_ik.rig(puppet), np.sqrt(puppet.hip_height / GRAVITY) * fps
+    hinges = poses.local[:, rig.hinges]
+    shape = leg_ik.shape(rig, np.arctan2(hinges[..., 2, 1], hinges[..., 1, 1]) * rig.signs)
+    # A knee that snaps straight draws the eye, so each keeps a share of the bend that it was captured with.
+    opening = smoothed(shape.opening, 0.15 * tick)
+    longest, easy = (shape.length(np.maximum(share * opening, shape.least + leg_ik.SOFT)) for share in BEND_KEPT)
+    rise = _rise(poses, contacts, tick)
+    hips = poses.positions[:, rig.tops] + np.outer(rise, UP)[:, None]
+
+    local, places, turns = poses.local.copy(), np.empty_like(hips), np.empty((*hips.shape, 3))
+    for n, leg in enumerate(puppet.legs):
+        place, turn, _ = _foot(poses, leg, contacts[:, n], tick, np.zeros(len(hips)))
+        tiptoe = _tiptoe(puppet, leg, hips[:, n] - place, turn, easy[:, n], contacts[:, n], tick)
+        places[:, n], turns[:, n], bend = _foot(poses, leg, contacts[:, n], tick, tiptoe)
+        if leg.ball is not None:
+            local[:, leg.ball] = about(X, bend)
+
+    drop = _drop(hips - places, easy, contacts, tick)
+    spans = places - hips + np.outer(drop, UP)[:, None]
+    lengths = np.linalg.norm(spans, axis=-1)
+    spans *= (1 - soft_excess(lengths - longest, longest - easy) / np.maximum(lengths, 1e-9))[..., None]
+    frames = poses.rotations[:, rig.tops]
+    aim, flexion = leg_ik.solve(shape, apply(inverse(frames), spans))
+    leg_ik.bend(local, rig, poses.rotations[:, puppet.parents[rig.tops]], frames @ aim, flexion, turns)
+    return Pose(puppet, local, poses.root + np.outer(rise - drop, UP))
+
+
+def _foot(poses: Pose, leg: Leg, down: Array, tick: float, tiptoe: Array) -> tuple[Array, Array, Array]:
+    """One foot's place, rotation, and the turn of its toes about +X, for each frame. `tiptoe` adds to its pitch."""
+    puppet, place, turn = poses.puppet, poses.positions[:, leg.chain[-1]], poses.rotations[:, leg.chain[-1]]
+    bend = np.zeros(len(place))
+    if leg.ball is not None:  # toes are the noisiest part of any capture
+        bend = smoothed(np.arctan2(poses.local[:, leg.ball, 2, 1], poses.local[:, leg.ball, 1, 1]), 0.12 * tick)
+    change = np.zeros((len(place), 7))
+    angles = smoothed(euler.Track(ORDER).follow(turn), 0.04 * tick)
+    for stance in stretches(down):
+        level, toes = _levelled(leg, angles[stance], tiptoe[stance])
+        rolled = _rolled(_sole(puppet, leg, level, toes))
+        rolled[:, ::2] += (place[stance] - rolled)[:, ::2].mean(axis=0)
+        turned = to_vector(level @ inverse(turn[stance]))
+        change[stance] = np.column_stack([rolled - place[stance], turned, toes - bend[stance]])
+    change = _faded(change, down, FADE * tick)
+    place, turn, bend = place + change[:, :3], from_vector(change[:, 3:6]) @ turn, bend + change[:, 6]
+    if leg.ball is not None:
+        ball = puppet.joints[leg.ball]
+        bend = bend.clip(*np.sort(np.radians(ball.limits[0]) * ball.axes[0, 0]))
+    place[:, 1] += _lift(place[:, None] + _sole(puppet, leg, turn, bend), down, CLEARANCE * puppet.hip_height, tick)
+    return place, turn, bend
+
+
+def _tiptoe(puppet: Puppet, leg: Leg, to_hip: Array, turn: Array, reach: Array, down: Array, tick: float) -> Array:
+    """Degrees that a trailing foot raises its heel, to spare the hips from coming down to it."""
+    lever = puppet.offsets[leg.toe if leg.ball is None else leg.ball]
+    trailing = smoothstep((to_hip[:, ::2] * np.cross(turn[..., 0], UP)[:, ::2]).sum(axis=1) / (0.2 * puppet.hip_height))
+    short = np.maximum(np.linalg.norm(to_hip, axis=1) - reach, 0) * down * trailing
+    return _over(np.minimum(np.degrees(short / np.linalg.norm(lever)), TIPTOE), 0.1 * tick)
+
+
+def _levelled(leg: Leg, angles: Array, tiptoe: Array) -> tuple[Array, Array]:
+    """A stance's rotations with the wobble taken out, and the turn that keeps its toes on the ground."""
+    heading, roll, pitch = angles.T
+    roll, pitch = (roll + 180) % 360 - 180, (pitch + 180) % 360 - 180
+    roll = roll * smoothstep((np.hypot(roll, pitch) - TILTED) / 45)
+    pitch = pitch * smoothstep((np.abs(pitch) - FLAT) / (TILTED - FLAT))
+    pitch = tiptoe + (pitch if leg.heel is not None else np.maximum(pitch, 0))
+    free = smoothstep((np.abs(pitch) - FLAT) / 45)
+    usual = np.average(heading, weights=1.001 - free)
+    if np.ptp((heading - usual) * (1 - free)) > SPIN:
+        pitch = np.maximum(pitch, FLAT)
+    else:
+        heading = usual + (heading - usual) * free
+    toes = (np.maximum(pitch, 0) - soft_excess(pitch - TOES, 15.0)) * smoothstep((150 - pitch) / 50)
+    return euler.to_rotations(np.column_stack([heading, roll, pitch]), ORDER), -np.radians(toes) * (
+        leg.ball is not None
+    )
+
+
+def _sole(puppet: Puppet, leg: Leg, turn: Array, bend: Array) -> Array:
+    """(frame, point, 3): the toe and any heel, from the joint that carries the foot."""
+    toe = np.broadcast_to(puppet.offsets[leg.toe], (len(turn), 3))
+    if leg.ball is not None:
+        toe = puppet.offsets[leg.ball] + apply(about(X, bend), toe)
+    points = [apply(turn, toe)] + ([] if leg.heel is None else [turn @ puppet.offsets[leg.heel]])
+    return np.stack(points, axis=1)
+
+
+def _rolled(sole: Array) -> Array:
+    """The path of a foot that pivots on whichever point is lowest, with that point on the ground."""
+    pivots = (sole[1:, :, 1] + sole[:-1, :, 1]).argmin(axis=1)
+    path = np.zeros((len(sole), 3))
+    path[1:] = -np.diff(sole, axis=0)[np.arange(len(pivots)), pivots].cumsum(axis=0)
+    path[:, 1] = -sole[..., 1].min(axis=1)
+    return path
+
+
+def _faded(values: Array, known: Array, frames: float) -> Array:
+    """Carry `values` (frame, n) on from where they are `known`, as a stiff rod on soft springs would bend."""
+    if len(values) < 3 or known.all():
+        return values
+    hold = np.where(known, 1e7, 4 / frames**4)
+    bends = np.ones(len(values) - 2)
+    bands = np.zeros((3, len(values)))
+    bands[0] = np.convolve(bends, [1, 4, 1]) + hold
+    bands[1, :-1], bands[2, :-2] = np.convolve(bends, [-2, -2]), bends
+    return np.where(known[:, None], values, solveh_banded(bands, hold[:, None] * values, lower=True))
+
+
+def _lift(sole: Array, down: Array, clearance: float, tick: float) -> Array:
+    """How far to raise a swinging foot, so that it is no nearer the ground than it has travelled from its prints."""
+    lift = np.zeros(len(sole))
+    steps = np.linalg.norm(np.diff(sole[..., ::2], axis=0, prepend=sole[:1, :, ::2]), axis=-1)
+    travelled = steps.cumsum(axis=0)
+    for swing in stretches(~down):
+        away = np.full(travelled[swing].shape, np.inf)
+        edge = np.full(len(away), np.inf)  # frames from a stance
+        for stance in (swing.start - 1, swing.stop):
+            if 0 <= stance < len(sole):
+                away = np.minimum(away, np.abs(travelled[swing] - travelled[stance]))
+                edge = np.minimum(edge, np.abs(np.arange(swing.start, swing.stop) - stance))
+        short = (clearance * np.tanh(0.6 * away / clearance) - sole[swing, :, 1]).max(axis=1)
+        lift[swing] = np.maximum(short, _over(np.maximum(short, 0), 0.06 * tick) * smoothstep(edge / (0.2 * tick)))
+    return lift
+
+
+def _over(values: Array, frames: float) -> Array:
+    """A smooth curve that is nowhere under `values`."""
+    widened = maximum_filter1d(values, 2 * round(2 * frames) + 1, mode="nearest")
+    return np.maximum(smoothed(widened, frames), values)
+
+
+def _rise(poses: Pose, contacts: Array, tick: float) -> Array:
+    """The body goes up and down with the slow part of its standing feet's heights, as a floor is seldom level."""
+    standing = np.flatnonzero(contacts.any(axis=1))
+    if not len(standing):
+        return np.zeros(len(contacts))
+    soles = np.array([[leg.toe, leg.heel or leg.toe] for leg in poses.puppet.legs])
+    heights = poses.positions[:, soles, 1].min(axis=-1)
+    mean = (heights * contacts).sum(axis=1)[standing] / contacts.sum(axis=1)[standing]
+    reach = int(3 * tick) + 1
+    return -smoothed(np.interp(np.arange(-reach, len(contacts) + reach), standing, mean), tick)[reach:-reach]
+
+
+def _drop(spans: Array, reach: Array, contacts: Array, tick: float) -> Array:
+    """How far the hips must come down for every standing foot to be within `reach`."""
+    tallest = np.sqrt(np.maximum(reach**2 - spans[..., 0] ** 2 - spans[..., 2] ** 2, (reach / 2) ** 2))
+    return _over((np.maximum(spans[..., 1] - tallest, 0) * contacts).max(axis=1), 0.15 * tick)

@@ -1,0 +1,28 @@
+"""What keys, a gamepad and the cues of a show all become."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from gambol.model.tone import Tone
+from puppets.colours import Colour
+
+
+@dataclass(frozen=True)
+class Command:
+    """An order to one actor. What is left at `None` does not change."""
+
+    actor: str
+    speed: float | None = None  # m/s; alone, it leaves the choice of gait to the animal
+    gait: str | None = None  # alone, at that gait's usual speed
+    gait_number: int | None = None  # 0 stands; 1, 2, … are the actor's natural gaits, slowest first
+    faster: float | None = None  # notches up or down from the speed last asked for, kept within its range
+    turn: float | None = None  # degrees to the left, added to any turn under way
+    steer: float | None = None  # from -1 (hard right) to 1 (hard left), held until the next such order
+    colour: Colour | None = None
+    do: str | None = None  # a move's name, "attach", "detach", "fall", "shove", or "mount" (which also dismounts)
+    to: str | None = None  # the actor to attach to
+    strength: float | None = None  # of a shove; 1 or more fells
+    direction: float | None = None  # in which a shove sends it, in degrees to the left of its heading
+    tone: Tone | None = None
+    by_user: bool = False  # takes the actor off its cues

@@ -1,0 +1,98 @@
+"""One moment of a show: all that a screen or a file needs to know."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from gaits.terrain import Ground
+from gambol.model.commands import Command
+from gambol.model.obstacles import BARE, Setting
+from puppets import Pose, Puppet
+from puppets.colours import Colour
+from puppets.rotations import Array
+
+if TYPE_CHECKING:
+    from gambol.model.herd_state import HerdState
+
+
+@dataclass(frozen=True, eq=False)
+class Footfall:
+    """A foot's landing: a hoofbeat and a hoofprint."""
+
+    time: float
+    actor: str
+    leg: str
+    place: Array  # (3,) the middle of the print
+    heading: float  # degrees to the left of +Z
+    size: float  # the print's length in metres
+    speed: float  # the actor's, m/s
+
+
+@dataclass(frozen=True, eq=False)
+class ActorState:
+    """One actor at one moment."""
+
+    name: str
+    pose: Pose  # in the world; `pose.puppet` is its puppet
+    colour: Colour  # of its coat
+    gait: str  # a gait's name, or what it does instead: a move's name, "riding", "falling", "lying"
+    contacts: tuple[bool, ...]  # for each of `pose.puppet.legs`
+    heading: float = 0.0  # degrees to the left of +Z, free of the gait's sway, and not wrapped
+    speed: float = 0.0  # m/s
+    hz: float = 0.0  # strides a second; 0 when not stepping
+    stride: float = 0.0  # its length in metres
+    phase: float = 0.0  # of the stride, 0 to 1
+    lead: str | None = None  # "left" or "right" in a gait that has one
+    rides: str | None = None  # the actor that it sits on
+    saddled: bool = False  # it wears the tack of its first seat
+    reins: Array | None = None  # (2, 2, 3) in the world: left and right, from this rider's hand to the bit
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    time: float
+    figures: tuple[ActorState, ...]  # the same actors in the same order all through a show
+    ground: Ground
+    footfalls: tuple[Footfall, ...] = ()  # the most recent ones up to `time`, oldest first, bounded in number
+    herds: tuple[HerdState, ...] = ()  # their members are not among `figures`
+    setting: Setting = BARE
+
+    @property
+    def names(self) -> list[str]:
+        """Of every actor: the figures, then the members of each herd."""
+        return [figure.name for figure in self.figures] + [name for herd in self.herds for name in herd.looks.names]
+
+    def actor(self, number: int) -> ActorState:
+        """The one that is `number` among `names`."""
+        if number < len(self.figures):
+            return self.figures[number]
+        number -= len(self.figures)
+        for herd in self.herds:
+            if number < len(herd):
+                return herd.figure(number)
+            number -= len(herd)
+        raise IndexError("no such actor")
+
+    def puppet_of(self, name: str) -> Puppet:
+        """For a member of a herd, that of the whole herd."""
+        own = [figure.pose.puppet for figure in self.figures if figure.name == name]
+        herds = [herd.puppet for herd in self.herds if herd.name == name.rpartition("_")[0]]
+        return (own or herds or [self.actor(0).pose.puppet])[0]
+
+    guides: Array | None = None  # (line, 10) to draw: its two ends, radius and colour. Their number never changes
+
+
+class Source(Protocol):
+    """What a screen plays: a stage, or a clip."""
+
+    title: str
+    seconds: float  # a fitting length for an export or a film
+
+    def at(self, time: float) -> Snapshot:
+        """The moment `time` seconds in. Times must not go back, except after `restart`."""
+
+    def send(self, command: Command) -> None:
+        """Obey from the next fixed step on. Raises `GambolError` with a line to show if it cannot."""
+
+    def restart(self) -> None: ...

@@ -1,0 +1,170 @@
+"""A standing pose for a file's skeleton: upright, facing +Z, with flat feet and its arms held clear of the trunk.
+
+Flesh is grown in this pose, and a retargeted joint turns as far from its rest as the file's does from this. The
+file's own zero pose is no use as it comes: it may be a T or an A, have splayed legs, lie on its back, or have every
+bone along one axis.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import numpy as np
+
+from gambol.formats.bvh_file import Recording
+from gambol.rigs.joint_map import SIDES, Roles
+from gambol.rigs.vectors import FORWARD, LEFT, UP, mean_rotation, swing, unit
+from puppets.rotations import Array, apply, from_vector, inverse
+
+LEG, ARM = ("hip", "knee", "ankle"), ("shoulder", "elbow", "wrist")
+
+
+class Standing:
+    """Each joint's rotation in the world, and the places that follow from them, in the file's units."""
+
+    def __init__(self, file: Recording, local: Array) -> None:
+        self.file, self.turns = file, local.copy()
+        self.turns[0] = np.eye(3)
+        for joint, parent in enumerate(file.parents[1:], 1):
+            self.turns[joint] = self.turns[parent] @ local[joint]
+
+    @property
+    def places(self) -> Array:
+        places = apply(self.turns[list(self.file.parents)], self.file.bones)
+        places[0] = 0
+        for joint, parent in enumerate(self.file.parents[1:], 1):
+            places[joint] += places[parent]
+        return places
+
+    def way(self, upper: int, lower: int) -> Array:
+        places = self.places
+        return unit(places[lower] - places[upper])
+
+    def turn(self, joint: int, rotation: Array) -> None:
+        """Turn `joint` and all below it, in the world."""
+        branch = self.file.below(joint)
+        self.turns[branch] = rotation @ self.turns[branch]
+
+    def aim(self, upper: int, lower: int, way: Array) -> None:
+        self.turn(upper, swing(self.way(upper, lower), unit(way)))
+
+
+def opens_with_a_pose(file: Recording) -> bool:
+    """Whether the first frame is a calibration pose, as in CMU's files: many joints leap from it, and never again."""
+    if len(file) < 10 or file.fps < 20:
+        return False
+    local = file.local(slice(10))
+    cosines = (np.einsum("fjab,fjab->fj", local[1:], local[:-1]) - 1) / 2
+    steps = np.degrees(np.arccos(cosines.clip(-1, 1)))
+    return bool((steps[0] > 15).sum() >= 4 and steps[0].sum() > 6 * steps[1:].sum(axis=1).max())
+
+
+def stand(file: Recording, roles: Roles, own: bool, up: Array) -> Standing:
+    """`up` is in the file's axes. A file of our `own` already stands in its zero pose."""
+    frames = file.sample()
+    person = all(f"{side}_{part}" in roles for side in SIDES for part in LEG)
+    # Feet are levelled by the motion, so a calibration pose is only trusted further than the zero pose for the trunk.
+    posed = opens_with_a_pose(file) and not own
+    pose = Standing(file, file.local([0])[0] if posed else np.tile(np.eye(3), (len(file.names), 1, 1)))
+    trusted = own or _stands(pose, roles)
+    if not trusted:
+        pose = Standing(file, mean_rotation(file.local(frames)))
+    positions, rotations = file.world(frames)
+    _face_forward(pose, roles, positions, rotations, up, by_shape=person or trusted)
+    if person and not own:
+        if not trusted:
+            _unbend(pose, roles)
+        for side, outward in zip(SIDES, (LEFT, -LEFT), strict=True):
+            _straighten(pose, roles, side, outward)
+            _level_foot(pose, roles, side, positions, rotations, up)
+    return pose
+
+
+def _legs(roles: Roles) -> list[tuple[int, int]]:
+    """Hip and toe, left then right; or nothing."""
+    ends = [(roles.get(f"{side}_hip"), roles.get(f"{side}_toe", roles.get(f"{side}_hind_toe"))) for side in SIDES]
+    legs = [(hip, toe) for hip, toe in ends if hip is not None and toe is not None]
+    return legs if len(legs) == 2 else []
+
+
+def _stands(pose: Standing, roles: Roles) -> bool:
+    """Whether the legs run side by side, square to the hips, and away from the head."""
+    if not (legs := _legs(roles)):
+        return False
+    left, right = (pose.way(*leg) for leg in legs)
+    down, across = unit(left + right), pose.way(legs[1][0], legs[0][0])
+    head = roles.get("head", roles.get("chest"))
+    return bool(
+        left @ right > 0.5 and abs(down @ across) < 0.3 and (head is None or pose.way(legs[0][0], head) @ down < 0.3)
+    )
+
+
+def _face_forward(pose: Standing, roles: Roles, positions: Array, rotations: Array, up: Array, by_shape: bool) -> None:
+    hub = roles.get("pelvis", 0)
+    to_pose = pose.turns[hub] @ inverse(rotations[:, hub])
+    upward = unit(apply(to_pose, up).mean(axis=0))
+    travel = apply(to_pose[1:], np.diff(positions[:, hub], axis=0)).sum(axis=0)
+    left = np.cross(upward, travel)
+    if legs := _legs(roles):
+        left = pose.way(legs[1][0], legs[0][0])
+        if by_shape:
+            upward = -unit(sum(pose.way(*leg) for leg in legs) + np.zeros(3))
+            if "head" in roles and pose.way(hub, roles["head"]) @ upward > 0.7:
+                upward = unit(upward + 2 * pose.way(hub, roles["head"]))
+    upward = _on_axis(upward if upward.any() else UP)
+    for guess in (left, LEFT, FORWARD):
+        left = unit(guess - upward * (guess @ upward))
+        if left.any():
+            break
+    left = _on_axis(left)
+    forward = unit(np.cross(left, upward))
+    pose.turn(0, np.array([np.cross(upward, forward), upward, forward]))
+
+
+def _on_axis(way: Array) -> Array:
+    """Rigs are built along their axes, so a direction that is near one means it."""
+    return np.where(np.abs(way) > 0.85, np.sign(way), 0.0) if np.abs(way).max() > 0.85 else way
+
+
+def _unbend(pose: Standing, roles: Roles) -> None:
+    """Take the stoop out of a mean pose, and turn its knees and elbows to bend the usual way."""
+    back = pose.file.line_to(roles.get("head", roles.get("chest", 0)))
+    for upper, lower in pairwise(back):
+        if upper > roles["pelvis"] and pose.file.bones[lower].any():
+            pose.aim(upper, lower, UP)
+    for side, outward in zip(SIDES, (LEFT, -LEFT), strict=True):
+        for parts, bends_to in ((LEG, -FORWARD), (ARM, FORWARD)):
+            if all(f"{side}_{part}" in roles for part in parts):
+                top, middle, end = (roles[f"{side}_{part}"] for part in parts)
+                pose.aim(top, middle, outward - UP if parts is ARM else -UP)
+                along, way = pose.way(top, middle), pose.way(middle, end)
+                if way @ along < 0.98:
+                    pose.turn(top, from_vector(along * np.arctan2(np.cross(way, bends_to) @ along, way @ bends_to)))
+                pose.aim(middle, end, along)
+        ankle, toe = roles[f"{side}_ankle"], roles[f"{side}_toe"]
+        pose.aim(ankle, roles.get(f"{side}_ball", toe), FORWARD - 0.42 * UP)
+        pose.aim(roles.get(f"{side}_ball", toe), toe, FORWARD)
+
+
+def _straighten(pose: Standing, roles: Roles, side: str, outward: Array) -> None:
+    hip, ankle = roles[f"{side}_hip"], roles[f"{side}_ankle"]
+    pose.aim(hip, ankle, 0.04 * outward - UP)
+    if all(f"{side}_{part}" in roles for part in ARM):
+        pose.aim(roles[f"{side}_shoulder"], roles[f"{side}_elbow"], 0.7 * outward - UP)
+
+
+def _level_foot(pose: Standing, roles: Roles, side: str, positions: Array, rotations: Array, up: Array) -> None:
+    """A foot is flat when its ankle is lowest and slowest. Make that its standing pose, if it gives a likely foot."""
+    ankle, toe = roles[f"{side}_ankle"], roles[f"{side}_toe"]
+    ball = roles.get(f"{side}_ball", toe)
+    if len(positions) < 10 or toe == ankle:
+        return
+    speeds = np.linalg.norm(np.gradient(positions[:, ankle], axis=0), axis=1)
+    ranks = speeds.argsort().argsort() + (positions[:, ankle] @ up).argsort().argsort()
+    flat = ranks <= np.percentile(ranks, 15)
+    for joint, tip, slopes in ((ankle, ball, (0, 45)), (ball, toe, (-25, 25))):
+        sole_up = unit(np.median(apply(pose.turns[joint] @ inverse(rotations[flat, joint]), up), axis=0))
+        slope = np.degrees(np.arcsin(np.clip(-pose.way(joint, tip) @ sole_up, -1, 1)))
+        if joint == tip or sole_up @ UP < 0.8 or not slopes[0] <= slope <= slopes[1]:
+            return
+        pose.turn(joint, swing(sole_up, UP))

@@ -1,0 +1,194 @@
+"""The cameras that both screens and the film share. They read snapshots, and need no player."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaits.terrain import Ground
+from gambol.model.snapshot import ActorState, Snapshot
+from gambol.scene import framing
+from gambol.scene import herd_framing as herds
+from gambol.scene.damping import Damper
+from puppets.checks import choose
+from puppets.rotations import Array, X, Y, about
+
+
+@dataclass(frozen=True)
+class Shot:
+    around: float  # degrees from the actor's nose towards its left
+    above: float  # degrees over the horizon
+    fov: float  # degrees, from the bottom of the picture to the top
+    room: float  # the picture's size over that of what it frames
+    lag: float  # seconds of damping as the actor turns
+
+
+SHOTS = {
+    "follow": Shot(-62, 11, 34, 1.4, 0.9),
+    "side": Shot(-90, 3, 22, 1.3, 0.25),
+    "front": Shot(0, 5, 26, 1.3, 0.25),
+    "top": Shot(-90, 90, 30, 1.9, 0.5),
+    "orbit": Shot(-62, 16, 34, 1.4, 0.9),
+    "rider": Shot(180, 15, 62, 1.4, 0.12),
+}
+MODES = tuple(SHOTS)
+ORBIT_RATE = 15.0  # degrees a second
+SETTLED = 3.0  # seconds in which a change of shot is over
+ZOOMS = (0.25, 5.0)
+SWING, FRAME, DRIFT, HAND = 0.13, 0.25, 0.4, 0.03  # seconds of damping: between shots, framing, sway, the mouse
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    eye: Array  # (3,) in the world
+    target: Array
+    up: Array  # of unit length, square to the line of sight
+    fov: float  # degrees, from the bottom of the picture to the top
+    inside: str | None = None  # the actor whose eyes these are; a screen leaves out its head
+
+
+class Camera:
+    """Call `update` once for each picture. The first call is already framed, so a still needs only one."""
+
+    def __init__(self, mode: str = "follow") -> None:
+        self.mode = choose("camera", mode, SHOTS)
+        self._hand = np.zeros(3)  # what the mouse has added: around, above, and the logarithm of the distance
+        self._circled, self._side = 0.0, 1
+        self._dampers: dict[str, Damper] = {}
+        self._asked: tuple[object, ...] = ()
+        self._since = SETTLED  # seconds since that last changed
+        self._last: tuple[str, float, Array] | None = None  # the subject's name, the time and where it was
+
+    def next(self) -> None:
+        """Swing to the next camera, and undo what the mouse did."""
+        self.mode = MODES[(MODES.index(self.mode) + 1) % len(MODES)]
+        if "hand" in self._dampers:
+            self._dampers["shot"].shift([*self._dampers.pop("hand").value, 0, 0, 0])
+        self._hand[:], self._circled = 0.0, 0.0
+
+    def orbit(self, right: float, down: float) -> None:
+        """The mouse was dragged so many degrees. The scene turns with it."""
+        above = SHOTS[self.mode].above
+        self._hand[0] -= right
+        self._hand[1] = np.clip(above + self._hand[1] + down, -30 if self.mode == "rider" else 0, 90) - above
+
+    def zoom(self, notches: float) -> None:
+        """The wheel was turned; positive goes closer."""
+        self._hand[2] = np.clip(self._hand[2] - 0.12 * notches, *np.log(ZOOMS))
+
+    def cut(self) -> None:
+        """Make the next picture the first of a new shot, with no travel to it."""
+        self._dampers.clear()
+        self._last, self._asked, self._since = None, (), SETTLED
+
+    def update(self, snapshot: Snapshot, elapsed: float, *, selected: int = 0, aspect: float = 16 / 9) -> View:
+        """The view of actor number `selected`, `elapsed` seconds of the viewer's time after the last one."""
+        subject = framing.carrier(snapshot, snapshot.actor(selected))
+        if self._last is None:
+            self._side = framing.open_side(snapshot, subject)
+        passed = 0.0 if self._last is None else snapshot.time - self._last[1]
+        anchor = self._track(snapshot, subject, passed, elapsed)
+
+        shot = SHOTS[self.mode]
+        if snapshot.herds and self.mode in ("follow", "orbit"):
+            shot = Shot(
+                shot.around + herds.AHEAD, shot.above + herds.lift(subject), shot.fov, 1.35, shot.lag * herds.STEADY
+            )
+        if self.mode == "orbit":
+            self._circled += ORBIT_RATE * max(min(passed, elapsed), 0.0)
+        heading = self._angle("heading", [subject.heading], shot.lag, abs(passed))[0]
+        wanted = [shot.around * self._side + self._circled, shot.above, 0, shot.fov, shot.room, self.mode == "rider"]
+        around, above, zoom, fov, room, within = self._angle("shot", wanted, SWING, elapsed)
+        around, above, zoom = self._damp("hand", self._hand, HAND, elapsed) + np.array([around, above, zoom])
+        axes = _axes(heading + around, above)
+
+        half = math.tan(math.radians(fov) / 2) / room
+        corners = np.concatenate(
+            [framing.company(snapshot, subject), herds.around(snapshot, subject, anchor, selected)]
+        )
+        middle, distance = framing.fit(corners, axes, half * aspect, half)
+        closer = min(math.exp(zoom), 1.0)  # zooming in on a group closes on the actor that is selected
+        middle += (corners[:8].mean(0) - middle) * min(2 * (1 - closer) + herds.CENTRED * bool(snapshot.herds), 1)
+        # The field of view is taken out before damping, so that the subject keeps its size between shots.
+        framed = self._damp("frame", [*middle, distance * half], FRAME, self._busy(selected, aspect, passed, elapsed))
+        distance = max(framed[3] / half * math.exp(zoom), 0.1)
+        target = anchor + framed[:3]
+        eye = _clear_of(snapshot.ground, target + axes[2] * distance, target)
+
+        inside = None
+        if within > 1e-4:
+            saddle, name = _riders_eye(snapshot, subject)
+            seat = anchor + self._damp("seat", saddle - anchor, SWING, elapsed)
+            eye, target = eye + within * (seat - eye), target + within * (seat - axes[2] * 3 - target)
+            inside = name if within > 0.85 else None
+        up = np.cross(eye - target, axes[0])
+        return View(eye, target, up / np.linalg.norm(up), float(fov), inside)
+
+    def _busy(self, selected: int, aspect: float, passed: float, elapsed: float) -> float:
+        """The time that the framing moves by. In a pause it keeps still, unless the viewer has asked for a change."""
+        asked = (self.mode, selected, aspect, *self._hand)
+        self._since = self._since + elapsed if asked == self._asked or not self._asked else 0.0
+        self._asked = asked
+        return elapsed if passed or self._since < SETTLED else 0.0
+
+    def _damp(self, name: str, goal: Array | list[float], seconds: float, elapsed: float) -> Array:
+        if name not in self._dampers:
+            self._dampers[name] = Damper(goal, seconds)
+        self._dampers[name].seconds = seconds
+        return self._dampers[name].follow(goal, elapsed)
+
+    def _angle(self, name: str, goal: list[float], seconds: float, elapsed: float) -> Array:
+        """Damp values of which the first is an angle, which goes the short way round when its goal leaps."""
+        if (damper := self._dampers.get(name)) and abs(goal[0] - damper.goal[0]) > 90:
+            damper.shift(np.eye(len(goal))[0] * 360 * round((goal[0] - damper.value[0]) / 360))
+        return self._damp(name, goal, seconds, elapsed)
+
+    def _track(self, snapshot: Snapshot, subject: ActorState, passed: float, elapsed: float) -> Array:
+        """The point under the subject, less the surge and sway of its gait.
+
+        It is carried along at the subject's speed and heading, which have no stride in them, so it never trails
+        a gallop. Only what that leaves over is damped.
+        """
+        place = framing.underfoot(snapshot, subject)
+        name, _, before = self._last or (subject.name, 0.0, place)
+        self._last = (subject.name, snapshot.time, place)
+        size = float(np.ptp(framing.bounds(subject.pose.puppet), axis=0).max())
+        stray = self._dampers.setdefault("stray", Damper(np.zeros(3), DRIFT))
+        glide = self._dampers.setdefault("glide", Damper(np.zeros(3), SWING))
+        if name != subject.name:
+            glide.shift(before - place)
+            glide.goal = np.zeros(3)
+        elif passed > 0 and np.linalg.norm(place - before) < 0.25 * size + 3 * max(subject.speed, 5) * passed:
+            forward = about(Y, np.radians(subject.heading))[:, 2] * {"back": -1, "falling": 0}.get(subject.gait, 1)
+            stray.follow(stray.goal + (place - before - forward * subject.speed * passed) * [1, 0, 1], passed)
+        leash = 0.3 * size
+        x, _, z = place + leash * np.tanh((stray.caught_up - stray.goal) / leash)
+        return np.array([x, snapshot.ground.ramp(x, z), z]) + glide.follow(np.zeros(3), elapsed)
+
+
+def _axes(around: float, above: float) -> Array:
+    """The camera's right, up and backward, as rows."""
+    return (about(Y, np.radians(around)) @ about(X, -np.radians(above))).T
+
+
+def _clear_of(ground: Ground, eye: Array, target: Array) -> Array:
+    """Lift `eye` until no hill stands between it and `target`."""
+    shares = np.linspace(0.3, 1, 8)
+    x, y, z = (target + shares[:, None] * (eye - target)).T
+    clearance = ground.riser + 0.04 * np.linalg.norm(eye - target) * shares
+    return eye + np.array([0, max(((ground.ramp(x, z) + clearance - y) / shares).max(), 0), 0])
+
+
+def _riders_eye(snapshot: Snapshot, subject: ActorState) -> tuple[Array, str | None]:
+    """Where the rider's eyes are, and whose they are. With no rider: over the seat, or else the subject's own."""
+    rider, puppet = framing.rider_of(snapshot, subject), subject.pose.puppet
+    if rider is None and puppet.seats:
+        seat = puppet.seats[0]
+        place = subject.pose.positions[seat.joint] + subject.pose.rotations[seat.joint] @ seat.place
+        return place + np.array([0, 0.65 * puppet.hip_height, 0]), None
+    seer = rider or subject
+    names, places = seer.pose.puppet.names, seer.pose.puppet.places
+    head = names.index("head") if "head" in names else int(places[:, 1].argmax())
+    return seer.pose.positions[head] + np.array([0, 0.1 * seer.pose.puppet.hip_height, 0]), seer.name

@@ -1,0 +1,108 @@
+"""What a camera should keep in the picture, measured so that it does not swing with the stride."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+
+from gambol.model.snapshot import ActorState, Snapshot
+from puppets import Puppet
+from puppets.easing import smoothstep
+from puppets.rotations import Array, Y, about
+
+CORNERS = np.array(list(product((0, 1), repeat=3)))
+COMPANY = (12.0, 18.0)  # metres over which an actor that goes the same way drops out of the picture
+BYSTANDER = (3.5, 6.0)  # the same for one that does not, such as a fallen rider
+DOWN = ("falling", "lying")
+HEADROOM = 1.5  # times what an actor rises by, as the damped camera comes late
+
+
+@lru_cache(maxsize=64)
+def bounds(puppet: Puppet) -> Array:
+    """(2, 3): the low and high corner of the puppet at rest, from the point of the ground under its root."""
+    points = [puppet.places]
+    for blob in puppet.blobs:
+        reach = np.linalg.norm(blob.rotation * blob.radii, axis=1)
+        points.append(puppet.places[blob.joint] + blob.centre + [reach, -reach])
+    cloud = np.concatenate(points) - puppet.places[0] * [1, 0, 1]
+    stride = max(0.45 * puppet.hip_height, 0.05)  # room for swinging legs
+    return np.array([np.minimum(cloud.min(0), [-0.05, 0, -stride]), np.maximum(cloud.max(0), [0.05, 0.1, stride])])
+
+
+def carrier(snapshot: Snapshot, figure: ActorState) -> ActorState:
+    """The actor that takes `figure` along: its mount, or itself."""
+    while figure.rides is not None:
+        figure = next(other for other in snapshot.figures if other.name == figure.rides)
+    return figure
+
+
+def rider_of(snapshot: Snapshot, figure: ActorState) -> ActorState | None:
+    return next((other for other in snapshot.figures if other.rides == figure.name), None)
+
+
+def underfoot(snapshot: Snapshot, figure: ActorState) -> Array:
+    """The point of the smoothed ground under the root."""
+    x, _, z = figure.pose.root
+    return np.array([x, snapshot.ground.ramp(x, z), z])
+
+
+def box(snapshot: Snapshot, figure: ActorState) -> Array:
+    """(8, 3): the corners of a box round `figure` and its rider, from the point under it."""
+    puppet, rider = figure.pose.puppet, rider_of(snapshot, figure)
+    low, high = bounds(puppet).copy()
+    top = figure.pose.positions[:, 1].max()
+    if rider is not None:
+        top = max(top, rider.pose.positions[:, 1].max())
+        if puppet.seats:
+            seat, person = puppet.seats[0], rider.pose.puppet
+            high[1] = max(
+                high[1], puppet.places[seat.joint, 1] + seat.place[1] + bounds(person)[1, 1] - person.hip_height
+            )
+    origin, turn = underfoot(snapshot, figure), about(Y, np.radians(figure.heading))
+    # The slack is more than any gait's bounce, so only a rear or a leap makes the box taller.
+    high[1] += HEADROOM * max(top - origin[1] - 1.02 * high[1], 0)
+    if figure.gait in DOWN:
+        joints = (figure.pose.positions - origin) @ turn
+        low, high = np.minimum(low, joints.min(0) * [1, 0, 1]), np.maximum(high, joints.max(0))
+    return (low + CORNERS * (high - low)) @ turn.T
+
+
+def company(snapshot: Snapshot, subject: ActorState) -> Array:
+    """(n, 3): the corners of `subject`'s box, then those of the actors near it, from the point under it."""
+    own, origin = box(snapshot, subject), underfoot(snapshot, subject)
+    corners = [own]
+    for other in snapshot.figures:
+        if other is subject or other.rides is not None:
+            continue
+        apart = underfoot(snapshot, other) - origin
+        abreast = other.gait not in DOWN and np.cos(np.radians(other.heading - subject.heading)) > 0.8
+        near, far = COMPANY if abreast else BYSTANDER
+        weight = smoothstep((far - np.linalg.norm(apart)) / (far - near))
+        if weight > 0:
+            corners.append(own + weight * (box(snapshot, other) + apart - own))
+    return np.concatenate(corners)
+
+
+def open_side(snapshot: Snapshot, subject: ActorState) -> int:
+    """1 to watch from the subject's right, or -1 from its left if from the right the tall would hide the small."""
+    group = [
+        f for f in snapshot.figures if f.rides is None and np.linalg.norm(f.pose.root - subject.pose.root) < COMPANY[0]
+    ] or [subject]
+    left = np.array([figure.pose.root for figure in group]) @ about(Y, np.radians(subject.heading))[:, 0]
+    heights = np.array([bounds(figure.pose.puppet)[1, 1] for figure in group])
+    return -1 if (left - left.mean()) @ (heights - heights.mean()) < -0.5 else 1
+
+
+def fit(corners: Array, axes: Array, half_width: float, half_height: float) -> tuple[Array, float]:
+    """Where to look, and from how far, to see `corners` in the middle of the picture.
+
+    `axes` has the camera's right, up and backward as rows. The halves are tangents of half the field of view.
+    """
+    seen = corners @ axes.T
+    halves = np.array([half_width, half_height])
+    # Push each side of the view's pyramid in until it touches a corner; the eye is where opposite sides meet.
+    high, low = (seen[:, :2] + halves * seen[:, 2:]).max(0), (seen[:, :2] - halves * seen[:, 2:]).min(0)
+    depth = (seen[:, 2].max() + seen[:, 2].min()) / 2
+    return np.append((high + low) / 2, depth) @ axes, float(((high - low) / (2 * halves)).max() - depth)

@@ -1,0 +1,93 @@
+"""The one table of keys. It drives what a key does, the help on screen and the table in the docs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+PAGE, WINDOW, CAVE = "vpython", "window", "cave"
+EVERYWHERE = (PAGE, WINDOW, CAVE)
+
+
+@dataclass(frozen=True)
+class KeyAction:
+    """What a key asks for. The keys of a pair share a name and differ in value."""
+
+    name: str
+    value: float = 0
+    repeats: bool = False  # acts again while the key is kept down
+    held: bool = False  # lasts until the key is let go; see `Player.holding`
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the help. Keys are named as `pygame.key.name` names them."""
+
+    does: str
+    keys: Mapping[str, KeyAction]
+    screens: tuple[str, ...] = EVERYWHERE
+
+    @property
+    def caps(self) -> tuple[str, ...]:
+        """What is printed on its keys."""
+        return tuple(_CAPS.get(key, key) for key in self.keys)
+
+
+_CAPS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc", "f11": "F11"} | {
+    key: key.title() for key in ("space", "tab", "backspace")
+}
+
+
+def _pair(name: str, plus: str, minus: str, *, repeats: bool = False, held: bool = False) -> dict[str, KeyAction]:
+    return {plus: KeyAction(name, 1, repeats, held), minus: KeyAction(name, -1, repeats, held)}
+
+
+TABLE = (
+    Row("pause, resume", {"space": KeyAction("pause")}),
+    Row("one frame on, back", _pair("frame", ".", ",", repeats=True)),
+    Row("that gait, slowest first", {str(number): KeyAction("gait", number) for number in range(1, 5)}),
+    Row("stand", {"0": KeyAction("gait", 0)}),
+    Row("faster, slower", _pair("faster", "up", "down", repeats=True)),
+    Row("steer", _pair("steer", "left", "right", held=True)),
+    Row("next actor", {"tab": KeyAction("actor")}),
+    Row("next actor, past the rest of a herd", {"u": KeyAction("herd")}),
+    Row("rear, buck, jump", {"r": KeyAction("rear"), "b": KeyAction("buck"), "j": KeyAction("jump")}),
+    Row("mount or dismount", {"m": KeyAction("mount")}),
+    Row(
+        "shove, shove hard, fall", {"x": KeyAction("shove", 0.6), "z": KeyAction("shove", 1.3), "g": KeyAction("fall")}
+    ),
+    Row("slow motion, to a tenth; back", _pair("slow", "[", "]")),
+    Row("next camera", {"c": KeyAction("camera")}),
+    Row("skeleton with joint names", {"k": KeyAction("skeleton")}),
+    Row("hoofprints", {"t": KeyAction("prints")}),
+    Row("colour the legs by side", {"l": KeyAction("sides")}),
+    Row("skin, blobs or skeleton", {"v": KeyAction("look")}, (WINDOW, CAVE)),
+    Row("mute the hoofbeats", {"n": KeyAction("mute")}, (WINDOW, CAVE)),
+    Row("full screen", {"f": KeyAction("full_screen"), "f11": KeyAction("full_screen")}, (WINDOW, CAVE)),
+    Row("save a picture", {"p": KeyAction("picture")}, (WINDOW, CAVE)),
+    Row("move the eye forward, back", _pair("eye_forward", "w", "s", held=True), (CAVE,)),
+    Row("move the eye left, right", _pair("eye_left", "a", "d", held=True), (CAVE,)),
+    Row("move the eye up, down", _pair("eye_up", "e", "q", held=True), (CAVE,)),
+    Row("help", {"h": KeyAction("help")}),
+    Row("restart", {"backspace": KeyAction("restart")}),
+    Row("quit", {"escape": KeyAction("quit")}),
+)
+
+
+def rows(screen: str) -> tuple[Row, ...]:
+    """The help for one screen."""
+    return tuple(row for row in TABLE if screen in row.screens)
+
+
+def actions(screen: str) -> dict[str, KeyAction]:
+    """Each key that works on one screen, with what it asks for."""
+    return {key: action for row in rows(screen) for key, action in row.keys.items()}
+
+
+def markdown() -> str:
+    """The table as the docs print it."""
+    lines = ["| key | does | screens |", "|---|---|---|"]
+    for row in TABLE:
+        where = "all" if row.screens == EVERYWHERE else ", ".join(row.screens)
+        lines.append(f"| {' '.join(f'`{cap}`' for cap in row.caps)} | {row.does} | {where} |")
+    return "\n".join(lines)

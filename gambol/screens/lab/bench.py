@@ -1,0 +1,198 @@
+"""What is being worked on: a puppet, its pace, its style and that style's history. It knows no screen."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import gaits
+from gaits import Style
+from gaits.styles import files
+from gaits.styles.bound_style import chains
+from gaits.styles.controls import CONTROLS, FOREMOST, STEPS
+from gaits.styles.mixing import mixed
+from gaits.styles.style import LEGS, build_of, condensed
+from gambol.screens.lab.cycle import BY_NAME, Cycle
+from gambol.screens.lab.playhead import Playhead
+from puppets import GambolError, Puppet
+from puppets.skeleton import other_side
+
+UNDOS = 500
+SHOWN_FIRST = 8
+
+
+@dataclass(frozen=True)
+class Version:
+    """A step in the history."""
+
+    style: Style = field(default_factory=Style)
+    origin: str | None = None  # the name or whole path of the style that it was opened from, or saved to
+
+
+@dataclass(frozen=True)
+class Row:
+    """One slider of a control: the legs that it sets, and the one that it shows."""
+
+    label: str
+    legs: tuple[str, ...]
+    shown: str
+
+
+def origin_of(name: str | Path) -> str:
+    return str(Path(name).resolve()) if str(name).lower().endswith(".toml") else str(name)
+
+
+class Bench:
+    """Edits show at once; `commit` makes all since the last one a single step of the history."""
+
+    def __init__(self, puppet: Puppet, speed: float | None = None, gait: str | None = None, fps: float = 24) -> None:
+        stride = gaits.stride(puppet, speed, gait)
+        if not stride.speed:
+            why = (
+                "needs a speed above 0" if len(gaits.ranges(puppet)) > 1 else f"needs gaits, and {puppet.name} has none"
+            )
+            raise GambolError(f"the lab {why}")
+        self.puppet, self.legs, self.playhead = puppet, LEGS[build_of(puppet)], Playhead(fps)
+        self.natural = self.cycle = Cycle(stride)
+        self.now = self._committed = Version()
+        self.stored: dict[str | None, Style] = {None: Style()}  # what each origin holds
+        self._undos: deque[Version] = deque(maxlen=UNDOS)
+        self._redos: list[Version] = []
+        self._apart = {"sides": False, "pairs": False}
+        self._belt = 0.0
+        lacking = {name for name, channel in BY_NAME.items() if not chains(puppet, channel)}
+        self.controls = {key: control for key, control in CONTROLS.items() if control.group not in lacking}
+        self.foremost = [key for key in FOREMOST if key in self.controls][:SHOWN_FIRST]
+
+    @property
+    def style(self) -> Style:
+        return self.now.style
+
+    @property
+    def unsaved(self) -> bool:
+        return self.style != self.stored.get(self.now.origin)
+
+    @property
+    def phase(self) -> float:
+        """Strides since frame 0."""
+        return self.playhead.time / self.cycle.stride.seconds
+
+    @property
+    def belt(self) -> float:
+        """Metres that the treadmill has run."""
+        return self._belt + self.playhead.time * self.cycle.velocity[2]
+
+    def pace(self, speed: float | None, gait: str) -> None:
+        self.natural = Cycle(gaits.stride(self.puppet, speed, gait))
+        self._show(self.now)
+
+    def rows(self, key: str) -> list[Row]:
+        """One for all legs while they are linked."""
+        on_feet = CONTROLS[key] in STEPS
+        sides = ("left", "right") if CONTROLS[key].sided and not self.linked("sides") else ("",)
+        pairs = ("fore", "hind") if on_feet and not self.linked("pairs") else ("",)
+        rows = []
+        for pair in pairs:
+            for side in sides:
+                legs = tuple(leg for leg in self.legs if leg.startswith(side) and leg.endswith(pair))
+                by_fore = on_feet or getattr(BY_NAME.get(CONTROLS[key].group), "by_fore", True)
+                shown = next((leg for leg in legs if leg.endswith("fore") == by_fore), legs[0])
+                rows.append(Row(f"{side} {pair}".strip(), legs, shown))
+        return rows
+
+    def set(self, key: str, value: float, legs: tuple[str, ...] | None = None) -> None:
+        """On those legs, or on all."""
+        style, chosen = self.style, legs or self.legs
+        kept = {at: each for at, each in style.values.items() if at[1] != key}
+        own = condensed([key], self.legs, lambda _, leg: value if leg in chosen else style.value(key, leg))
+        self._apart = {what: not self.linked(what) for what in self._apart}  # sliders stay apart as their values cross
+        self.restyle(replace(style, values=kept | own))
+
+    def linked(self, what: str) -> bool:
+        """Whether one slider serves both `sides`, or both `pairs` of legs."""
+        return not self._apart[what] and self._evened(what) == self.style
+
+    def link(self, what: str, linked: bool) -> None:
+        """Linking gives the right side the left one's values, or the hind legs those of the forelegs."""
+        self._apart[what] = not linked
+        if linked:
+            self.restyle(self._evened(what))
+
+    def restyle(self, style: Style) -> None:
+        self._show(replace(self.now, style=style))
+
+    def blend(self, base: Style, other: Style, weight: float) -> None:
+        mix = mixed([(base, 1), (other, weight)]).on(self.puppet)
+        values = {at: round(value, 4) for at, value in mix.values.items()}
+        self.restyle(replace(base, values=values, stretch=mix.stretch).on(self.puppet))
+
+    def open(self, name: str | Path) -> None:
+        style, origin = files.load(name).on(self.puppet), origin_of(name)
+        self.stored[origin] = style
+        self._start(Version(style, origin))
+
+    def reset(self) -> None:
+        self._start(Version())
+
+    def randomise(self, seed: int) -> None:
+        style = gaits.styles.random(seed).on(self.puppet)
+        self._start(Version(replace(style, values={at: v for at, v in style.values.items() if at[1] in self.controls})))
+
+    def saved_as(self, style: Style, path: Path) -> None:
+        self.commit()
+        self.now = self._committed = Version(replace(style, name=path.stem), origin_of(path))
+        self.stored[self.now.origin] = self.style
+
+    def commit(self) -> None:
+        if self.now != self._committed:
+            self._undos.append(self._committed)
+            self._committed, self._redos = self.now, []
+
+    def forget(self) -> None:
+        """Make the present the start of the history."""
+        self.commit()
+        self._undos.clear()
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undos) or self.now != self._committed
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._redos) and self.now == self._committed
+
+    def undo(self) -> None:
+        self.commit()
+        if self._undos:
+            self._redos.append(self._committed)
+            self._committed = self._undos.pop()
+            self._show(self._committed)
+
+    def redo(self) -> None:
+        if self.can_redo:
+            self._undos.append(self._committed)
+            self._committed = self._redos.pop()
+            self._show(self._committed)
+
+    def _start(self, version: Version) -> None:
+        self.commit()
+        self._apart = dict.fromkeys(self._apart, False)
+        self._show(version)
+        self.commit()
+
+    def _evened(self, what: str) -> Style:
+        def value(key: str, leg: str) -> float:
+            if what == "sides":
+                return self.style.value(key, other_side(leg) if leg.startswith("right") else leg)
+            return self.style.value(key, leg.replace("hind", "fore") if CONTROLS[key] in STEPS else leg)
+
+        return replace(self.style, values=condensed(self.style.keys, self.legs, value))
+
+    def _show(self, version: Version) -> None:
+        """A stride of another length renumbers the frames, so that the puppet goes on from the same phase."""
+        natural, belt = self.natural.stride, self.belt
+        cycle = Cycle(gaits.stride(self.puppet, natural.speed, natural.gait, style=version.style))
+        self.playhead.clock *= cycle.stride.seconds / self.cycle.stride.seconds
+        self.now, self.cycle = version, cycle
+        self._belt += belt - self.belt

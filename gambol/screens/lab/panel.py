@@ -1,0 +1,125 @@
+"""The panel beside the picture: the file, the history, the pace, the links, and under them the sliders."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from slimgui import imgui
+
+import gaits
+from gambol import formats
+from gambol.screens.lab import theme
+from gambol.screens.lab.bench import Bench
+from gambol.screens.lab.dialogs import Dialogs
+from gambol.screens.lab.saving import Keeper
+from gambol.screens.lab.scene import Scene
+from gambol.screens.lab.sliders import Sliders
+from gambol.screens.lab.widgets import Fields, button, choice, note
+from puppets import GambolError
+
+FOOT = 36  # points kept for the last message
+GREETING = "Drag a slider, or type any number beside it. A right click puts it back at rest."
+
+
+class Panel:
+    def __init__(self, bench: Bench, keeper: Keeper, scene: Scene, fields: Fields) -> None:
+        self.bench, self.keeper, self.scene, self.fields = bench, keeper, scene, fields
+        self.sliders, self.dialogs = Sliders(bench, fields), Dialogs(bench, keeper, fields, self.say)
+        self.message, self._is_fault = GREETING, False
+        self._suffixes, self._suffix = sorted(formats.WRITTEN, key=lambda suffix: suffix != ".glb"), 0
+        self._seed = 0
+
+    def say(self, message: str, is_fault: bool = False) -> None:
+        self.message, self._is_fault = message, is_fault
+
+    def save(self) -> None:
+        try:
+            self.dialogs.save()
+        except GambolError as error:
+            self.say(str(error), is_fault=True)
+
+    def export(self) -> None:
+        try:
+            self.say(self.keeper.export(self._suffixes[self._suffix], in_place=not self.scene.travel))
+        except GambolError as error:
+            self.say(str(error), is_fault=True)
+
+    def draw(self) -> None:
+        bench = self.bench
+        with theme.sized(theme.LARGE):
+            imgui.text(bench.style.name[:24])
+        imgui.same_line(spacing=10)
+        imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 5)
+        imgui.text_disabled(f"on the {bench.puppet.name}" + ", not saved" * bench.unsaved)
+        self._files()
+        self._history()
+        self._pace()
+        self._links()
+        imgui.separator()
+        imgui.begin_child("sliders", (imgui.get_content_region_avail()[0] + 10, -FOOT))
+        self.sliders.draw()
+        imgui.end_child()
+        imgui.separator()
+        note(self.message, theme.FAULT if self._is_fault else theme.TEXT)
+
+    def _files(self) -> None:
+        for label, tip, deed in (
+            ("Open", "A shipped style, or a file (Ctrl+O)", self.dialogs.open),
+            ("Save", "Ctrl+S", self.save),
+            ("Save as", "Ctrl+Shift+S", self.dialogs.save_as),
+            ("Export loop", "One stride at this frame rate, into the working folder (Ctrl+E)", self.export),
+        ):
+            if button(label, tip):
+                deed()
+            imgui.same_line(spacing=4)
+        self._suffix = choice("format", self._suffix, [suffix[1:] for suffix in self._suffixes], -1)
+
+    def _history(self) -> None:
+        bench = self.bench
+        for label, tip, deed, enabled in (
+            ("Undo", "Ctrl+Z", bench.undo, bench.can_undo),
+            ("Redo", "Ctrl+Y", bench.redo, bench.can_redo),
+            ("Reset", "Every slider back at rest", bench.reset, True),
+            ("Blend", "Mix another style in", self.dialogs.blend, True),
+            ("Random", "The style of the next seed", lambda: self._randomise(self._seed + 1), True),
+        ):
+            if button(label, tip, enabled=enabled):
+                deed()
+            imgui.same_line(spacing=4)
+        if (seed := self.fields.number("seed", str(self._seed), -1)) is not None:
+            self._randomise(round(seed))
+        imgui.set_item_tooltip("The seed; one seed always gives one style")
+
+    def _randomise(self, seed: int) -> None:
+        self._seed = seed
+        self.bench.randomise(seed)
+
+    def _pace(self) -> None:
+        bench, stride = self.bench, self.bench.natural.stride
+        ranges = {gait: span for gait, span in gaits.ranges(bench.puppet).items() if span[1]}
+        gait = list(ranges)[choice("gait", list(ranges).index(stride.gait), list(ranges), 88, "The gait")]
+        imgui.same_line()
+        low, high = max(ranges[gait][0], 0.02 * ranges[gait][1]), ranges[gait][1]
+        usual = gaits.stride(bench.puppet, None, gait).speed
+        speed = self.fields.slider("speed", round(stride.speed, 3), (low, high), round(usual, 3), 2, theme.TEXT)
+        imgui.set_item_tooltip("The speed in m/s. It is no part of the style.")
+        if gait != stride.gait:
+            bench.pace(None, gait)
+        elif speed is not None and speed != stride.speed:
+            bench.pace(min(max(speed, low), high), gait)
+
+    def _links(self) -> None:
+        bench = self.bench
+        links = {"sides": ("Link left, right", "Linking gives the right side the left one's values")}
+        if len(bench.legs) > 2:
+            links["pairs"] = "Link fore, hind", "Linking gives the hind feet the forefeet's values"
+        for what, (label, tip) in links.items():
+            changed, linked = imgui.checkbox(label, bench.linked(what))
+            imgui.set_item_tooltip(tip)
+            if changed:
+                bench.link(what, linked)
+            imgui.same_line(spacing=10)
+        changed, stretch = imgui.checkbox("Stretch", bench.style.stretch)
+        imgui.set_item_tooltip("Legs lengthen to reach, where otherwise the body would come down to them")
+        if changed:
+            bench.restyle(replace(bench.style, stretch=stretch))

@@ -1,0 +1,142 @@
+"""What `gambol info` knows of a puppet, a show, a move or a BVH file, as plain values that JSON can hold."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import gaits
+from gaits.terrain import NAMED, Slope
+from gambol.model.show import Cue, Show
+from gambol.stage.sources import FOLDERS
+from puppets import Puppet, files
+from puppets.colours import Colour
+from puppets.move import Move
+
+if TYPE_CHECKING:
+    from gambol.capture.opening import Capture
+
+Facts = dict[str, Any]
+
+
+def built_in() -> Facts:
+    return {f"{kind}s": files.built_in(folder) for kind, folder in FOLDERS.items()} | {"grounds": list(NAMED)}
+
+
+def of_puppet(puppet: Puppet) -> Facts:
+    joints = [
+        {
+            "name": joint.name,
+            "parent": puppet.names[joint.parent] if joint.parent >= 0 else None,
+            "limits": joint.limits.tolist(),
+            "mass": joint.mass,
+            "centre": (joint.centre + 0.0).tolist(),
+            "inertia": ((joint.inertia + joint.inertia.T) / 2 + 0.0).tolist(),
+        }
+        for joint in puppet.joints
+    ]
+    return {
+        "name": puppet.name,
+        "mass": round(puppet.mass, 9),
+        "hip_height": puppet.hip_height,
+        "gaits": {gait: [float(speed) for speed in span] for gait, span in gaits.ranges(puppet).items()},
+        "joints": joints,
+    }
+
+
+def of_stride(stride: gaits.Stride, fps: float) -> Facts:
+    """A puppet that stands has no frames to a stride."""
+    return {
+        "gait": stride.gait,
+        "speed": float(stride.speed),
+        "length": float(stride.length),
+        "hz": float(stride.hz),
+        "duty": stride.duty,
+        "phases": stride.phases,
+        "fps": fps,
+        "frames": stride.frames(fps) if stride.hz else 0,
+        "offset": float(stride.offset(fps)),
+    } | ({} if stride.style is None else {"style": of_style(stride.style.on(stride.puppet))})
+
+
+def of_style(style: gaits.Style) -> Facts:
+    values = {f"{side}.{key}".lstrip("."): value for (side, key), value in style.values.items()}
+    return {"name": style.name, "about": style.about, "stretch": style.stretch, "values": values}
+
+
+def of_show(show: Show) -> Facts:
+    actors: list[Facts] = []
+    for role in show.roles:
+        if role.plays:
+            actors.append({"name": role.name, "puppet": role.puppet.name, "plays": str(role.plays.capture.file.path)})
+            continue
+        stride = gaits.stride(role.puppet, role.speed, role.gait)
+        pace = {"gait": stride.gait, "speed": float(stride.speed)} if role.rides is None else {"rides": role.rides}
+        style = {"style": role.style.name} if role.style else {}
+        actors.append(
+            {"name": role.name, "puppet": role.puppet.name, **pace, **style}
+            | ({"count": role.breed.count} if role.breed else {})
+        )
+    names = {ground: name for name, ground in NAMED.items()}
+    ground = {"slope": show.ground.degrees} if isinstance(show.ground, Slope) else names[show.ground]
+    cues = [_of_cue(cue) for cue in show.cues]
+    return {"name": show.title, "seconds": show.seconds, "ground": ground, "actors": actors, "cues": cues}
+
+
+def _of_cue(cue: Cue) -> Facts:
+    """With the keys that it has in a show file."""
+    colours = [_hex(colour) for colour in cue.colours]
+    orders = asdict(cue.command) | {"colour": colours[0] if len(colours) == 1 else colours or None, "by_user": None}
+    return {key: value for key, value in {"at": cue.at, "every": cue.every, **orders}.items() if value is not None}
+
+
+def _hex(colour: Colour) -> str:
+    return "#" + "".join(f"{round(255 * part):02x}" for part in colour)
+
+
+def of_move(move: Move) -> Facts:
+    return {
+        "name": move.name,
+        "puppet": move.puppet.name,
+        "seconds": move.seconds,
+        "keys": move.times.tolist(),
+        "joints": [move.puppet.names[joint] for joint in np.flatnonzero(move.bent)],
+        "throw": move.throw,
+    }
+
+
+def of_capture(capture: Capture) -> Facts:
+    """Offsets are in the file's units and axes. A joint's `matches` are the puppet's joints that it drives."""
+    from gambol.capture.retargeting import matches
+
+    file, measures, body = capture.file, capture.measures, capture.body
+    roles = body.roles if capture.on is None else matches(body, capture.on)
+    joints = [
+        {
+            "name": name,
+            "parent": file.names[file.parents[joint]] if joint else None,
+            "offset": file.offsets[joint].tolist(),
+            "channels": [file.channels[column].word for column in file.columns[joint]],
+            "matches": [role for role, match in roles.items() if match == joint],
+        }
+        for joint, name in enumerate(file.names)
+    ]
+    return {
+        "name": file.path.stem,
+        "frames": len(file),
+        "frame_time": file.frame_time,
+        "fps": file.fps,
+        "seconds": len(file) / file.fps,
+        "units": measures.units,
+        "metres_per_unit": measures.metres,
+        "up": measures.up,
+        "guessed": ["units"] * measures.units_guessed + ["up"] * measures.up_guessed,
+        "read_in": str(measures),
+        "hip_height": body.puppet.hip_height,
+        "calibration_frame": capture.posed_first,
+        "on": None if capture.on is None else capture.on.name,
+        "warnings": list(file.warnings),
+        "joints": joints,
+    }

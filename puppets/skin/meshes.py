@@ -1,0 +1,122 @@
+"""Meshes bound to a puppet's joints: its skin, its blobs, and the pieces that tack is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from gambol.scene.panes import unit
+from gambol.scene.readout import side_colours
+from puppets import Puppet
+from puppets.rotations import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """In the figure at rest, with the fields of `puppets.skin.Skin`."""
+
+    vertices: Array  # (V, 3)
+    normals: Array  # (V, 3)
+    colours: Array  # (V, 3) sRGB
+    coat: Array  # (V,): how much of the actor's coat replaces the colour
+    joints: Array  # (V, 4)
+    weights: Array  # (V, 4)
+    triangles: Array  # (T, 3), anticlockwise from outside
+
+    def share(self, joints: Sequence[int]) -> Array:
+        """(V,): how much of each vertex belongs to `joints`."""
+        return (self.weights * np.isin(self.joints, joints)).sum(axis=1)
+
+
+def join(parts: Sequence[Mesh]) -> Mesh:
+    starts = np.cumsum([0] + [len(part.vertices) for part in parts])
+    arrays = {field.name: np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Mesh)}
+    arrays["triangles"] = np.concatenate([part.triangles + start for part, start in zip(parts, starts, strict=False)])
+    return Mesh(**arrays)
+
+
+def lattice(rows: int, columns: int, closed: bool = False) -> Array:
+    """(T, 3): triangles over a grid of vertices. If `closed`, the last column joins the first."""
+    here = np.arange(rows * columns).reshape(rows, columns)
+    if closed:
+        here = np.column_stack([here, here[:, 0]])
+    a, b, c, d = here[:-1, :-1], here[1:, :-1], here[1:, 1:], here[:-1, 1:]
+    return np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
+
+
+def globe(latitudes: Array, columns: int) -> tuple[Array, Array]:
+    """Vertices and triangles of a unit sphere, with rings at `latitudes` (radians from +Z)."""
+    down, around = np.meshgrid(latitudes, np.arange(columns) * 2 * np.pi / columns, indexing="ij")
+    points = np.stack([np.sin(down) * np.cos(around), np.sin(down) * np.sin(around), np.cos(down)], axis=-1)
+    return points.reshape(-1, 3), lattice(len(latitudes), columns, closed=True)
+
+
+def smooth_normals(vertices: Array, triangles: Array) -> Array:
+    a, b, c = vertices[triangles].swapaxes(0, 1)
+    normals = np.zeros(vertices.shape)
+    np.add.at(normals, triangles, np.cross(b - a, c - a)[:, None])
+    return unit(normals)
+
+
+def skin_mesh(puppet: Puppet) -> Mesh:
+    from puppets.skin import skin
+
+    made = skin(puppet)
+    return Mesh(**{field.name: getattr(made, field.name) for field in fields(Mesh)})
+
+
+def blob_mesh(puppet: Puppet) -> Mesh:
+    """Each blob as an ellipsoid on its own joint."""
+    parts = []
+    largest = max(np.median(blob.radii) for blob in puppet.blobs)
+    for blob in puppet.blobs:
+        columns = int(10 + 18 * np.median(blob.radii) / largest)
+        points, triangles = globe(np.linspace(0, np.pi, columns // 2 + 5), columns)
+        points = np.roll(points, int(np.argmax(blob.radii)) + 1, axis=1)  # the poles go at the pointed ends
+        count = len(points)
+        parts.append(
+            Mesh(
+                vertices=puppet.places[blob.joint] + blob.centre + (points * blob.radii) @ blob.rotation.T,
+                normals=unit((points / blob.radii) @ blob.rotation.T),
+                colours=np.tile(blob.colour or puppet.colour, (count, 1)),
+                coat=np.full(count, float(blob.colour is None)),
+                joints=np.full((count, 4), blob.joint),
+                weights=np.tile([1.0, 0, 0, 0], (count, 1)),
+                triangles=triangles if np.linalg.det(blob.rotation) > 0 else triangles[:, ::-1],
+            )
+        )
+    return join(parts)
+
+
+def leg_paint(puppet: Puppet) -> Array:
+    """(joint, 4): the colour of the leg that a joint is in, and that leg's side: 1 for left, -1 for right, else 0."""
+    sides = np.sign(puppet.places[:, 0] - puppet.places[0, 0])
+    colours = side_colours(puppet)
+    return np.array([(*colour, side) if colour else (0, 0, 0, 0) for colour, side in zip(colours, sides, strict=True)])
+
+
+def head_joints(puppet: Puppet) -> list[int]:
+    """The neck and all that it carries."""
+    found = [number for number, name in enumerate(puppet.names) if name in ("neck", "head")]
+    for number, parent in enumerate(puppet.parents):
+        found += [number] * (parent in found)
+    return found
+
+
+def coarse(mesh: Mesh, triangles: Array, cell: float) -> Array:
+    """Fewer triangles on the same vertices: those of one joint within one `cell` of a grid become one."""
+    joint = np.take_along_axis(mesh.joints, mesh.weights.argmax(axis=1)[:, None], axis=1)
+    keys = np.column_stack([np.floor(mesh.vertices / cell), joint, mesh.normals > 0])  # a thin part keeps its sides
+    _, first, group = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    merged = first[group.ravel()][triangles]
+    return merged[(merged != np.roll(merged, 1, axis=1)).all(axis=1)]
+
+
+def neighbourly(mesh: Mesh) -> Array:
+    """The triangles along a Z-order curve. Neighbours share vertices, and those are then bent only once."""
+    middles = mesh.vertices[mesh.triangles[:, 0]]
+    cells = ((middles - middles.min(axis=0)) / (np.ptp(middles, axis=0).max() + 1e-9) * 1023).astype(np.int64)
+    code = sum(((cells >> bit & 1) << 3 * bit) @ [1, 2, 4] for bit in range(10))
+    return mesh.triangles[np.argsort(code, kind="stable")]

@@ -1,0 +1,150 @@
+"""The whole lab with no window, worked through the events that pygame would give it."""
+
+import lab_spy
+import numpy as np
+import pygame
+import pytest
+from slimgui import imgui
+
+import puppets
+from gaits import styles
+from gambol.screens.gl import context
+from gambol.screens.lab.app import Lab
+from gambol.screens.lab.bench import Bench
+from gambol.screens.lab.saving import Keeper
+
+SIZE = (450, 400)  # everything is drawn at half size
+
+
+class Hands:
+    def __init__(self, lab):
+        self.lab, self.bench = lab, lab.bench
+        self.send()
+
+    def send(self, *events):
+        for kind, fields in events:
+            self.lab.gui.handle(pygame.Event(kind, fields))
+        for _ in range(max(len(events), 2)):
+            lab_spy.places.clear()
+            self.lab.frame(SIZE, 1, 1)
+
+    def at(self, name, along):
+        left, top, right, bottom = lab_spy.places[name]
+        return (left + along * (right - left)) / 2, (top + bottom) / 4
+
+    def drag(self, name, start=0.5, end=0.5):
+        ends = (pygame.MOUSEBUTTONDOWN, start), (pygame.MOUSEBUTTONUP, end)
+        self.send(*((kind, {"pos": self.at(name, along), "button": 1}) for kind, along in ends), (pygame.NOEVENT, {}))
+
+    click = drag
+
+    def press(self, key, text=""):
+        typed = [(pygame.TEXTINPUT, {"text": text})] * bool(text)
+        self.send(*typed, *((kind, {"key": key, "mod": 0}) for kind in (pygame.KEYDOWN, pygame.KEYUP)))
+
+
+@pytest.fixture
+def hands(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GAMBOL_STATE", str(tmp_path / "state"))
+    for name in lab_spy.WIDGETS:
+        monkeypatch.setattr(imgui, name, lab_spy.noting(getattr(imgui, name)))
+    try:
+        made = context.offscreen()
+    except puppets.GambolError as error:
+        pytest.skip(str(error))
+    bench = Bench(puppets.load("human"))
+    lab = Lab(made, bench, Keeper(bench, "human"), fast=True)
+    yield Hands(lab)
+    lab.gui.close()
+    made.release()
+
+
+def test_open_blend_and_random(hands):
+    bench, sneak = hands.bench, styles.load("sneak").on(hands.bench.puppet)
+    hands.click("Open")
+    hands.press(pygame.K_RETURN, "gone.toml")
+    hands.send()  # the field takes the keyboard again
+    assert hands.lab.panel.dialogs.is_open and bench.style.at_rest
+    hands.click(str(styles.names().index("sneak")))
+    assert bench.style == sneak and not hands.lab.panel.dialogs.is_open
+
+    hands.click("Blend")
+    hands.click(str(styles.names().index("limp")))
+    assert bench.style.value("stance", "left") == 0.9
+    hands.press(pygame.K_ESCAPE)
+    assert bench.style == sneak
+
+    hands.click("Random")
+    assert (
+        bench.style.name == "random-1"
+        and bench.style.values.items() <= styles.random(1).on(bench.puppet).values.items()
+    )
+    hands.click("Undo")
+    assert bench.style == sneak
+
+
+def test_sides_groups_typing_and_scrubbing(hands):
+    bench = hands.bench
+    hands.click("Timing")
+    hands.drag("timing/stance", 0.5, -1)
+    hands.click("Link left, right")
+    hands.click("step_height right value")
+    hands.press(pygame.K_RETURN, "1e3")
+    assert bench.style.values == {("", "stance"): 0.6, ("right", "step_height"): 1000}
+    hands.click("cadence value")
+    hands.press(pygame.K_RETURN, "nan")
+    assert "'nan' is not a number" in hands.lab.panel.message and bench.style.value("cadence") == 1
+    hands.drag("timeline", 0.5, -0.5)
+    assert bench.playhead.frame < -15 and not bench.playhead.playing
+
+
+def test_each_aid_and_view_changes_the_picture(hands):
+    hands.bench.open("march")
+    seen = []
+    for key in "1ogpt23":
+        hands.press(ord(key))
+        seen.append(hands.lab.renderer.read()[30:270, :250].astype(int))
+    changed = (np.abs(np.diff(seen, axis=0)).max(axis=-1) > 20).sum(axis=(1, 2))
+    assert (changed > 40).all()
+
+
+def test_a_shortcut_counts_although_ctrl_is_up_again_within_the_frame(hands):
+    ctrl, down, up = {"key": pygame.K_LCTRL}, pygame.KEYDOWN, pygame.KEYUP
+    hands.press(pygame.K_q)
+    hands.send((down, ctrl | {"mod": pygame.KMOD_LCTRL}))
+    assert hands.lab.running
+    quit_key = {"key": pygame.K_q, "mod": pygame.KMOD_LCTRL}
+    hands.send((down, quit_key), (up, ctrl | {"mod": 0}), (up, quit_key | {"mod": 0}))
+    assert not hands.lab.running
+
+
+def strikes(hands, typed, place, mod=0):
+    hands.send(*((kind, {"key": ord(typed), "scancode": place, "mod": mod}) for kind in (pygame.KEYDOWN, pygame.KEYUP)))
+
+
+def test_keys_of_other_layouts(hands):
+    scene, onion = hands.lab.scene, hands.lab.scene.onion
+    strikes(hands, "\u0449", pygame.KSCAN_O)  # Russian
+    assert scene.onion != onion
+    strikes(hands, "r", pygame.KSCAN_O)  # Dvorak
+    assert scene.onion != onion
+    strikes(hands, "o", pygame.KSCAN_S)
+    assert scene.onion == onion
+    strikes(hands, "é", pygame.KSCAN_2)  # AZERTY
+    assert scene.view.lower() == "front"
+    strikes(hands, "\u0439", pygame.KSCAN_Q, pygame.KMOD_LCTRL)
+    assert not hands.lab.running
+
+
+def test_altgr_is_not_ctrl(hands):
+    strikes(hands, "q", pygame.KSCAN_Q, pygame.KMOD_LCTRL | pygame.KMOD_RALT)  # a German @ on Windows
+    assert hands.lab.running
+
+
+def test_a_trackpad_zooms_as_far_as_a_wheel(hands, monkeypatch):
+    turned = []
+    monkeypatch.setattr(hands.lab.scene, "zoom", turned.append)
+    hands.send((pygame.MOUSEMOTION, {"pos": hands.at("picture", 0.5)}))
+    hands.send((pygame.MOUSEWHEEL, {"x": 0, "y": 1, "precise_x": 0.0, "precise_y": 0.1}))  # the last of ten tenths
+    assert sum(turned) == 1
