@@ -91,7 +91,7 @@ def throw(stage: Stage) -> Throw:
     fall.step = timed
     poses, gaps, start = before, [0, 0], now
     while rider.fall is not None and now < start + 10:
-        poses += [fall.pose(now - start + frame / FPS) for frame in range(1, each + 1)]
+        poses += [fall.at(now - start + frame / FPS) for frame in range(1, each + 1)]
         brushed = np.isin(fall.doll.engine.data.contact.geom, fall.doll.plan.stand_ins).any()
         held = now - start < fall.push.grip * fall.doll.plan.beat
         gaps += [0 if brushed or held else fall.doll.crowd.gap] * each

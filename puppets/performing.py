@@ -47,7 +47,11 @@ class Performance:
         self.holds = [hold for leg in range(len(move.puppet.legs)) for hold in self._find_holds(leg)]
         self._release = RELEASE * max(move.puppet.hip_height, 0.01) ** 0.5
 
-    def pose(self, time: float, standing: Pose | None = None) -> Pose:
+    @property
+    def seconds(self) -> float:
+        return self.move.seconds
+
+    def at(self, time: float, standing: Pose | None = None) -> Pose:
         """`standing` is `start` as it would be by now: an animal goes on breathing under a move."""
         time = min(max(time, 0.0), self.move.seconds)
         move, puppet, base = self.move, self.move.puppet, standing or self.start

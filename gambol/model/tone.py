@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 import numpy as np
 
@@ -27,25 +26,3 @@ def toned(puppet: Puppet, tone: Tone, before: Array | None = None) -> Array:
     for joint, _, value in sorted((j, name in puppet.names, named[name]) for name in named for j in puppet.sides(name)):
         tones[below(puppet, joint)] = value
     return tones
-
-
-@lru_cache(maxsize=64)
-def bearing(puppet: Puppet) -> Array:
-    """(joint,) bool: the legs, and the trunk between them. A gait needs these, so a layer leaves them alone."""
-    needed = np.arange(len(puppet.joints)) == 0
-    for leg in puppet.legs:
-        needed |= below(puppet, leg.chain[0])
-        joint = leg.chain[0]
-        while joint > 0:
-            needed[joint], joint = True, puppet.parents[joint]
-    return needed
-
-
-@lru_cache(maxsize=64)
-def chest(puppet: Puppet) -> int:
-    """Where a shove lands: the lowest joint from which both arms, or else the foremost legs, hang."""
-    front = max((puppet.places[leg.chain[0], 2] for leg in puppet.legs), default=0)
-    limbs = puppet.arms or [leg for leg in puppet.legs if puppet.places[leg.chain[0], 2] == front]
-    tops = [limb.chain[0] for limb in limbs]
-    above = [joint for joint in range(len(puppet.joints)) if joint not in tops and below(puppet, joint)[tops].all()]
-    return max(above, default=0) if tops else 0

@@ -11,9 +11,9 @@ INSTANT = 1e-4  # seconds between the two poses that give a hand-over its veloci
 
 
 @lru_cache(maxsize=64)
-def warm(puppet: Puppet, stepped: bool) -> None:
+def warm(puppet: Puppet) -> None:
     """Start to load the engine and build the puppet's model in the background, so that no frame waits for them."""
-    worker().submit(_build, puppet, stepped)
+    worker().submit(_build, puppet)
 
 
 @cache
@@ -22,7 +22,7 @@ def worker() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1, "physics")
 
 
-def _build(puppet: Puppet, stepped: bool) -> None:
+def _build(puppet: Puppet) -> None:
     from gambol.physics import fall, layer, model  # noqa: F401
 
-    model.blueprint(puppet, stepped)
+    model.blueprint(puppet, False)

@@ -8,7 +8,7 @@ import numpy as np
 
 from gaits import STEP
 from gaits.terrain import Ground
-from gambol.model.tone import chest
+from gambol.model.body_plan import chest
 from gambol.physics.ragdoll import Ragdoll
 from gambol.physics.reflexes import Push, reflexes
 from gambol.physics.surroundings import Others
@@ -35,7 +35,15 @@ class Fall:
         self._landed = self._calm = self._quiet = 0.0  # for how long each has been so
         self._clear = 0.0
 
-    def pose(self, time: float) -> Pose:
+    @property
+    def seconds(self) -> float:
+        """How much of it has been worked out so far."""
+        return self.doll.steps * STEP
+
+    def contacts(self, time: float) -> tuple[bool, ...]:
+        return (False,) * len(self.doll.plan.puppet.legs)
+
+    def at(self, time: float) -> Pose:
         return self.doll.pose(time)
 
     def step(self, tone: Array, others: Others) -> None:

@@ -10,7 +10,8 @@ import mujoco
 import numpy as np
 
 from gaits import STEP
-from gambol.model.tone import USUAL, bearing
+from gambol.model.body_plan import bearing
+from gambol.model.tone import USUAL
 from gambol.physics.engine import Engine
 from gambol.physics.model import FAR, IMMOVABLE, blueprint, quaternion
 from puppets import Pose

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gaits import STEP
-from gambol.model.tone import USUAL, bearing, chest, toned
+from gambol.model.body_plan import bearing, chest
+from gambol.model.tone import USUAL, toned
 from puppets import Pose, Puppet
 from puppets.easing import ease
 from puppets.foot_lock import plant
@@ -27,8 +28,8 @@ TONING = 0.3  # seconds from limp to braced
 
 
 class Muscles:
-    def __init__(self, puppet: Puppet, stepped: bool) -> None:
-        self.puppet, self.stepped = puppet, stepped
+    def __init__(self, puppet: Puppet) -> None:
+        self.puppet = puppet
         self.size = max(puppet.hip_height, 0.01) / 0.92
         self.beat = math.sqrt(self.size)
         self.asked = self.tone = toned(puppet, USUAL)
@@ -75,7 +76,7 @@ class Muscles:
         if self._layer is None:
             from gambol.physics.layer import Layer
 
-            self._layer = Layer(first, self.stepped)
+            self._layer = Layer(first, False)
         self._now, force, lasts = now, np.zeros(3), LASTS * self.beat
         for when, strength in self._shoves:
             share = min(max((now + STEP / 2 - when) / lasts, 0), 1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gambol.stage.riding.body import is_person
+from gambol.model.body_plan import is_person
 from puppets import Pose, Puppet
 from puppets.posing import limited, named_angles
 from puppets.rotations import Array

@@ -83,7 +83,7 @@ class Actor:
         self.guest: Actor | None = None  # who it stands still for, to climb on or off
         self.detour: float | None = None  # its speed on the way to a mount
 
-        self.muscles = Muscles(role.puppet, bool(ground.riser))
+        self.muscles = Muscles(role.puppet)
         self.fall: Fall | None = None  # while it is falling
 
     @property
@@ -213,7 +213,7 @@ class Actor:
         playing = Performance(move, standing, heading, end, self.ground.height)
 
         def pose(time: float) -> Pose:
-            return playing.pose(time - start, self._walking(time).figure.pose)
+            return playing.at(time - start, self._walking(time).figure.pose)
 
         self.act = Action(move.name, start, move.seconds, pose, (heading, heading + turn), then, playing)
         footfalls = []

@@ -10,13 +10,13 @@ from typing import Protocol
 import numpy as np
 
 import gaits
+from gambol.model.body_plan import is_person
 from gambol.model.commands import Command
 from gambol.model.show import DEEDS, MAX_STRENGTH, MAX_TURN, Show, gait_named, top_speed
 from gambol.model.tone import toned
 from gambol.stage.actions import fall, jump
 from gambol.stage.actions import mount as errands
 from gambol.stage.actor import Actor
-from gambol.stage.riding.body import is_person
 from puppets import GambolError, Puppet
 from puppets.checks import choose
 from puppets.move import Move

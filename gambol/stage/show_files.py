@@ -12,12 +12,12 @@ from pydantic import BeforeValidator, Field
 import gaits
 import puppets
 from gaits import terrain as grounds
+from gambol.model.body_plan import is_person
 from gambol.model.commands import Command
 from gambol.model.show import DEEDS, MAX_STRENGTH, MAX_TURN, ActorSpec, Cue, Show, gait_named, top_speed
 from gambol.model.tone import toned
 from gambol.stage import casting
 from gambol.stage.actions import jump
-from gambol.stage.riding.body import is_person
 from gambol.stage.steering import entries as herds
 from gambol.stage.styling import style_of
 from puppets import GambolError, Puppet, colours, files

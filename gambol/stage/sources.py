@@ -157,7 +157,7 @@ class MoveSource(_Recording):
     def at(self, time: float) -> Snapshot:
         move, puppet = self._move, self._move.puppet
         rounds, when = divmod(time + move.lead_in, move.seconds + PAUSE)
-        pose = gesture(move, when, puppet.rest) if move.is_gesture else self._playing.pose(when)
+        pose = gesture(move, when, puppet.rest) if move.is_gesture else self._playing.at(when)
         # On the ground as a complex plane, z + ix, the rounds' travels are a geometric series.
         x, _, z, turn, _ = move.path[-1]
         spin = np.exp(1j * np.radians(turn))

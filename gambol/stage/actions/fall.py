@@ -10,6 +10,7 @@ import numpy as np
 
 from gaits import STEP
 from gambol import physics
+from gambol.model.body_plan import is_person
 from gambol.model.snapshot import ActorState
 from gambol.physics import INSTANT
 from gambol.physics.muscles import FELLING
@@ -18,7 +19,6 @@ from gambol.physics.shapes import reach
 from gambol.stage.actions import mount as errands
 from gambol.stage.actions.get_up import rising
 from gambol.stage.actor import Action, Actor, Moment
-from gambol.stage.riding.body import is_person
 from puppets import Pose
 from puppets.move import Move
 from puppets.posing import wrapped, yaw
@@ -29,7 +29,7 @@ LIES_FOR = 1.0  # seconds
 
 def prepare(actor: Actor) -> None:
     """It may soon fall or be shoved."""
-    physics.warm(actor.puppet, bool(actor.ground.riser))
+    physics.warm(actor.puppet)
 
 
 def is_down(actor: Actor) -> bool:
@@ -72,7 +72,7 @@ def step(actors: Collection[Actor]) -> None:
         fall, act = actor.fall, actor.act
         assert fall is not None and act is not None
         if fall.is_still:
-            _lie(actor, fall.pose(actor.now - act.start), act.headings[1])
+            _lie(actor, fall.at(actor.now - act.start), act.headings[1])
         else:
             fall.step(actor.muscles.tone, _others(actor, actors, fall.doll.engine.place[:3]))
 
@@ -158,11 +158,11 @@ def _fall(
 
     def moment(time: float) -> Moment:
         aloft, speed = (False,) * len(actor.puppet.legs), float(np.hypot(*fall.doll.velocity[::2]))
-        where = fall.pose(time - start), actor.colour, "falling", aloft, figure.heading, speed
+        where = fall.at(time - start), actor.colour, "falling", aloft, figure.heading, speed
         return Moment(ActorState(actor.name, *where, saddled=actor.saddled))
 
     headings = figure.heading, figure.heading
-    actor.act = Action("falling", start, math.inf, lambda time: fall.pose(time - start), headings, moment=moment)
+    actor.act = Action("falling", start, math.inf, lambda time: fall.at(time - start), headings, moment=moment)
 
 
 def _lie(actor: Actor, pose: Pose, before: float) -> None:
@@ -177,9 +177,7 @@ def _lie(actor: Actor, pose: Pose, before: float) -> None:
     def get_up() -> None:
         start, way = actor.now, planned.result()
         actor.stand_at(way.place, near(way.heading))
-        actor.act = Action(
-            "rising", start, way.seconds, lambda time: way.pose(time - start), (before, near(way.heading))
-        )
+        actor.act = Action("rising", start, way.seconds, lambda time: way.at(time - start), (before, near(way.heading)))
 
     planned = physics.worker().submit(rising, pose, actor.ground, stand)
     actor.fall, actor.act = None, Action("lying", actor.now, LIES_FOR, lambda _: pose, (before, before), get_up)

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaits.terrain import Ground
-from gambol.model.tone import bearing, chest
+from gambol.model.body_plan import bearing, chest, is_person
 from gambol.physics.reflexes import folded
 from gambol.stage.actions.get_up_stages import heaving, rolling, steadied
-from gambol.stage.riding.body import SIDES, Posture, body_of, is_person
+from gambol.stage.riding.body import SIDES, Posture, body_of
 from gambol.stage.riding.grounding import Grounded
-from gambol.stage.riding.transits import Transit, level_frame
+from gambol.stage.riding.key_player import KeyPlayer, level_frame
 from puppets import Pose
 from puppets.attach import into
 from puppets.posing import facing, joint_angles, posed, shifted, yaw
@@ -33,7 +33,10 @@ class Rising:
     up: Callable[[float], Pose]
     seconds: float
 
-    def pose(self, time: float) -> Pose:
+    def contacts(self, time: float) -> tuple[bool, ...]:
+        return (False,) * len(self.gathering.sketch.puppet.legs)
+
+    def at(self, time: float) -> Pose:
         return self.gathering.pose(time) if time < self.gathering.seconds else self.up(time - self.gathering.seconds)
 
 
@@ -70,7 +73,7 @@ def _person(lying: Pose, ground: Ground, stand: Stand, beat: float) -> Plan:
     standing = stand(place, heading)
     keys = _Keys(body.posture(into(frame, standing), 0), frame, ground, size)
     postures, times = keys.from_front() if is_prone else keys.from_back()
-    transit = steadied(Transit(frame, ground, None, postures, standing, times), ground)
+    transit = steadied(KeyPlayer(frame, ground, None, postures, standing, times), ground)
     return place, heading, transit.pose, transit.seconds
 
 

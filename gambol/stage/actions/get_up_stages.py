@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from gaits.terrain import Ground
-from gambol.model.tone import chest
+from gambol.model.body_plan import chest
 from gambol.stage.riding.grounding import Grounded, Pins
-from gambol.stage.riding.transits import Transit
+from gambol.stage.riding.key_player import KeyPlayer
 from puppets import Pose, Puppet
 from puppets.easing import ease, smoothstep
 from puppets.posing import joint_angles, posed
@@ -50,9 +50,9 @@ def heaving(sketch: Pose, standing: Pose, ground: Ground, seconds: float, rearin
     return motion
 
 
-def steadied(transit: Transit, ground: Ground) -> Grounded:
+def steadied(transit: KeyPlayer, ground: Ground) -> Grounded:
     """A person's keys, with fingers and toes pinned to this ground for as long as the keys leave them on it."""
-    motion = Grounded(transit.pose, transit.seconds, ground, 3 * KNOTS)
+    motion = Grounded(transit.at, transit.seconds, ground, 3 * KNOTS)
     puppet, times = motion.sketch.puppet, motion.knots * transit.seconds
     limbs = _extremities(puppet)
     # The last of the joints that hang on a wrist is taken for the fingertip.

@@ -8,11 +8,12 @@ from functools import partial
 import numpy as np
 
 import gaits
+from gambol.model.body_plan import is_person
 from gambol.model.show import top_speed
 from gambol.scene.framing import bounds
 from gambol.stage.actor import Action, Actor
-from gambol.stage.riding import transits
-from gambol.stage.riding.body import is_person
+from gambol.stage.riding.key_player import level_frame
+from gambol.stage.riding.mounting import climbing, mounting_spot
 from gambol.stage.riding.saddle import Saddle, saddle_for
 from puppets import Pose
 from puppets.attach import into
@@ -78,9 +79,9 @@ def _approach(rider: Actor, mount: Actor) -> None:
     mount.guest = rider
     saddle = saddle_for(rider.puppet, mount.puppet)
     size, own, other = saddle.body.size, rider.moment(rider.now).figure, mount.moment(mount.now).figure
-    frame = transits.level_frame(other.pose.positions[saddle.seat.joint], other.heading)
+    frame = level_frame(other.pose.positions[saddle.seat.joint], other.heading)
     here = (own.pose.root - frame[:3, 3]) @ frame[:3, :3] * [1, 0, 1]
-    spot, face = transits.mounting_spot(saddle)
+    spot, face = mounting_spot(saddle)
     goal = _way_round(
         here, spot, bounds(mount.puppet) - mount.puppet.places[[saddle.seat.joint]] + mount.puppet.places[0], size
     )
@@ -119,7 +120,7 @@ def _way_round(here: Array, spot: Array, box: Array, size: float) -> Array:
 def _climb_on(rider: Actor, mount: Actor, saddle: Saddle) -> None:
     start, own, under = rider.now, rider.moment(rider.now).figure, mount.moment(mount.now).figure
     frame = under.pose.frames[saddle.seat.joint]
-    transit = transits.climbing(saddle, frame, own.pose, _seated(saddle, mount, start), rider.ground)
+    transit = climbing(saddle, frame, own.pose, _seated(saddle, mount, start), rider.ground)
     heading = own.heading + wrapped(under.heading - own.heading)
     rider.errand = rider.bound_for = rider.detour = rider.gesturing = None
     mount.saddled = True
@@ -127,7 +128,7 @@ def _climb_on(rider: Actor, mount: Actor, saddle: Saddle) -> None:
         "mounting",
         start,
         transit.seconds,
-        lambda time: transit.pose(time - start, _seated(saddle, mount, time)),
+        lambda time: transit.at(time - start, _seated(saddle, mount, time)),
         (own.heading, heading),
         partial(seat, rider, mount, heading - under.heading),
         on=mount,
@@ -139,9 +140,9 @@ def _climb_off(rider: Actor, mount: Actor, saddle: Saddle) -> None:
         return
     start, own, under = rider.now, rider.moment(rider.now).figure, mount.moment(mount.now).figure
     frame = under.pose.frames[saddle.seat.joint]
-    spot, face = transits.mounting_spot(saddle)
-    place = transits.level_frame(frame[:3, 3], under.heading) @ np.append(spot, 1)
-    transit = transits.climbing(saddle, frame, rider.stand_at(place, own.heading + face), own.pose, rider.ground)
+    spot, face = mounting_spot(saddle)
+    place = level_frame(frame[:3, 3], under.heading) @ np.append(spot, 1)
+    transit = climbing(saddle, frame, rider.stand_at(place, own.heading + face), own.pose, rider.ground)
 
     def let_go() -> None:
         mount.guest = None
@@ -151,7 +152,7 @@ def _climb_off(rider: Actor, mount: Actor, saddle: Saddle) -> None:
         "dismounting",
         start,
         transit.seconds,
-        lambda time: transit.pose(start + transit.seconds - time, _seated(saddle, mount, time)),
+        lambda time: transit.at(start + transit.seconds - time, _seated(saddle, mount, time)),
         (own.heading, own.heading + face),
         let_go,
         on=mount,

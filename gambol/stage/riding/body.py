@@ -34,13 +34,6 @@ def turned(angles: Array) -> Array:
     return about(Y, turn) @ about(Z, -lean) @ about(X, tilt)
 
 
-def is_person(puppet: Puppet) -> bool:
-    """Whether it has what riding takes: two arms, and two legs of two bones each."""
-    pairs = all([limb.name[:4] for limb in limbs] == ["left", "righ"] for limbs in (puppet.legs, puppet.arms))
-    hinged = all(len(puppet.joints[arm.chain[1]].limits) for arm in puppet.arms)
-    return pairs and hinged and all(len(leg.chain) == 3 for leg in puppet.legs)
-
-
 class Body:
     """Turns postures into poses of one puppet, and back."""
 

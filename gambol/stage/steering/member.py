@@ -76,7 +76,7 @@ class Member:
         if self._playing is None:
             pose = gesture(self._move, when, self._own(sample))
         else:
-            pose = self._playing.pose(when, self._own(sample))
+            pose = self._playing.at(when, self._own(sample))
             sample.gait[who], sample.contacts[who] = self._move.name, self._playing.contacts(when)
         sample.pose.local[who], sample.pose.root[who] = pose.local, pose.root * self._size
 

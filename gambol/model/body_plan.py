@@ -1,0 +1,40 @@
+"""What kind of body a puppet has, read from its joints and limbs and never from its name."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from puppets import Puppet
+from puppets.rotations import Array
+from puppets.solids import below
+
+
+def is_person(puppet: Puppet) -> bool:
+    """Whether it has what riding takes: two arms, and two legs of two bones each."""
+    pairs = all([limb.name[:4] for limb in limbs] == ["left", "righ"] for limbs in (puppet.legs, puppet.arms))
+    hinged = all(len(puppet.joints[arm.chain[1]].limits) for arm in puppet.arms)
+    return pairs and hinged and all(len(leg.chain) == 3 for leg in puppet.legs)
+
+
+@lru_cache(maxsize=64)
+def bearing(puppet: Puppet) -> Array:
+    """(joint,) bool: the legs, and the trunk between them. A gait needs these, so a layer leaves them alone."""
+    needed = np.arange(len(puppet.joints)) == 0
+    for leg in puppet.legs:
+        needed |= below(puppet, leg.chain[0])
+        joint = leg.chain[0]
+        while joint > 0:
+            needed[joint], joint = True, puppet.parents[joint]
+    return needed
+
+
+@lru_cache(maxsize=64)
+def chest(puppet: Puppet) -> int:
+    """Where a shove lands: the lowest joint from which both arms, or else the foremost legs, hang."""
+    front = max((puppet.places[leg.chain[0], 2] for leg in puppet.legs), default=0)
+    limbs = puppet.arms or [leg for leg in puppet.legs if puppet.places[leg.chain[0], 2] == front]
+    tops = [limb.chain[0] for limb in limbs]
+    above = [joint for joint in range(len(puppet.joints)) if joint not in tops and below(puppet, joint)[tops].all()]
+    return max(above, default=0) if tops else 0
