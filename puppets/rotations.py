@@ -52,12 +52,18 @@ def to_xyz(rotation: Array) -> Array:
     return np.stack([np.arctan2(rest[..., 2, 1], rest[..., 1, 1]), y, z], axis=-1)
 
 
+def cross_matrix(vectors: Array) -> Array:
+    """(..., 3, 3), which times u is `vectors` × u."""
+    matrix = np.zeros((*vectors.shape, 3))
+    matrix[..., [2, 0, 1], [1, 2, 0]] = vectors
+    matrix[..., [1, 2, 0], [2, 0, 1]] = -vectors
+    return matrix
+
+
 def from_vector(vector: Array) -> Array:
     """The turn about `vector` (..., 3) by its length."""
     angle = np.linalg.norm(vector, axis=-1)[..., None, None]
-    cross = np.zeros((*vector.shape, 3))
-    cross[..., [2, 0, 1], [1, 2, 0]] = vector
-    cross = cross - inverse(cross)
+    cross = cross_matrix(vector)
     return np.eye(3) + np.sinc(angle / np.pi) * cross + 0.5 * np.sinc(angle / (2 * np.pi)) ** 2 * (cross @ cross)
 
 

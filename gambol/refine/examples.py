@@ -15,11 +15,11 @@ import numpy as np
 import platformdirs
 from pydantic import Field
 
-from gambol.refine.body import HEADING, TILT, Body, Shape
 from gambol.refine.footing import Hold
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import MotionStage
 from puppets import files
+from puppets.dynamics.body import HEADING, TILT, Body, Configuration
 from puppets.files import File, Number, Pair, Table
 from puppets.rotations import Array, Y, about
 from puppets.skeleton import GRAVITY
@@ -174,7 +174,7 @@ def lowest(sketch: Sketch, ground: MotionStage, edge: int) -> int:
 def found_in(sketch: Sketch, stages: list[MotionStage], holds: list[Hold], name: str) -> list[Example]:
     """An example for each flight from feet to feet."""
     body, found = sketch.body, []
-    centres = groups(body) @ Shape(body, sketch.rows).places(body.masses)
+    centres = groups(body) @ Configuration(body, sketch.rows).places(body.masses)
     for before, flight, after in zip(stages, stages[1:], stages[2:], strict=False):
         leaving, meeting = stance(sketch, holds, flight.first), stance(sketch, holds, flight.last)
         if flight.kind != "flight" or leaving is None or meeting is None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from gambol.refine.footing import Hold, Support, support
-from gambol.refine.rows import Rows
 from gambol.refine.sketch import Sketch
-from gambol.refine.solver import Solution
 from gambol.refine.stages import Impossible, MotionStage, stage_at
+from puppets.dynamics.rows import Rows
+from puppets.dynamics.solver import Solution
 from puppets.skeleton import GRAVITY
 from puppets.sketching import Settings
 

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import binary_dilation, gaussian_filter1d
-from scipy.spatial import ConvexHull
 
-from gambol.refine.body import Shape
 from gambol.refine.constraints import Constraint
 from gambol.refine.sketch import Sketch
+from puppets.dynamics.body import Configuration
+from puppets.dynamics.contact import SupportPolygon, support_polygon
 from puppets.rotations import Array, Y, about, apply
 
 ROLL_OFF, ROLL_ON = 0.4, 0.1  # beats before it leaves and after it lands in which a heel may be up
-EDGE = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +40,7 @@ class Hold:
 
 def holds(sketch: Sketch, constraints: list[Constraint], path: Array | None = None) -> list[Hold]:
     """A part that slides keeps its place under the centre of mass, if that takes another `path` than the sketch's."""
-    shape = Shape(sketch.body, sketch.rows)
+    shape = Configuration(sketch.body, sketch.rows)
     made = []
     for each in constraints:
         points = shape.places(each.part.points)[each.nodes]
@@ -119,12 +118,9 @@ def _on_one_bar(hold: Hold, every: list[Hold]) -> Hold:
 
 
 @dataclass(frozen=True, eq=False)
-class Support:
+class Support(SupportPolygon):
     """What bears the body at one node."""
 
-    middle: Array  # (3,)
-    edges: Array  # (edge, 3): a point (x, z) from the middle is inside where edges · (x, z, 1) ≤ 0 for all
-    radius: float
     holds: list[Hold]
 
     @property
@@ -138,10 +134,7 @@ def support(sketch: Sketch, every: list[Hold], node: int) -> Support | None:
         return None
     points = np.concatenate([hold.at(node) for hold in here])
     margin = sketch.body.size * (0.004 if all(hold.constraint.part.is_sole for hold in here) else 0.03)
-    middle = points.mean(axis=0)
-    corners = ((points - middle)[:, None, ::2] + margin * EDGE).reshape(-1, 2)
-    radius = float(np.linalg.norm(corners, axis=1).mean())
-    return Support(middle, ConvexHull(corners).equations * [1, 1, 0.9], radius, here)
+    return Support(**vars(support_polygon(points, margin)), holds=here)
 
 
 def at_rest(sketch: Sketch, every: list[Hold]) -> tuple[bool, bool]:

@@ -14,13 +14,15 @@ import numpy as np
 
 import gaits
 from gaits import Stride
-from gambol.refine import footing, momentum, solver, stages, terms
+from gambol.refine import footing, stages, terms
 from gambol.refine.constraints import Constraint, runs
 from gambol.refine.footing import Hold
 from gambol.refine.leap import Solved
 from gambol.refine.motion import RefinedMotion
 from gambol.refine.parts import soles
+from gambol.refine.path import planned_path
 from gambol.refine.sketch import Sketch, read
+from puppets.dynamics import solver
 from puppets.easing import smoothstep
 from puppets.pose import Pose
 from puppets.rotations import Array, slerp
@@ -122,7 +124,7 @@ def _footfalls(stride: Stride) -> dict[int, list[tuple[float, float]]]:
 def _solved(sketch: Sketch, holds: list[Hold]) -> RefinedMotion:
     found, moving = [hold.constraint for hold in holds], (False, False)
     split, guide = stages.split(sketch, found), sketch.rows.copy()
-    guide[:, :3] = momentum.planned_path(sketch, guide[:, :3], split, found, moving)
+    guide[:, :3] = planned_path(sketch, guide[:, :3], split, found, moving)
     return RefinedMotion(sketch, solver.solve(terms.problem(sketch, guide, holds, split, moving)).rows, holds, split)
 
 

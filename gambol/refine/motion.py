@@ -11,17 +11,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import BSpline, CubicSpline, PchipInterpolator, make_interp_spline
 
-from gambol.refine.body import Body, Shape, cross_matrix
 from gambol.refine.footing import Hold
-from gambol.refine.momentum import momenta
-from gambol.refine.reaching import reach
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import MotionStage
 from gambol.refine.terms import Markers
 from puppets.clip import Clip
+from puppets.dynamics.body import Body, Configuration
+from puppets.dynamics.momentum import momenta
 from puppets.easing import smoothstep
+from puppets.ik.least_squares import reach
 from puppets.pose import Pose, moved
-from puppets.rotations import Array, apply, from_vector, to_vector
+from puppets.rotations import Array, apply, cross_matrix, from_vector, to_vector
 
 FINER = 6  # samples to a step
 
@@ -58,7 +58,7 @@ class RefinedMotion:
         points = markers.of_parts
         if not holds:
             return rows
-        places = Shape(body, nodes).places(points)
+        places = Configuration(body, nodes).places(points)
         away = np.full((len(rows), len(points.joints)), np.inf)  # steps from the nearest time that a point is pinned
         at = self.times / sketch.step + 1
         for hold in holds:
@@ -71,7 +71,7 @@ class RefinedMotion:
                     inside = np.isin(np.floor(at + 1e-9), where[:-1][np.diff(where) == 1])
                     away[:, slot] = np.minimum(away[:, slot], np.where(inside, 0, gaps))
         # A monotone curve leaves a planted point at rest, and does not dip under the ground.
-        own = Shape(body, rows).places(points)
+        own = Configuration(body, rows).places(points)
         targets = own + smoothstep(1.5 - away / 2)[..., None] * (
             PchipInterpolator(sketch.times, places)(self.times) - own
         )
@@ -84,7 +84,7 @@ class RefinedMotion:
 
 def _stiffness(body: Body, nodes: Array) -> Array:
     """(node, free, free): a correction should move little mass, and leave both momenta as they are."""
-    shape = Shape(body, nodes)
+    shape = Configuration(body, nodes)
     moves = shape.jacobian(body.masses, relative=True) / body.size
     turning = (cross_matrix(shape.masses * body.shares[:, None] / body.size) @ moves).sum(axis=1)
     moves = (moves * np.sqrt(body.shares)[:, None, None]).reshape(len(nodes), -1, len(body.free))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gambol.refine.body import Body, Points
+from puppets.dynamics.body import Body
+from puppets.dynamics.momentum import Points
 from puppets.errors import GambolError, unknown
 from puppets.rotations import Array
 from puppets.skeleton import Leg, Puppet

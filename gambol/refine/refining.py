@@ -7,12 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from gambol.refine import examples, failures, finding, footing, momentum, solver, stages, suggesting, terms
+from gambol.refine import examples, failures, finding, footing, stages, suggesting, terms
 from gambol.refine.examples import Example
 from gambol.refine.footing import Hold
 from gambol.refine.motion import RefinedMotion
+from gambol.refine.path import planned_path
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import MotionStage
+from puppets.dynamics import solver
 from puppets.rotations import Array
 
 WIND_UP = 1.7  # beats on the ground that a figure at rest needs before a flight, and after one
@@ -71,7 +73,7 @@ def plan(sketch: Sketch) -> Plan:
     failures.foresee(sketch, split, holds, resting)
     suggestions = suggesting.suggest(sketch, split, holds)
     guide = suggesting.guided(sketch, split, suggestions)
-    guide[:, :3] = momentum.planned_path(sketch, guide[:, :3], split, found, resting)
+    guide[:, :3] = planned_path(sketch, guide[:, :3], split, found, resting)
     return Plan(sketch, split, footing.holds(sketch, found, guide[:, :3]), resting, guide, suggestions)
 
 

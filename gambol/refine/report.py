@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from gambol.refine.body import HEADING
 from gambol.refine.footing import Hold
-from gambol.refine.momentum import momenta
 from gambol.refine.motion import FINER
 from gambol.refine.refining import Refined
 from gambol.refine.stages import MotionStage
+from puppets.dynamics.body import HEADING
+from puppets.dynamics.momentum import momenta
 from puppets.pose import Pose
 from puppets.rotations import Array, inverse, to_vector
 from puppets.skeleton import GRAVITY

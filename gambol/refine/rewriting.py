@@ -9,11 +9,11 @@ import tomlkit
 from tomlkit.items import Comment, InlineTable
 
 from gambol.refine import suggesting
-from gambol.refine.body import HEADING, TILT, TURN_ORDER
 from gambol.refine.comments import with_comments_of
 from gambol.refine.examples import APART
 from gambol.refine.refining import Plan
 from puppets import Puppet, files
+from puppets.dynamics.body import HEADING, TILT, TURN_ORDER
 from puppets.rotations import Array
 from puppets.skeleton import other_side
 

@@ -10,10 +10,10 @@ from gaits.terrain import FLAT
 from gambol.model.commands import Command
 from gambol.model.snapshot import ActorState, Snapshot
 from gambol.model.takes import PIECE, Piece, Take
-from gambol.refine.body import HEADING
 from gambol.refine.refining import Refined
 from puppets import GambolError
 from puppets.colours import Colour
+from puppets.dynamics.body import HEADING
 from puppets.posing import shifted
 from puppets.rotations import Array
 

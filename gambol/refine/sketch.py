@@ -15,9 +15,9 @@ from scipy.ndimage import median_filter
 from scipy.sparse.linalg import splu
 
 from gambol.refine import SKETCHES, parts
-from gambol.refine.body import Body
 from gambol.refine.parts import Part
 from puppets import Clip, GambolError, Puppet, files
+from puppets.dynamics.body import Body
 from puppets.move import Move, MoveFile, load_move
 from puppets.rotations import Array
 from puppets.sketching import ConstraintEntry, FenceEntry, Settings

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from gambol.refine import examples
-from gambol.refine.body import HEADING, ROLL
 from gambol.refine.examples import APART, MOMENTS, Stance
 from gambol.refine.footing import Hold
-from gambol.refine.reaching import reach
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import MotionStage, airborne
+from puppets.dynamics.body import HEADING, ROLL
 from puppets.easing import through_keys
+from puppets.ik.least_squares import reach
 from puppets.rotations import Array
 
 FAR = 3.0  # the distance past which an example says nothing

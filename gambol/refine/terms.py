@@ -4,28 +4,30 @@ from __future__ import annotations
 
 import numpy as np
 
-from gambol.refine.body import HEADING, Points, Shape
 from gambol.refine.footing import Hold, Support, support
 from gambol.refine.parts import Part, soles
-from gambol.refine.rows import Builder, Feature
 from gambol.refine.sketch import Sketch
-from gambol.refine.spacetime import Problem
 from gambol.refine.stages import MotionStage, airborne
+from puppets.dynamics import contact
+from puppets.dynamics.body import HEADING, Configuration
+from puppets.dynamics.momentum import Points
+from puppets.dynamics.rows import Feature, RowBuilder
+from puppets.dynamics.spacetime import Problem
 from puppets.rotations import Array
 
-# The give of each rule: in sizes, radians, body weights, and body weights times sizes.
-PLACE, ANGLE, FORCE, MOMENT = 1e-3, 3e-3, 1e-2, 3e-3
+# The give of each rule: in sizes and in radians.
+PLACE, ANGLE = 1e-3, 3e-3
+STAND_SLACK, GRIP_SLACK = 300, 30  # how many times softer the limits of a force are where they are only wishes
 # Weights of the wishes. A displacement of all the mass by one size weighs 1.
 PATH = 0.6  # the centre of mass's distance from its planned path
 POSE, ASIDE = 0.012, 6  # a joint's angle from the guide; and how much more for a twist or a side bend
 SPEED, SWERVE = 0.012, 2.5e-3  # a joint's velocity and acceleration, against its angle's weight
 SNAP = 0.25  # of that acceleration's weight, in a leg that leaves or meets the ground
 CHANGE = np.array([4e-4, 1.5e-4, 4e-4, 6e-3, 2e-2, 6e-3])  # of the force and the torque, in a beat
-CENTRED = 1.0  # the centre of pressure's distance from the middle of the feet
+CENTRED = 6.0  # the give of the centre of pressure's distance from the middle of the feet
 CLEAR = 0.012  # sizes that a foot gains in each of its first steps in the air
 STEEP = 0.25  # how far it may move along the ground for its height, as it leaves and lands
 FENCE_DEPTH, FENCE_CLEAR = 0.12, 0.06  # sizes
-OCTAGON = np.column_stack([f(np.arange(8) * np.pi / 4 + np.pi / 8) for f in (np.sin, np.cos)])
 XYZ = np.eye(3)
 
 
@@ -53,15 +55,13 @@ def problem(
 ) -> Problem:
     body, count = sketch.body, len(guide)
     markers = Markers(sketch, holds)
-    rows = Builder(count, len(body.free), len(markers.points.joints))
+    rows = RowBuilder(count, len(body.free), len(markers.points.joints))
     flying, pivots = airborne(sketch, stages), np.full((count, 3), np.nan)
     closeness = 1 + 60 * sketch.trust**4
 
     _hold_parts(rows, sketch, markers, holds)
     _keep_clear(rows, sketch, markers, holds, guide)
-    nodes = np.flatnonzero(flying)[:, None]
-    rows.add(Feature.WRENCH, nodes, np.eye(6)[:3], 0, FORCE, "fall")
-    rows.add(Feature.WRENCH, nodes, np.eye(6)[3:], 0, MOMENT, "spin")
+    contact.fly(rows, np.flatnonzero(flying))
     still = _standing_still(sketch, flying)
     for node in (np.flatnonzero(~flying[1:-1]) + 1).tolist():
         under = support(sketch, holds, node)
@@ -69,7 +69,7 @@ def problem(
         pivots[node] = under.middle
         # Where nothing leaves the ground, or a gait is to be kept, physics is a wish and fails nothing.
         strict = bool(flying.any() and sketch.trust[node] < 0.9)
-        (_grip if under.grips else _stand)(rows, sketch, node, under, strict)
+        _bear(rows, sketch, node, under, strict)
         if still[node] and not under.grips:
             _balance(rows, sketch, node, under)
     rate = sketch.step / body.beat
@@ -95,7 +95,7 @@ def problem(
     )
 
 
-def _hold_parts(rows: Builder, sketch: Sketch, markers: Markers, holds: list[Hold]) -> None:
+def _hold_parts(rows: RowBuilder, sketch: Sketch, markers: Markers, holds: list[Hold]) -> None:
     give, last = PLACE * sketch.body.size, len(sketch.rows) - 1
     for hold in holds:
         each, slots = hold.constraint, markers.slots[hold.constraint.part.name]
@@ -112,11 +112,11 @@ def _hold_parts(rows: Builder, sketch: Sketch, markers: Markers, holds: list[Hol
                 rows.add(Feature.MARKER, beside, cone, offsets, 10 * give, "scuff", slots[:2, None], at_least=True)
 
 
-def _keep_clear(rows: Builder, sketch: Sketch, markers: Markers, holds: list[Hold], guide: Array) -> None:
+def _keep_clear(rows: RowBuilder, sketch: Sketch, markers: Markers, holds: list[Hold], guide: Array) -> None:
     """Nothing goes into the ground or a fence, and a foot that is off the ground is plainly so."""
     body, nodes = sketch.body, np.arange(len(guide))
     floors = np.zeros((len(guide), len(markers.points.joints)))
-    sketched = Shape(body, sketch.rows).places(markers.points)
+    sketched = Configuration(body, sketch.rows).places(markers.points)
     pinned = np.zeros(floors.shape, bool)
     floors[:, len(markers.of_parts.joints) :] = np.minimum(0.04 * body.size, body.puppet.places[markers.joints, 1] / 2)
     for name, slots in markers.slots.items():
@@ -131,7 +131,7 @@ def _keep_clear(rows: Builder, sketch: Sketch, markers: Markers, holds: list[Hol
     node, slot = np.nonzero(~pinned)
     rows.add(Feature.MARKER, node, XYZ[1], floors[node, slot], PLACE * body.size, "floor", slot, at_least=True)
 
-    along = Shape(body, guide).places(markers.points)[..., 2] / body.size
+    along = Configuration(body, guide).places(markers.points)[..., 2] / body.size
     for fence in sketch.fences:
         heights = fence.height + body.size * (FENCE_CLEAR - 1.2 * _past(along - fence.at / body.size, 2 * FENCE_DEPTH))
         node, slot = np.nonzero((heights > 0.4 * fence.height) & ~pinned)
@@ -153,48 +153,25 @@ def strength(sketch: Sketch, parts: list[Part]) -> float:
     return max(sketch.settings.strength * min(0.75 * (2 * share) ** 0.415 + 0.125 * (legs > 2), 1), 1.2)
 
 
-def _stand(rows: Builder, sketch: Sketch, node: int, under: Support, strict: bool) -> None:
-    """The ground pushes, within friction and strength, from inside the feet."""
+def _bear(rows: RowBuilder, sketch: Sketch, node: int, under: Support, strict: bool) -> None:
+    """The ground pushes, within friction and strength, from inside the feet. A grip pulls too, but hardly twists."""
     settings, size = sketch.settings, sketch.body.size
-
-    def rule(name: str, factors: Array, give: float, offset: float = 0.0) -> None:
-        rows.add(
-            Feature.WRENCH, node, factors, offset, give * (1 if strict else 300), name * bool(strict), at_least=True
-        )
-
-    gliding = all(hold.constraint.slides for hold in under.holds) and settings.glide is not None
+    if under.grips:
+        limits = contact.WrenchLimits(rows, node, 1 if strict else GRIP_SLACK)
+        limits.grip(settings.strength)
+        if all(hold.constraint.level is None for hold in under.holds):
+            bar = under.holds[0].along
+            limits.swivel(XYZ if bar is None else bar[None])
+        return
+    limits = contact.WrenchLimits(rows, node, 1 if strict else STAND_SLACK)
+    glide = settings.glide if all(hold.constraint.slides for hold in under.holds) else None
     lines = [hold.along for hold in under.holds if hold.along is not None]
-    slippery = settings.glide if gliding and settings.glide is not None else settings.friction
-    friction = settings.friction if lines else slippery
-    cone = np.zeros((8, 6))
-    cone[:, [0, 2]], cone[:, 1] = -OCTAGON, friction * np.cos(np.pi / 8)
-    rule("friction", cone, FORCE)
-    if gliding and lines:
-        rule("friction", np.pad(np.outer([1, -1], lines[0]) + slippery * XYZ[1], ((0, 0), (0, 3))), FORCE)
     most = strength(sketch, [hold.constraint.part for hold in under.holds])
-    # A dome over the cone, so that the force's size is bounded and not only its height.
-    dome = np.zeros((9, 6))
-    dome[:, 1], dome[1:, 1], dome[1:, [0, 2]] = -1, -np.cos(0.45), -np.sin(0.45) * OCTAGON
-    rule("strength", dome, FORCE, -0.96 * most)
-    x, z, inside = under.edges.T
-    rule("balance", np.column_stack([0 * x, -inside / size, 0 * x, z, 0 * x, -x]), MOMENT)
-    grip = 0.8 * friction * under.radius / size
-    rule("twist", np.array([[0, grip, 0, 0, 1, 0], [0, grip, 0, 0, -1, 0]]), MOMENT)
+    limits.stand(under, size, settings.friction if lines or glide is None else glide, most)
+    if lines and glide is not None:
+        limits.glide(lines[0], glide)
     if under.radius < 0.3 * size:
-        rows.add(Feature.WRENCH, node, np.eye(6)[[3, 5]], 0, CENTRED**-0.5 * 6)
-
-
-def _grip(rows: Builder, sketch: Sketch, node: int, under: Support, strict: bool) -> None:
-    """A grip pulls too, but hardly turns the body about its bar. With a foot down as well, only strength counts."""
-    ways = np.array([(x, y, z) for x in (-1, 0, 1) for y in (-1, 0, 1) for z in (-1, 0, 1) if x or y or z])
-    ways = np.pad(ways / np.linalg.norm(ways, axis=1, keepdims=True), ((0, 0), (0, 3)))
-    slack = 1 if strict else 30
-    most = -0.92 * sketch.settings.strength
-    rows.add(Feature.WRENCH, node, ways, most, FORCE * slack, "strength" * bool(strict), at_least=True)
-    if all(hold.constraint.level is None for hold in under.holds):
-        bar = under.holds[0].along
-        axes = np.pad(XYZ if bar is None else bar[None], ((0, 0), (3, 0)))
-        rows.add(Feature.WRENCH, node, [axes, -axes], -0.015, MOMENT * slack, "grip" * bool(strict), at_least=True)
+        rows.add(Feature.WRENCH, node, np.eye(6)[[3, 5]], 0, CENTRED)
 
 
 def _standing_still(sketch: Sketch, flying: Array) -> Array:
@@ -207,7 +184,7 @@ def _standing_still(sketch: Sketch, flying: Array) -> Array:
     return ~busy & ~near
 
 
-def _balance(rows: Builder, sketch: Sketch, node: int, under: Support) -> None:
+def _balance(rows: RowBuilder, sketch: Sketch, node: int, under: Support) -> None:
     """The centre of mass keeps well inside the feet."""
     if any(hold.constraint.slides for hold in under.holds):
         return
@@ -218,7 +195,7 @@ def _balance(rows: Builder, sketch: Sketch, node: int, under: Support) -> None:
         rows.add(Feature.COORDINATE, node, [[1], [-1]], [low, -high], give, slot=axis, at_least=True)
 
 
-def _keep_poses(rows: Builder, sketch: Sketch, guide: Array, weights: Array, flying: Array) -> None:
+def _keep_poses(rows: RowBuilder, sketch: Sketch, guide: Array, weights: Array, flying: Array) -> None:
     """Joints keep within their limits and near the guide; the first, last and locked poses keep very near."""
     body, slots = sketch.body, np.arange(len(sketch.body.free))
     nodes, units = np.arange(len(guide))[:, None], body.units

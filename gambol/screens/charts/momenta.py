@@ -13,8 +13,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from gambol.model.takes import Take
-from gambol.refine.momentum import momenta
 from gambol.screens.charts import panels, paper
+from puppets.dynamics.momentum import momenta
 from puppets.pose import Pose, stack
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY

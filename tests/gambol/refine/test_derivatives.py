@@ -4,15 +4,16 @@ import numpy as np
 import pytest
 
 from gambol.refine import refining, sketch, terms
-from gambol.refine.body import Shape, point_masses
-from gambol.refine.spacetime import Linearised
+from puppets.dynamics.body import Configuration
+from puppets.dynamics.momentum import point_masses
+from puppets.dynamics.spacetime import Linearised
 
 
 @pytest.mark.parametrize("name", ["half_turn", "fence", "lamp_hop"])
 def test_the_rows_move_as_their_derivatives_say(name):
     plan = refining.plan(sketch.read(name))
     problem = terms.problem(plan.sketch, plan.guide, plan.holds, plan.stages, plan.resting)
-    free, aims, chance = problem.body.free, Shape(problem.body, plan.guide).masses, np.random.default_rng(0)
+    free, aims, chance = problem.body.free, Configuration(problem.body, plan.guide).masses, np.random.default_rng(0)
     step = chance.normal(size=(len(plan.guide), len(free)))
 
     def at(share):

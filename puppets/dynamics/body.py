@@ -3,22 +3,21 @@
 A row of coordinates is the centre of mass in metres, then three angles in radians for each joint, in the order in
 which they turn. With the centre of mass for a coordinate, in place of the root, linear momentum is linear.
 
-Four equal masses at the corners of a tetrahedron have the inertia of any rigid part. So every term of the problem is
-a function of points, and a point's derivative by an angle is that angle's axis crossed with the point's arm.
+Every term of a problem is a function of points, and a point's derivative by an angle is that angle's axis crossed
+with the point's arm. That is the one Jacobian, which the solver and least-squares IK share.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
+from puppets.dynamics.momentum import Points, point_masses
 from puppets.pose import Pose
 from puppets.posing import joint_angles, limited
-from puppets.rotations import Array, apply
+from puppets.rotations import Array, X, Y, Z, about, apply, cross_matrix
 from puppets.skeleton import GRAVITY, Arm, Leg, Puppet
 from puppets.solids import below
 
@@ -26,56 +25,20 @@ TURN_ORDER = [0, 2, 1]  # flexion, side bend, twist; and its own inverse
 # The root turns about Y, Z and X: heading, roll and tilt. A somersault then never meets gimbal lock.
 ROOT_AXES = np.eye(3)[[1, 2, 0]]
 HEADING, ROLL, TILT = 3, 4, 5
-TETRAHEDRON = np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1.0]])
 LIGHT = 0.012  # of the whole mass: a joint that carries less just follows the sketch
 NARROW = np.radians(46)  # so does a twist or side bend of less range
 SMALL = 2e-4  # of mass × size²: a part of less inertia is one point
 
 
-@dataclass(frozen=True, eq=False)
-class Points:
-    """Points fixed in joints' frames."""
-
-    joints: Array  # (point,)
-    places: Array  # (point, 3)
-
-    def on(self, pose: Pose) -> Array:
-        """(..., point, 3) in the world."""
-        return pose.positions[..., self.joints, :] + apply(pose.rotations[..., self.joints, :, :], self.places)
-
-    def __add__(self, other: Points) -> Points:
-        return Points(np.concatenate([self.joints, other.joints]), np.concatenate([self.places, other.places]))
-
-
-def cross_matrix(vectors: Array) -> Array:
-    """(..., 3, 3), which times u is `vectors` × u."""
-    matrix = np.zeros((*vectors.shape, 3))
-    matrix[..., [2, 0, 1], [1, 2, 0]] = vectors
-    matrix[..., [1, 2, 0], [2, 0, 1]] = -vectors
-    return matrix
-
-
-def point_masses(puppet: Puppet, least: float = 0.0) -> tuple[Points, Array]:
-    """Points with the puppet's inertia, and their shares of its mass. A part of `least` inertia is one point."""
-    joints, places, shares = [], [], []
-    for number, joint in enumerate(puppet.joints):
-        if not joint.mass:
-            continue
-        arms = np.zeros((1, 3))
-        if np.trace(joint.inertia) > least:
-            spreads, axes = np.linalg.eigh((np.trace(joint.inertia) / 2 * np.eye(3) - joint.inertia) / joint.mass)
-            arms = TETRAHEDRON * np.sqrt(np.maximum(spreads, 0)) @ axes.T
-        joints += [number] * len(arms)
-        places += list(joint.centre + arms)
-        shares += [joint.mass / puppet.mass / len(arms)] * len(arms)
-    return Points(np.array(joints), np.array(places)), np.array(shares)
-
-
 class Body:
-    """`free` lists the coordinates that the solver may change; a Jacobian has a column for each."""
+    """`free` lists the coordinates that the solver may change; a Jacobian has a column for each.
 
-    def __init__(self, puppet: Puppet) -> None:
-        self.puppet, count = puppet, len(puppet.joints)
+    A `kinematic` body serves IK that takes no account of mass. Its first three coordinates are the root's place, so
+    that a bent limb leaves the trunk where it is, and all its joints are free, however light.
+    """
+
+    def __init__(self, puppet: Puppet, kinematic: bool = False) -> None:
+        self.puppet, self.kinematic, count = puppet, kinematic, len(puppet.joints)
         self.size = max(float(puppet.rest.centre_of_mass[1]), 0.25 * float(np.ptp(puppet.places, axis=0).max()), 1e-3)
         self.beat = (self.size / GRAVITY) ** 0.5  # the body's own unit of time
         self.carries = np.array([below(puppet, joint) for joint in range(count)])  # (joint, joint)
@@ -87,7 +50,7 @@ class Body:
         self.limits = np.concatenate([np.tile([-np.inf, np.inf], (3, 1)), limits.reshape(-1, 2)])
         ranges = limits[..., 1] - limits[..., 0]
         heavy = self.carries @ puppet.masses > LIGHT * puppet.mass
-        moves = heavy[:, None] & (ranges > [0, NARROW, NARROW])
+        moves = ranges > 0 if kinematic else heavy[:, None] & (ranges > [0, NARROW, NARROW])
         for leg in puppet.legs:
             moves[list(leg.chain)] = ranges[list(leg.chain)] > 0
             if leg.ball is not None:
@@ -103,7 +66,7 @@ class Body:
     @cached_property
     def inertias(self) -> Array:
         """(free,): the mass that each coordinate displaces at rest, as a share of mass × size²."""
-        shape = Shape(self, self.coordinates(self.puppet.rest.pick(None)))
+        shape = Configuration(self, self.coordinates(self.puppet.rest.pick(None)))
         turning = np.einsum("p,pxd->d", self.shares, shape.jacobian(self.masses, relative=True)[0] ** 2)
         return np.concatenate([np.ones(3), turning[3:] / self.size**2])
 
@@ -118,13 +81,13 @@ class Body:
     def pose(self, rows: Array) -> Pose:
         """The inverse of `coordinates`."""
         about_root = self.about_root(rows)
-        return Pose(self.puppet, about_root.local, rows[:, :3] - about_root.centre_of_mass)
+        return Pose(self.puppet, about_root.local, rows[:, :3] - (0 if self.kinematic else about_root.centre_of_mass))
 
     def about_root(self, rows: Array) -> Pose:
         """The poses with their roots at the origin."""
         angles = rows[:, 3:].reshape(len(rows), -1, 3)
         local = self.puppet.rotations_from(np.degrees(angles[..., TURN_ORDER]))
-        local[:, 0] = Rotation.from_euler("YZX", angles[:, 0]).as_matrix()
+        local[:, 0] = about(Y, angles[:, 0, 0]) @ about(Z, angles[:, 0, 1]) @ about(X, angles[:, 0, 2])
         return Pose(self.puppet, local, np.zeros((len(rows), 3)))
 
 
@@ -141,14 +104,14 @@ def _root_angles(turns: Array) -> Array:
     return angles
 
 
-class Shape:
-    """A body at many rows of coordinates. Its points count from the centre of mass."""
+class Configuration:
+    """A body at many rows of coordinates. Arms count from its centre of mass, or from its root if it is kinematic."""
 
     def __init__(self, body: Body, rows: Array) -> None:
         self.body, self.rows = body, rows
         self._pose = body.about_root(rows)
         masses = body.masses.on(self._pose)
-        self._centre = (body.shares @ masses)[:, None]
+        self._centre = (body.shares @ masses)[:, None] * (not body.kinematic)
         self.masses = masses - self._centre  # (frame, point, 3)
 
     def arms(self, points: Points) -> Array:
@@ -188,7 +151,8 @@ class Shape:
         levers = np.concatenate([cross_matrix(-self.arms(points)), np.tile(np.eye(3), (frames, count, 1, 1))], axis=-1)
         jacobian = (levers.reshape(frames, -1, 6) @ twists).reshape(frames, count, 3, -1)
         jacobian *= np.pad(body.carries[body.turn_joints][:, points.joints].T, ((0, 0), (3, 0)))[:, None].astype(float)
-        jacobian -= self._recoil[:, None]
+        if not body.kinematic:
+            jacobian -= self._recoil[:, None]
         if not relative:
             jacobian[..., :3] = np.eye(3)
         return jacobian

@@ -35,7 +35,7 @@ class Rows:
     gives: Array
 
 
-class Builder:
+class RowBuilder:
     def __init__(self, nodes: int, coordinates: int, markers: int) -> None:
         self._slots = (coordinates, markers, 1, 1)
         sizes = nodes * np.array(self._slots)

@@ -16,9 +16,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from gambol.refine.body import Body, Points, Shape, cross_matrix
-from gambol.refine.rows import Rows
-from puppets.rotations import Array
+from puppets.dynamics.body import Body, Configuration
+from puppets.dynamics.momentum import Points
+from puppets.dynamics.rows import Rows
+from puppets.rotations import Array, cross_matrix
 from puppets.skeleton import GRAVITY
 
 SPAN = 4  # nodes that one term can touch
@@ -43,7 +44,7 @@ class Linearised:
     def __init__(self, problem: Problem, rows: Array, aims: Array) -> None:
         """`aims` are the point masses' arms in the guide."""
         self.problem, body = problem, problem.body
-        self.shape = shape = Shape(body, rows)
+        self.shape = shape = Configuration(body, rows)
         self.free = rows[:, body.free]
         self.nodes, self.width = self.free.shape
         self._rate = 1 / (GRAVITY * problem.step**2)

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import LinAlgError, cho_solve_banded, cholesky_banded
 
-from gambol.refine.body import Shape
-from gambol.refine.spacetime import Linearised, Problem, banded
+from puppets.dynamics.body import Configuration
+from puppets.dynamics.spacetime import Linearised, Problem, banded
 from puppets.rotations import Array
 
 Progress = Callable[[float], None]  # takes the share that is done
@@ -36,7 +36,7 @@ class Solution:
 
 def solve(problem: Problem, progress: Progress | None = None) -> Solution:
     body, bound, ruled = problem.body, problem.rows.at_least, problem.rows.rules != ""
-    rows, aims = problem.guide.copy(), Shape(body, problem.guide).masses
+    rows, aims = problem.guide.copy(), Configuration(body, problem.guide).masses
     here = Linearised(problem, rows, aims)
     softness, barrier, damping = SOFTEST, BARRIERS[0], 0.1
     gives = np.where(ruled, softness, 1.0)

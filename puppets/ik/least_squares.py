@@ -1,11 +1,22 @@
-"""Inverse kinematics of the whole body, for each frame by itself."""
+"""Inverse kinematics of the whole body by damped least squares, for each frame by itself.
+
+With J the points' Jacobian, W their weights, e their misses and K the stiffness, each round takes the step
+
+    (Jᵀ W J + K)⁻¹ (Jᵀ W e + K (start − now))
+
+and leaves out any joint that is pulled against its limit.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
-from gambol.refine.body import Body, Points, Shape
+from puppets.dynamics.body import Body, Configuration
+from puppets.dynamics.momentum import Points
 from puppets.rotations import Array, apply
+
+LONGEST_STEP = 0.3  # radians or body sizes in one round
+LOCKED = 1e9  # the stiffness of a joint at its limit
 
 
 def reach(
@@ -27,7 +38,7 @@ def reach(
     frames, width = len(rows), len(body.free)
     scale = np.sqrt(np.broadcast_to(weights, targets.shape)).reshape(frames, -1) / body.size
     for _ in range(rounds):
-        shape, free = Shape(body, rows), rows[:, body.free]
+        shape, free = Configuration(body, rows), rows[:, body.free]
         places, jacobian = shape.places(points), shape.jacobian(points)
         if mixes is not None:
             places, jacobian = mixes @ places, mixes @ jacobian.reshape(frames, len(points.joints), -1)
@@ -36,8 +47,8 @@ def reach(
         pull += apply(stiffness, start[:, body.free] - free)
         stopped = ((free <= low) & (pull < 0)) | ((free >= high) & (pull > 0))
         normal = jacobian.swapaxes(1, 2) @ jacobian + stiffness
-        np.einsum("nii->ni", normal)[:] += 1e9 * stopped
+        np.einsum("nii->ni", normal)[:] += LOCKED * stopped
         step = np.linalg.solve(normal, pull[..., None])[..., 0]
-        step /= np.maximum(np.abs(step / body.units).max(axis=1, keepdims=True) / 0.3, 1)
+        step /= np.maximum(np.abs(step / body.units).max(axis=1, keepdims=True) / LONGEST_STEP, 1)
         rows[:, body.free] = (free + step).clip(low, high)
     return rows

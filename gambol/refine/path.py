@@ -1,4 +1,4 @@
-"""Step 4: the momentum that a motion should have, and the momentum that it has."""
+"""Step 4: the path of the centre of mass, which gives a motion the momentum that it should have."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
-from gambol.refine.body import point_masses
 from gambol.refine.constraints import Constraint
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import MotionStage, airborne
-from puppets.pose import Pose
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY
 
@@ -51,15 +49,3 @@ def planned_path(
         normal = sum(matrix.T @ sparse.diags_array(weight) @ matrix for matrix, (weight, _) in pairs)
         path[:, axis] = spsolve(sparse.csc_array(normal), sum(m.T @ (weight * aim) for m, (weight, aim) in pairs))
     return path
-
-
-def momenta(poses: Pose, step: float) -> tuple[Array, Array, Array]:
-    """Between each frame and the next: linear momentum, and angular momentum and inertia about the centre of mass."""
-    points, shares = point_masses(poses.puppet)
-    masses, places = shares * poses.puppet.mass, points.on(poses)
-    centre = shares @ places
-    arms = places - centre[:, None]
-    spread = (arms * masses[:, None]).swapaxes(1, 2) @ arms
-    inertia = np.trace(spread, axis1=1, axis2=2)[:, None, None] * np.eye(3) - spread
-    angular = masses @ np.cross(arms[:-1], arms[1:]) / step
-    return np.diff(centre, axis=0) * masses.sum() / step, angular, (inertia[:-1] + inertia[1:]) / 2
