@@ -16,15 +16,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from gambol.screens import defaults
+
 os.environ.setdefault("LIBGL_ALWAYS_SOFTWARE", "1")
 
 import numpy as np
 
-from gambol.cli import values, window_flags
+from gambol.cli import values
 from gambol.model.snapshot import Snapshot
-from gambol.scene import keys, readout
+from gambol.scene import keys
+from gambol.scene.look import Look
 from gambol.screens import picture
-from gambol.screens.gl.look import Look
 from gambol.screens.player import Player
 from gambol.screens.rig import Rig, distance
 from gambol.screens.window.display import Display
@@ -38,7 +40,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seconds", type=float, default=24, help="of the show; default: 24")
     parser.add_argument("--fps", type=float, default=30, help="frames for each second of the show; default: 30")
-    parser.add_argument("--size", type=values.size, default=window_flags.SIZE)
+    parser.add_argument("--size", type=values.size, default=defaults.SIZE)
     options = parser.parse_args()
 
     spent: dict[str, list[tuple[float, float]]] = defaultdict(list)
@@ -71,7 +73,7 @@ def main() -> None:
         with timed("whole"):
             with timed("play"):
                 player.advance(1 / options.fps, rig.aspect(size))
-                words = readout.read(player)
+                words = player.readout()
             with timed("draw"):
                 picture.paint(renderer, size, player, rig, look, words)
                 present()

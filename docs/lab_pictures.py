@@ -14,12 +14,12 @@ from PIL import Image
 
 import gaits
 import puppets
+from gambol.scene.look import Look
 from gambol.scene.panes import Box
 from gambol.screens.film import making
 from gambol.screens.film.sheet import INK, PAPER, Sheet
 from gambol.screens.film.steady import Steady
 from gambol.screens.gl import context
-from gambol.screens.gl.look import Look
 from gambol.screens.lab.app import PANEL, TOOLBAR, Lab
 from gambol.screens.lab.bench import Bench
 from gambol.screens.lab.saving import Keeper

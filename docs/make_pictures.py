@@ -28,8 +28,8 @@ from PIL import Image
 import gaits
 import puppets
 from gambol import atomic, cli
+from gambol.scene.look import Look
 from gambol.screens.film import gif, making
-from gambol.screens.gl.look import Look
 from gambol.stage.sources import open_source
 from puppets.loading.build import species
 from puppets.rotations import Array

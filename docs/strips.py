@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image
 
 from gambol.model.snapshot import Snapshot
+from gambol.scene.look import Look
 from gambol.scene.panes import looking
 from gambol.screens.film import making
 from gambol.screens.film.sheet import INK, PAPER
-from gambol.screens.gl.look import Look
 from puppets.posing import yaw
 
 WIDTH, DISTANCE = 1200, 9.0

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from gambol.cli import window_flags
 from gambol.scene import keys
 from gambol.screens import walls as rooms
 from gambol.screens import window
@@ -33,4 +32,4 @@ def show(
         raise GambolError(f"eye should be a function that returns (x, y, z), not {eye!r:.60}")
     rig = Rig(rooms.CUBE if walls is None else rooms.read(os.fspath(walls)), stereo)
     source = sources.ClipSource(what) if isinstance(what, Clip) else sources.open_source(os.fspath(what))
-    window.run(Player(source, keys.CAVE), rig, window_flags.size_for(rig), eye)
+    window.run(Player(source, keys.CAVE), rig, rig.size(), eye)

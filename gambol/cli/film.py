@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from gambol.cli import common, values, window_flags
 from gambol.cli.terminal import say
+from gambol.screens import defaults
 
 if TYPE_CHECKING:
     from gambol.screens.film.making import Bar, Shoot
@@ -58,7 +59,7 @@ def run(options: argparse.Namespace) -> None:
     _refuse_clashes(options, kind)
     with atomic.writing(options.output) as temporary, _progress() as bar:
         shoot, remark = _shoot(options, kind, bar)
-        size = options.size or window_flags.size_for(shoot.rig, GIF_SIZE if kind == ".gif" else window_flags.SIZE)
+        size = options.size or shoot.rig.size(GIF_SIZE if kind == ".gif" else defaults.SIZE)
         if options.sheet:
             title = making.sheet(shoot, temporary, options.size, options.sheet, options.start, options.seconds)
             made = f"{options.sheet} frame{'s' * (options.sheet != 1)} of {title}"
@@ -89,9 +90,10 @@ def _shoot(options: argparse.Namespace, kind: str, bar: Bar) -> tuple[Shoot, str
     """What to film, and sentences on what had to be rounded."""
     import gaits
     from gambol.model.snapshot import Source
+    from gambol.scene.look import Look
     from gambol.screens.film import gif, making
     from gambol.screens.film.steady import Steady
-    from gambol.screens.gl.look import Look
+    from gambol.screens.rig import rig_for
     from puppets.errors import GambolError
 
     fps, remark = options.fps or (LOOP_GIF_FPS if kind == ".gif" and options.loop else FPS[kind]), ""
@@ -114,7 +116,16 @@ def _shoot(options: argparse.Namespace, kind: str, bar: Bar) -> tuple[Shoot, str
     else:
         source = Steady(gaits.stride(puppet, common.speed_of(puppet, options), options.gait, style=options.style))
     view = options.view or ("side" if options.sheet else "follow")
-    return making.Shoot(source, fps, view, options.actor, window_flags.rig(options), look, options.readout, bar), remark
+    return making.Shoot(
+        source,
+        fps,
+        view,
+        options.actor,
+        rig_for(options.screen, options.walls, options.stereo),
+        look,
+        options.readout,
+        bar,
+    ), remark
 
 
 def _movie(shoot: Shoot, path: Path, size: tuple[int, int], options: argparse.Namespace) -> str:

@@ -9,9 +9,8 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from gambol import quantities
+from gambol.screens.defaults import MAX_SIDE, MIN_SIDE, size_allowed
 
-MIN_SIDE, MAX_SIDE = 16, 16384
-MAX_PIXELS = 7680 * 4320
 MAX_SPEEDS = 200
 
 
@@ -113,7 +112,3 @@ def size(text: str) -> tuple[int, int]:
         limits = f"each side from {MIN_SIDE} to {MAX_SIDE}, and no more pixels than 7680x4320"
         raise ValueError(f"{width}x{height} is past the limits: {limits}")
     return width, height
-
-
-def size_allowed(width: int, height: int) -> bool:
-    return min(width, height) >= MIN_SIDE and max(width, height) <= MAX_SIDE and width * height <= MAX_PIXELS

@@ -50,7 +50,9 @@ def play(make: Callable[[], Source], options: argparse.Namespace) -> None:
     if options.screen == keys.PAGE:
         screens.play(player, port=options.port, browser=not options.no_browser)
     else:
-        window_flags.run(player, options)
+        from gambol.screens.rig import rig_for
+
+        screens.play(player, rig=rig_for(options.screen, options.walls, options.stereo), size=options.size)
 
 
 def _refuse_idle_flags(options: argparse.Namespace) -> None:

@@ -7,24 +7,21 @@ coat is then one material, so that actors of any colour share a mesh.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from puppets import Puppet
 from puppets.colours import Colour
 from puppets.rotations import Array
-from puppets.skin import Skin, skin
-
-if TYPE_CHECKING:
-    from puppets.skin.meshes import Mesh
+from puppets.skin import skin, tack
+from puppets.skin.meshes import Mesh
 
 WEIGHT_STEP = 2.0**-14  # weights in such steps add up to exactly 1 in single precision, in any order
 
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """With the fields of `puppets.skin.Skin`."""
+    """With the fields of `Mesh`."""
 
     colour: Colour | None  # None wears the actor's coat
     vertices: Array
@@ -39,15 +36,12 @@ def patches(puppet: Puppet, saddled: bool = False) -> list[Patch]:
     if not puppet.blobs:
         return []
     found = _by_colour(skin(puppet))
-    if saddled and puppet.seats:
-        from puppets.skin import meshes, tack
-
-        if (harness := tack.fit(puppet, meshes.skin_mesh(puppet)).mesh) is not None:
-            found += _by_colour(harness)
+    if saddled and puppet.seats and (harness := tack.fit(puppet, skin(puppet)).mesh):
+        found += _by_colour(harness)
     return found
 
 
-def _by_colour(mesh: Skin | Mesh) -> list[Patch]:
+def _by_colour(mesh: Mesh) -> list[Patch]:
     palette, paints = np.unique(np.where(mesh.coat[:, None] > 0.5, -1, mesh.colours), axis=0, return_inverse=True)
     paint_of = np.median(paints.ravel()[mesh.triangles], axis=1)  # of three corners, the two that agree win
     weights = np.round(mesh.weights / WEIGHT_STEP) * WEIGHT_STEP

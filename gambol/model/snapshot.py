@@ -15,6 +15,8 @@ from puppets.rotations import Array
 if TYPE_CHECKING:
     from gambol.model.herd_state import HerdState
 
+PRINT_SECONDS = 6.0  # until a footfall's print has faded away
+
 
 @dataclass(frozen=True, eq=False)
 class Footfall:

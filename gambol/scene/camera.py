@@ -12,6 +12,7 @@ from gambol.model.snapshot import ActorState, Snapshot
 from gambol.scene import framing
 from gambol.scene import herd_framing as herds
 from gambol.scene.damping import Damper
+from puppets.bounds import bounds
 from puppets.checks import choose
 from puppets.rotations import Array, X, Y, about
 
@@ -154,7 +155,7 @@ class Camera:
         place = framing.underfoot(snapshot, subject)
         name, _, before = self._last or (subject.name, 0.0, place)
         self._last = (subject.name, snapshot.time, place)
-        size = float(np.ptp(framing.bounds(subject.pose.puppet), axis=0).max())
+        size = float(np.ptp(bounds(subject.pose.puppet), axis=0).max())
         stray = self._dampers.setdefault("stray", Damper(np.zeros(3), DRIFT))
         glide = self._dampers.setdefault("glide", Damper(np.zeros(3), SWING))
         if name != subject.name:

@@ -6,9 +6,8 @@ import numpy as np
 
 from gaits.terrain import Ground
 from gambol.model.obstacles import Setting, crown
-from gambol.scene.panes import unit
 from puppets.easing import smoothstep
-from puppets.rotations import Array
+from puppets.rotations import Array, unit
 
 
 class Foliage:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
 from gambol.model.snapshot import ActorState, Snapshot
-from puppets import Puppet
+from puppets.bounds import bounds
 from puppets.easing import smoothstep
 from puppets.rotations import Array, Y, about
 
@@ -17,18 +16,6 @@ COMPANY = (12.0, 18.0)  # metres over which an actor that goes the same way drop
 BYSTANDER = (3.5, 6.0)  # the same for one that does not, such as a fallen rider
 DOWN = ("falling", "lying")
 HEADROOM = 1.5  # times what an actor rises by, as the damped camera comes late
-
-
-@lru_cache(maxsize=64)
-def bounds(puppet: Puppet) -> Array:
-    """(2, 3): the low and high corner of the puppet at rest, from the point of the ground under its root."""
-    points = [puppet.places]
-    for blob in puppet.blobs:
-        reach = np.linalg.norm(blob.rotation * blob.radii, axis=1)
-        points.append(puppet.places[blob.joint] + blob.centre + [reach, -reach])
-    cloud = np.concatenate(points) - puppet.places[0] * [1, 0, 1]
-    stride = max(0.45 * puppet.hip_height, 0.05)  # room for swinging legs
-    return np.array([np.minimum(cloud.min(0), [-0.05, 0, -stride]), np.maximum(cloud.max(0), [0.05, 0.1, stride])])
 
 
 def carrier(snapshot: Snapshot, figure: ActorState) -> ActorState:

@@ -7,15 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puppets.rotations import Array
+from puppets.rotations import Array, unit
 
 Box = tuple[int, int, int, int]  # left, top, width and height in pixels, from the picture's top left
-
-
-def unit(vector: ArrayLike) -> Array:
-    """Vectors (..., 3) at length one; a zero vector stays."""
-    array = np.asarray(vector, dtype=float)
-    return array / np.maximum(np.linalg.norm(array, axis=-1, keepdims=True), 1e-12)
 
 
 @dataclass(frozen=True, eq=False)

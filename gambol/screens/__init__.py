@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-import argparse
 from typing import TYPE_CHECKING
 
 from gambol.scene import keys
 
 if TYPE_CHECKING:
     from gambol.screens.player import Player
+    from gambol.screens.rig import Rig
+    from gambol.screens.window.tracking import Tracker
 
 
-def play(player: Player, *, port: int | None = None, browser: bool = True) -> None:
-    """Run `player` on its screen until the user quits. A window gets the defaults of its flags."""
+def play(
+    player: Player,
+    *,
+    port: int | None = None,
+    browser: bool = True,
+    rig: Rig | None = None,
+    size: tuple[int, int] | None = None,
+    eye: Tracker | None = None,
+) -> None:
+    """Run `player` on its screen until the user quits. `port` and `browser` are the page's; the rest, a window's."""
     if player.screen == keys.PAGE:
-        from gambol.screens.page import run
+        from gambol.screens import page
 
-        run(player, port=port, browser=browser)
+        page.run(player, port=port, browser=browser)
     else:
-        from gambol.cli import window_flags
+        from gambol.screens import window
+        from gambol.screens.rig import rig_for
 
-        parser = argparse.ArgumentParser()
-        window_flags.add_arguments(parser)
-        window_flags.run(player, parser.parse_args([], argparse.Namespace(screen=player.screen)))
+        rig = rig or rig_for(player.screen)
+        window.run(player, rig, size or rig.size(), eye)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from gambol.scene.look import Look
 from gambol.scene.readout import Readout
 from gambol.screens import hud
-from gambol.screens.gl.look import Look
 from gambol.screens.gl.renderer import Renderer
 from gambol.screens.player import Player
 from gambol.screens.rig import Head, Rig, distance

@@ -3,7 +3,7 @@
 while player.running:
     player.press("space")                      # and release, stick, camera.orbit, camera.zoom
     player.advance(seconds_since_last_frame, aspect)
-    draw(player.snapshot, player.view, readout.read(player))
+    draw(player.snapshot, player.view, player.readout())
     for action in player.take_actions(): ...   # those that only this screen knows, such as "mute"
 """
 
@@ -19,6 +19,7 @@ from gambol.scene import keys
 from gambol.scene.camera import Camera
 from gambol.scene.history import History
 from gambol.scene.keys import KeyAction
+from gambol.scene.readout import Readout, read
 from gambol.stage.reloading import Reloading
 from puppets import Clip, GambolError, Pose
 from puppets.checks import choose
@@ -56,6 +57,17 @@ class Player:
     def figure(self) -> ActorState:
         """The selected actor now."""
         return self.snapshot.actor(self.selected)
+
+    def readout(self) -> Readout:
+        """What to write over the scene."""
+        status = ["Paused"] * self.paused + [f"Slow motion ×{self.rate:g}"] * (self.rate < 1)
+        return replace(
+            read(self.history, self.snapshot, self.selected, self.source.title),
+            status=" · ".join(status),
+            notice=self.notice,
+            hint=f"{self.camera.mode} camera · h for help",
+            help=keys.rows(self.screen) if self.help else (),
+        )
 
     def advance(self, elapsed: float, aspect: float = 16 / 9) -> None:
         """Bring `snapshot` and `view` on by `elapsed` real seconds, for a picture `aspect` times as wide as high."""

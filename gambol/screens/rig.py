@@ -8,12 +8,14 @@ import numpy as np
 
 from gaits.terrain import Ground
 from gambol.scene.camera import View
-from gambol.scene.panes import Box, Pane, looking, unit
-from gambol.screens.walls import CUBE, Room
+from gambol.scene.keys import CAVE
+from gambol.scene.panes import Box, Pane, looking
+from gambol.screens.defaults import ANAGLYPH, SIDE_BY_SIDE, SIZE, STEREO, size_allowed
+from gambol.screens.walls import CUBE, Room, read
 from puppets.checks import choose
-from puppets.rotations import Array, Y, about
+from puppets.errors import GambolError
+from puppets.rotations import Array, Y, about, unit
 
-ANAGLYPH, SIDE_BY_SIDE = STEREO = ("anaglyph", "side-by-side")
 EYES_APART = 0.064  # metres, in a room, where all is life-size
 BASELINE = 1 / 40  # of the subject's distance, on a screen of unknown size
 
@@ -47,6 +49,14 @@ class Rig:
             return [(0, 0, width // 2, height), (width - width // 2, 0, width // 2, height)]
         return [(0, 0, width, height)]
 
+    def size(self, usual: tuple[int, int] = SIZE) -> tuple[int, int]:
+        """The picture's, unless one is asked for: that of a walls file's viewports if they can be pixels."""
+        if self.room and self.installed:
+            width, height = (round(side) for side in self.room.extent * (len(self.areas(usual)), 1))
+            if min(width, height) >= 100 and size_allowed(width, height):
+                return width, height
+        return usual
+
     def aspect(self, size: tuple[int, int]) -> float:
         """The shape for the camera to frame."""
         _, _, width, height = self.areas(size)[0]
@@ -65,6 +75,15 @@ class Rig:
                 seen = [pane.moved(-side * pane.axes[0] * BASELINE / 2 * distance(view))]
             found += [replace(pane, glass=glass if self.stereo == ANAGLYPH else None) for pane in seen]
         return [pane for pane in found if min(pane.box[2:]) > 0]
+
+
+def rig_for(screen: str | None, walls: str | None = None, stereo: str | None = None) -> Rig:
+    """`walls` is the path of a walls file. Without one, a CAVE is the built-in cube."""
+    if walls is None:
+        return Rig(CUBE if screen == CAVE else None, stereo)
+    if screen not in (CAVE, None):
+        raise GambolError("--walls describes a CAVE, so it goes with --screen cave")
+    return Rig(read(walls), stereo)
 
 
 def distance(view: View) -> float:

@@ -13,9 +13,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from gambol.scene.panes import unit
 from puppets import files
-from puppets.rotations import Array
+from puppets.rotations import Array, unit
 
 MAX_WALLS = 6
 CLEARANCE = 0.05  # metres that the eye keeps from a wall; in its plane there is no picture

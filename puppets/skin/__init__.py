@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from puppets.skeleton import Puppet
 from puppets.skin import cache
-from puppets.skin.mesh import Skin
+from puppets.skin.meshes import Mesh
 
-__all__ = ["Skin", "skin"]
+__all__ = ["Mesh", "skin"]
 
 
-def skin(puppet: Puppet) -> Skin:
+def skin(puppet: Puppet) -> Mesh:
     """The skin of `puppet`: meshed the first time, and after that read from disk."""
     path = cache.path_for(puppet)
     made = cache.read(path)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from puppets import disk_cache
 from puppets.skeleton import Puppet
-from puppets.skin.mesh import Skin
+from puppets.skin.meshes import Mesh
 
 VERSION = 6  # raise it whenever the same puppet would get another skin
 KEPT = 64  # each save of a puppet that is being sculpted leaves a skin behind
@@ -29,11 +29,11 @@ def path_for(puppet: Puppet) -> Path:
     return disk_cache.path_for("skin", content)
 
 
-def read(path: Path) -> Skin | None:
+def read(path: Path) -> Mesh | None:
     """None if it is missing or damaged."""
-    arrays = disk_cache.read(path, [field.name for field in fields(Skin)])
-    return None if arrays is None else Skin(**arrays)
+    arrays = disk_cache.read(path, [field.name for field in fields(Mesh)])
+    return None if arrays is None else Mesh(**arrays)
 
 
-def write(path: Path, skin: Skin) -> None:
+def write(path: Path, skin: Mesh) -> None:
     disk_cache.write(path, vars(skin), KEPT)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import fields
-
 import numpy as np
 from scipy.spatial.distance import cdist
 
@@ -14,7 +12,7 @@ from puppets.skeleton import Puppet
 from puppets.skin import surface
 from puppets.skin.binding import INFLUENCES, bind
 from puppets.skin.field import Field, cell_for, melt
-from puppets.skin.mesh import Skin
+from puppets.skin.meshes import Mesh, join
 from puppets.skin.parts import Part, distances, parts_of
 
 TRIANGLES_A_BLOB = 120
@@ -23,7 +21,7 @@ THINNEST = 0.9  # cells; the grid would leave holes in a blob of less radius, so
 LANE, SPREAD = 0.24, 0.6  # against a spot's radius: the coat left between patches, and how far beyond it one may reach
 
 
-def make(puppet: Puppet) -> Skin:
+def make(puppet: Puppet) -> Mesh:
     parts = parts_of(puppet)
     if not parts:
         none = np.zeros((0, 3))
@@ -32,12 +30,12 @@ def make(puppet: Puppet) -> Skin:
     soft = [part for part in parts if part.fillet > 0 and part.radii.min() >= THINNEST * cell]
     field = melt(soft, cell) if soft else None
     if field is None or field.values.min() > -cell / 10:  # limbs that lie in one another cut each other away
-        return _joined([_crisp(puppet, part, part.centre, cell) for part in parts])
+        return join([_crisp(puppet, part, part.centre, cell) for part in parts])
     crisp = [_crisp(puppet, part, _lifted(part, soft, field), cell) for part in parts if part not in soft]
-    return _joined([_melted(puppet, soft, field), *crisp])
+    return join([_melted(puppet, soft, field), *crisp])
 
 
-def _melted(puppet: Puppet, parts: list[Part], field: Field) -> Skin:
+def _melted(puppet: Puppet, parts: list[Part], field: Field) -> Mesh:
     palette = list(dict.fromkeys(part.colour for part in parts))
     paint_of = np.array([palette.index(part.colour) for part in parts])
     vertices, triangles = surface.contour(field, min(max(TRIANGLES_A_BLOB * len(parts), FEWEST), MOST))
@@ -78,7 +76,7 @@ def _lifted(part: Part, soft: list[Part], field: Field) -> Array:
     return part.centre + field.normals(at)[0] * np.clip(bare - field.at(at)[0], 0, part.radii.max())
 
 
-def _crisp(puppet: Puppet, part: Part, centre: Array, cell: float) -> Skin:
+def _crisp(puppet: Puppet, part: Part, centre: Array, cell: float) -> Mesh:
     ball, triangles = surface.sphere(3 if np.median(part.radii) > 4 * cell else 2)
     normals = ball / part.radii @ part.rotation.T
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
@@ -95,8 +93,8 @@ def _piece(
     colours: list[Colour | None],
     joints: Array,
     weights: Array,
-) -> Skin:
-    return Skin(
+) -> Mesh:
+    return Mesh(
         vertices=vertices.astype(np.float32),
         normals=normals.astype(np.float32),
         triangles=triangles.astype(np.uint32),
@@ -105,10 +103,3 @@ def _piece(
         joints=joints.astype(np.int32),
         weights=weights.astype(np.float32),
     )
-
-
-def _joined(pieces: list[Skin]) -> Skin:
-    arrays = {field.name: np.concatenate([getattr(piece, field.name) for piece in pieces]) for field in fields(Skin)}
-    firsts = np.cumsum([0] + [len(piece.vertices) for piece in pieces[:-1]])
-    arrays["triangles"] += np.repeat(firsts, [len(piece.triangles) for piece in pieces]).astype(np.uint32)[:, None]
-    return Skin(**arrays)

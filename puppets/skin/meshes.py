@@ -7,23 +7,21 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from gambol.scene.panes import unit
-from gambol.scene.readout import side_colours
-from puppets import Puppet
-from puppets.rotations import Array
+from puppets.rotations import Array, unit
+from puppets.skeleton import Puppet
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """In the figure at rest, with the fields of `puppets.skin.Skin`."""
+    """Surfaces whose triangles run anticlockwise, seen from outside. The skin of a puppet with no blob has none."""
 
-    vertices: Array  # (V, 3)
-    normals: Array  # (V, 3)
-    colours: Array  # (V, 3) sRGB
-    coat: Array  # (V,): how much of the actor's coat replaces the colour
-    joints: Array  # (V, 4)
-    weights: Array  # (V, 4)
-    triangles: Array  # (T, 3), anticlockwise from outside
+    vertices: Array  # (vertex, 3) in the whole figure at rest
+    normals: Array  # (vertex, 3)
+    colours: Array  # (vertex, 3) sRGB; the puppet's own coat where `coat` is 1
+    coat: Array  # (vertex,): how much of an actor's coat colour replaces `colours`
+    joints: Array  # (vertex, 4), the heaviest first
+    weights: Array  # (vertex, 4), adding up to 1
+    triangles: Array  # (triangle, 3)
 
     def share(self, joints: Sequence[int]) -> Array:
         """(V,): how much of each vertex belongs to `joints`."""
@@ -31,7 +29,7 @@ class Mesh:
 
 
 def join(parts: Sequence[Mesh]) -> Mesh:
-    starts = np.cumsum([0] + [len(part.vertices) for part in parts])
+    starts = np.cumsum([0] + [len(part.vertices) for part in parts]).tolist()
     arrays = {field.name: np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Mesh)}
     arrays["triangles"] = np.concatenate([part.triangles + start for part, start in zip(parts, starts, strict=False)])
     return Mesh(**arrays)
@@ -60,13 +58,6 @@ def smooth_normals(vertices: Array, triangles: Array) -> Array:
     return unit(normals)
 
 
-def skin_mesh(puppet: Puppet) -> Mesh:
-    from puppets.skin import skin
-
-    made = skin(puppet)
-    return Mesh(**{field.name: getattr(made, field.name) for field in fields(Mesh)})
-
-
 def blob_mesh(puppet: Puppet) -> Mesh:
     """Each blob as an ellipsoid on its own joint."""
     parts = []
@@ -88,13 +79,6 @@ def blob_mesh(puppet: Puppet) -> Mesh:
             )
         )
     return join(parts)
-
-
-def leg_paint(puppet: Puppet) -> Array:
-    """(joint, 4): the colour of the leg that a joint is in, and that leg's side: 1 for left, -1 for right, else 0."""
-    sides = np.sign(puppet.places[:, 0] - puppet.places[0, 0])
-    colours = side_colours(puppet)
-    return np.array([(*colour, side) if colour else (0, 0, 0, 0) for colour, side in zip(colours, sides, strict=True)])
 
 
 def head_joints(puppet: Puppet) -> list[int]:

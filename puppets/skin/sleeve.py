@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gambol.scene.panes import unit
-from puppets.rotations import Array
+from puppets.rotations import Array, unit
 from puppets.skin.meshes import Mesh
 
 AROUND = 65  # points on a section, from the underside over the top and down again

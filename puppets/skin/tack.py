@@ -1,4 +1,4 @@
-"""A saddle and bridle cut to fit whatever body has a seat, and the reins and stirrups that hang from them.
+"""A saddle and bridle cut to fit whatever body has a seat.
 
 Lengths are those for a riding horse, times the size of the seat.
 """
@@ -11,12 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gambol.model.snapshot import ActorState
-from gambol.scene.panes import unit
-from gambol.screens.gl import rods
-from puppets import Pose, Puppet
+from puppets import Puppet
 from puppets.colours import Colour
-from puppets.rotations import Array
+from puppets.rotations import Array, unit
 from puppets.skin import sleeve
 from puppets.skin.meshes import Mesh, join, lattice, smooth_normals
 from puppets.skin.sleeve import Sleeve
@@ -29,7 +26,6 @@ STEEL: Colour = (0.8, 0.82, 0.85)
 SIDES = np.array([1.0, -1.0])
 MIRROR = np.array([[1.0, 1, 1], [-1, 1, 1]])
 LEG_LENGTH = 0.79  # from a riding horse's seat to its stirrup
-IRON = np.array([[0, 0.125], [0.045, 0.095], [0.062, 0.04], [0.06, 0], [-0.06, 0], [-0.062, 0.04], [-0.045, 0.095]])
 REIN = np.linspace(0, 1, 9)[:, None]
 
 Piece = tuple[Array, Array, Array]  # vertices, triangles, colours
@@ -77,38 +73,6 @@ def fit(puppet: Puppet, body: Mesh) -> Tack:
     beside = np.linalg.norm(body.vertices[:, None, 1:] - line[:, 1:], axis=-1) < 0.07 * size
     bow = (np.abs(body.vertices[:, :1]) * beside - line[:, 0]).max() + 0.025 * size
     return Tack(join(parts) if parts else None, size, bars, withers, max(float(bow), 0.0))
-
-
-def hanging(tack: Tack, mount: ActorState, rider: ActorState | None) -> Array:
-    """Rods for the stirrups, which go with the rider's feet when those are near, and for the reins."""
-    pose, size = mount.pose, tack.size
-    seat = pose.puppet.seats[0]
-    left, up, _ = pose.rotations[seat.joint].T
-    home = pose.puppet.places[seat.joint]
-
-    treads = _carried(pose, seat.joint, (home + seat.stirrup) * MIRROR)
-    feet = [] if rider is None else [leg.ball or leg.toe for leg in rider.pose.puppet.legs]
-    if rider is not None and len(feet) == 2:
-        soles = rider.pose.positions[feet] - up * 0.026 * size
-        soles = soles[np.argsort(-soles @ left)]
-        away = np.linalg.norm(soles - treads, axis=1, keepdims=True) / size
-        treads = treads + (soles - treads) * np.clip((0.5 - away) / 0.15, 0, 1)
-    irons = treads[:, None] + size * IRON[[*range(len(IRON)), 0]] @ np.array([left, up])
-    leathers = rods.rods(_carried(pose, seat.joint, tack.bars), irons[:, 0], 0.009 * size, DARK_LEATHER)
-
-    if rider is not None and rider.reins is not None:
-        hands, bits, sag = rider.reins[:, :1], rider.reins[:, 1:], 0.04
-    else:
-        hands, sag = _carried(pose, seat.joint, tack.withers)[:, None], 0.17
-        bits = _carried(pose, seat.bit_joint, (pose.puppet.places[seat.bit_joint] + seat.bit) * MIRROR)[:, None]
-    out = SIDES[:, None, None] * left * (tack.bow + 0.35 * (sag - 0.04) * size)
-    belly = 4 * REIN * (1 - REIN)
-    reins = hands * (1 - REIN) + bits * REIN + out * belly**0.7 - belly * [0, sag * size, 0]
-    return np.concatenate([leathers, rods.line(irons, 0.007 * size, STEEL), rods.line(reins, 0.0065 * size, LEATHER)])
-
-
-def _carried(pose: Pose, joint: int, points: Array) -> Array:
-    return pose.positions[joint] + (points - pose.puppet.places[joint]) @ pose.rotations[joint].T
 
 
 def _saddle(back: Sleeve, size: float) -> list[Piece]:

@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from gambol.scene.readout import leg_colour
+from gambol.scene.colours import leg_colour
 from gambol.screens.charts import paper
 from gambol.screens.charts.curves import Curves, runs
 from puppets.rotations import Array

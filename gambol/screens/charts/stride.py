@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from gambol.model import takes
-from gambol.scene.readout import leg_colour, side_colours
+from gambol.scene.colours import leg_colour, side_colours
 from gambol.screens.charts import panels, paper
 from gambol.screens.charts.curves import Curves, Limb, limbs, measure, unsided
 from puppets import Pose, Puppet

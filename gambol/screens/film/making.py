@@ -11,14 +11,14 @@ from pathlib import Path
 from PIL import Image
 
 from gambol.model.snapshot import Source
-from gambol.scene import framing, readout
+from gambol.scene import framing
+from gambol.scene.look import Look
 from gambol.screens import hoofbeats, picture
 from gambol.screens.film import gif, mp4
 from gambol.screens.film.reel import Reel
 from gambol.screens.film.sheet import Sheet
 from gambol.screens.film.steady import Steady
 from gambol.screens.gl import context
-from gambol.screens.gl.look import Look
 from gambol.screens.gl.renderer import Renderer
 from gambol.screens.rig import Rig
 from puppets.rotations import Array
@@ -50,7 +50,7 @@ class Shoot:
         return reel
 
     def picture(self, renderer: Renderer, reel: Reel, size: tuple[int, int]) -> Array:
-        words = replace(readout.read(reel.player), hint="") if self.readout else None
+        words = replace(reel.player.readout(), hint="") if self.readout else None
         picture.paint(renderer, size, reel.player, self.rig, self.look, words)
         return renderer.read()
 

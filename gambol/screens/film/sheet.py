@@ -9,14 +9,14 @@ from dataclasses import replace
 import numpy as np
 
 from gambol.model.snapshot import ActorState, Snapshot
-from gambol.scene import framing, readout
+from gambol.scene import framing, rods
 from gambol.scene.camera import SHOTS
-from gambol.scene.extents import extent
+from gambol.scene.colours import leg_colour
+from gambol.scene.look import Look
 from gambol.scene.panes import Box, Pane
-from gambol.screens.gl import rods
-from gambol.screens.gl.look import Look
 from gambol.screens.gl.overlay import Overlay
 from gambol.screens.gl.renderer import Renderer
+from puppets.bounds import extent
 from puppets.rotations import Array, X, Y, about
 
 PAPER = (0.99, 0.985, 0.97)
@@ -119,9 +119,7 @@ class Sheet:
         x = box[0] + box[2] - 0.9 * size - chip * len(legs)
         for leg, down in sorted(zip(legs, mover.contacts, strict=True), key=lambda pair: pair[0].name):
             initials = "".join(word[:1] for word in leg.name.split("_")[:2]).upper()
-            overlay.boxes(
-                (x, y, chip - 2, round(1.4 * size)), readout.leg_colour(leg.name) if down else RULE, 0.3 * size
-            )
+            overlay.boxes((x, y, chip - 2, round(1.4 * size)), leg_colour(leg.name) if down else RULE, 0.3 * size)
             colour = INK if down and "hind" not in leg.name else (1, 1, 1)
             overlay.text(x + chip / 2 - 1, y + size, initials, 0.8 * size, colour, bold=True, align=0.5)
             x += chip

@@ -9,8 +9,7 @@ import numpy as np
 import gaits
 from gaits.terrain import FLAT
 from gambol.model.commands import Command
-from gambol.model.snapshot import ActorState, Footfall, Snapshot
-from gambol.screens.gl.marks import PRINT_SECONDS
+from gambol.model.snapshot import PRINT_SECONDS, ActorState, Footfall, Snapshot
 from puppets import GambolError
 from puppets.rotations import Array
 

@@ -9,13 +9,15 @@ import moderngl
 import numpy as np
 
 from gambol.model.snapshot import ActorState
-from gambol.scene import extents
-from gambol.screens.gl import rods
+from gambol.scene import rods
+from gambol.scene.colours import leg_paint
+from gambol.scene.look import Look
+from gambol.scene.tack import hanging
 from gambol.screens.gl.context import UNITS, bind, program, put, refill
-from gambol.screens.gl.look import Look
 from puppets import Puppet
+from puppets.bounds import size
 from puppets.rotations import Array, apply, to_quaternion
-from puppets.skin import meshes, tack
+from puppets.skin import meshes, skin, tack
 
 SHADOW_CELL = 0.05  # of a puppet's size: the detail that casts a shadow on a CPU
 
@@ -77,7 +79,7 @@ class Figures:
             self._meshes.append((row, outfit.body))
             if figure.saddled and outfit.tack:
                 self._meshes += [(row, outfit.harness)] if outfit.harness else []
-                lines.append(tack.hanging(outfit.tack, figure, riders.get(figure.name)))
+                lines.append(hanging(outfit.tack, figure, riders.get(figure.name)))
 
         joints = max((len(figure.pose.puppet.joints) for figure in figures), default=0)
         table = np.zeros((max(len(figures), 1), 1 + 2 * joints, 4), np.float32)
@@ -117,8 +119,8 @@ class Figures:
         puppet = figure.pose.puppet
         outfits = self._outfits.setdefault(puppet, {})
         if body not in outfits:
-            mesh = meshes.skin_mesh(puppet) if body == "skin" else meshes.blob_mesh(puppet)
-            outfits[body] = Outfit(mesh, self._upload(mesh, meshes.leg_paint(puppet), puppet))
+            mesh = skin(puppet) if body == "skin" else meshes.blob_mesh(puppet)
+            outfits[body] = Outfit(mesh, self._upload(mesh, leg_paint(puppet), puppet))
         outfit = outfits[body]
         if figure.saddled and puppet.seats and outfit.tack is None:
             outfit.tack = tack.fit(puppet, outfit.mesh)
@@ -136,7 +138,7 @@ class Figures:
         layout = vertices, "3f 3f 4f 4f 4f 4f", "place normal colour leg joints weights"
         outline = triangles
         if self._fast:
-            few = meshes.coarse(mesh, order, SHADOW_CELL * extents.size(puppet))
+            few = meshes.coarse(mesh, order, SHADOW_CELL * size(puppet))
             outline = self._context.buffer(np.ascontiguousarray(few, "u4")) if len(few) else triangles
         seen, cast = bind(self._body[0], layout, triangles=triangles), bind(self._body[1], layout, triangles=outline)
         return Uploaded((seen, cast), 3 * int((~in_head).sum()))

@@ -12,16 +12,17 @@ from gaits.terrain import Ground
 from gambol.model.herd_state import HerdState
 from gambol.model.obstacles import Setting
 from gambol.model.snapshot import ActorState, Snapshot
-from gambol.scene import framing
+from gambol.scene.colours import leg_paint
 from gambol.scene.foliage import Foliage
+from gambol.scene.look import Look
 from gambol.scene.panes import Pane
 from gambol.screens.gl import detail, props
 from gambol.screens.gl.context import UNITS, bind, program, put
-from gambol.screens.gl.look import Look
 from puppets import Puppet
+from puppets.bounds import bounds
 from puppets.colours import Colour
 from puppets.rotations import Array
-from puppets.skin import meshes
+from puppets.skin import meshes, skin
 
 HEAD = 6  # texels of a row of shaders/herd.glsl before its joints
 BUDGET = {True: 45_000, False: 1_500_000}  # triangles beyond the simplest meshes, by whether a CPU must keep up
@@ -121,7 +122,7 @@ class Herds:
         return Batch(table, 1, 1, solid)
 
     def _batches(self, herd: HerdState, pane: Pane, budget: float) -> list[Batch]:
-        low, high = framing.bounds(herd.puppet)
+        low, high = bounds(herd.puppet)
         ahead = herd.pose.local[:, 0] @ ((low + high) / 2 - [0, herd.puppet.places[0, 1], 0])
         sizes = herd.looks.sizes
         rows, pixels = detail.in_view(pane, herd.pose.root + ahead * sizes[:, None], np.max(high - low) / 2 * sizes)
@@ -173,7 +174,7 @@ class Herds:
         slots = np.where(mesh.coat > 0.5, 0, -1)
         for slot, colour in enumerate(replaced, 1):
             slots[(np.abs(mesh.colours - colour).max(axis=1) < 1e-3) & (slots < 0)] = slot
-        leg = (meshes.leg_paint(puppet)[mesh.joints] * mesh.weights[..., None]).sum(axis=1)
+        leg = (leg_paint(puppet)[mesh.joints] * mesh.weights[..., None]).sum(axis=1)
         return self._upload(mesh, slots, leg, INFLUENCES[level])
 
     def _upload_props(
@@ -197,4 +198,4 @@ class Herds:
 
 @lru_cache(maxsize=64)
 def _skin(puppet: Puppet, level: int) -> meshes.Mesh:
-    return detail.simplified(_skin(puppet, 0), detail.TRIANGLES[level]) if level else meshes.skin_mesh(puppet)
+    return detail.simplified(_skin(puppet, 0), detail.TRIANGLES[level]) if level else skin(puppet)

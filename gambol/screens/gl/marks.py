@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gaits.terrain import Ground
-from gambol.model.snapshot import Snapshot
+from gambol.model.snapshot import PRINT_SECONDS, Snapshot
 from gambol.scene.feet import Foot, foot_of
-from gambol.screens.gl.look import Look
+from gambol.scene.look import Look
 from puppets.rotations import Array
 
 SHADE = 0  # the other kinds of mark are those of `Foot`
-PRINT_SECONDS = 6.0  # until a print has faded away
 
 
 def marks(snapshot: Snapshot, look: Look, origin: Array) -> Array:

@@ -8,9 +8,8 @@ import numpy as np
 
 from gaits.terrain import Ground
 from gambol.model.obstacles import Setting, Shape, shapes
-from gambol.scene.panes import unit
 from gambol.screens.gl.shadows import TO_SUN
-from puppets.rotations import Array
+from puppets.rotations import Array, unit
 from puppets.skin import meshes
 from puppets.skin.meshes import Mesh
 

@@ -9,13 +9,14 @@ import moderngl
 import numpy as np
 
 from gambol.model.snapshot import Snapshot
-from gambol.scene import extents
+from gambol.scene import rods
+from gambol.scene.look import Look
 from gambol.scene.panes import Box, Pane
-from gambol.screens.gl import rods, shadows
+from gambol.screens.gl import shadows
 from gambol.screens.gl.canvas import Canvas
+from gambol.screens.gl.coverage import covered
 from gambol.screens.gl.figures import Figures
 from gambol.screens.gl.herds import Herds
-from gambol.screens.gl.look import Look
 from gambol.screens.gl.overlay import Overlay
 from gambol.screens.gl.scenery import Scenery
 from gambol.screens.gl.terrain import REACH
@@ -92,9 +93,7 @@ class Renderer:
                 self._herds.shade()
             self._herds.veil()
             if not self._canvas.samples:
-                boxes = (
-                    [pane.box] if snapshot.ground.riser or crowded else extents.covered(snapshot.figures + bare, pane)
-                )
+                boxes = [pane.box] if snapshot.ground.riser or crowded else covered(snapshot.figures + bare, pane)
                 self._canvas.jagged += boxes
 
     def soften(self, box: Box) -> None:

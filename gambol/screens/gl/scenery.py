@@ -7,11 +7,11 @@ import numpy as np
 
 from gaits.terrain import Ground
 from gambol.model.snapshot import Snapshot
-from gambol.scene.panes import Pane, unit
+from gambol.scene.look import Look
+from gambol.scene.panes import Pane
 from gambol.screens.gl import marks, terrain
 from gambol.screens.gl.context import CORNERS, UNITS, bind, program, put, refill
-from gambol.screens.gl.look import Look
-from puppets.rotations import Array
+from puppets.rotations import Array, unit
 
 CLIP_PLANES = range(0x3000, 0x3004)  # GL_CLIP_DISTANCE0 and on
 

@@ -10,10 +10,10 @@ import moderngl
 import numpy as np
 
 from gambol.model.snapshot import ActorState
-from gambol.scene.extents import extent, size
 from gambol.scene.panes import looking
 from gambol.screens.gl.context import UNITS
 from gambol.screens.gl.figures import Figures
+from puppets.bounds import extent, size
 from puppets.rotations import Array
 
 TILES = 4

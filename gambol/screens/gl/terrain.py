@@ -5,8 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from gaits.terrain import Ground, Steps
-from gambol.scene.panes import unit
-from puppets.rotations import Array
+from puppets.rotations import Array, unit
 from puppets.skin.meshes import lattice
 
 REACH = 160.0  # metres from the middle, at a scale of one

@@ -11,7 +11,7 @@ import numpy as np
 from gambol.screens.gl.context import UNITS, bind, program, put
 from puppets import Pose, Puppet
 from puppets.rotations import Array, apply
-from puppets.skin import meshes
+from puppets.skin import meshes, skin
 
 SHADERS = Path(__file__).parent / "shaders"
 Tint = tuple[float, float, float, float]
@@ -43,7 +43,7 @@ class Treadmill:
 
 class Ghosts:
     def __init__(self, context: moderngl.Context, puppet: Puppet) -> None:
-        self._context, mesh = context, meshes.skin_mesh(puppet)
+        self._context, mesh = context, skin(puppet)
         vertices = context.buffer(
             np.ascontiguousarray(np.column_stack([mesh.vertices, mesh.joints, mesh.weights]), "f4")
         )

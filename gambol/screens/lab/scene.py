@@ -11,12 +11,13 @@ from gaits.terrain import FLAT
 from gambol.model.snapshot import ActorState, Snapshot
 from gambol.scene import framing
 from gambol.scene.damping import Damper
+from gambol.scene.look import Look
 from gambol.scene.panes import Box, Pane
-from gambol.screens.gl.look import Look
 from gambol.screens.gl.renderer import Renderer
 from gambol.screens.lab.bench import Bench
 from gambol.screens.lab.props import Ghosts, Tint, Treadmill
 from puppets import Pose
+from puppets.bounds import bounds
 from puppets.rotations import Array, X, Y, about
 
 BACKDROP = (0.87, 0.89, 0.92)
@@ -121,7 +122,7 @@ class Scene:
     def _pane(self, deck: Array, box: Box, elapsed: float) -> Pane:
         """It frames the whole stride, so that it holds still while the puppet walks."""
         puppet, places = self.bench.puppet, self.bench.cycle.poses.positions[::4].reshape(-1, 3)
-        rest = framing.bounds(puppet) + puppet.places[0] * [1, 0, 1]
+        rest = bounds(puppet) + puppet.places[0] * [1, 0, 1]
         cloud = np.concatenate([places, rest, deck]).clip(*np.array([-1, 1]) * FARTHEST * puppet.hip_height)
         middle, distance = (cloud.min(axis=0) + cloud.max(axis=0)) / 2, 2.5 * np.linalg.norm(np.ptp(cloud, axis=0))
         axes, parallel = _axes(*self._angles), self.view != "Free"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from slimgui import imgui
 
-from gambol.scene import readout
+from gambol.scene.colours import leg_colour
 from gambol.screens.gl.overlay import font
 
 PANEL, WELL, FIELD, HOVER = (0.115, 0.128, 0.155), (0.08, 0.09, 0.11), (0.19, 0.21, 0.255), (0.26, 0.29, 0.35)
@@ -25,7 +25,7 @@ def side_colour(side: str) -> Sequence[float]:
     """As in the footfall diagram, but light enough for a dark panel."""
     if not side.startswith(("left", "right")):
         return ACCENT
-    return [0.2 + 0.8 * part for part in readout.leg_colour(side.replace(" ", "_"))]
+    return [0.2 + 0.8 * part for part in leg_colour(side.replace(" ", "_"))]
 
 
 @contextmanager

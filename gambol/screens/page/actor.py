@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from gambol.model.snapshot import ActorState
-from gambol.scene import readout
+from gambol.scene.colours import blob_colours, side_colours
 from gambol.screens.page.bridge import Canvas
 from gambol.screens.page.shapes import SHININESS, Blobs, stretch
 from gambol.screens.page.tack import Tack
@@ -44,14 +44,14 @@ class Actor:
         skeleton = skeleton or not puppet.blobs
         seen = ~(self._head & headless)
         self._blobs.show(pose, origin, seen[self._blobs.joints] & (not skeleton))
-        self._blobs.batch.set(color=readout.blob_colours(figure, by_side))
+        self._blobs.batch.set(color=blob_colours(figure, by_side))
         self._spots.show(pose, origin, seen[self._spots.joints] & (not skeleton))
         if self._tack is not None:
             self._tack.show(figure, rider, origin, visible=not skeleton)
         self._bones.set(visible=seen[1:] & skeleton)
         self._joints.set(visible=seen & skeleton)
         if skeleton:
-            places, sides = pose.positions - origin, readout.side_colours(puppet)
+            places, sides = pose.positions - origin, side_colours(puppet)
             stretch(self._bones, places[puppet.parents[1:]], places[1:], self._thickness, centred=True)
             self._bones.set(color=[(by_side and sides[parent]) or BONE for parent in puppet.parents[1:]])
             self._joints.set(pos=places, color=figure.colour)

@@ -7,8 +7,8 @@ import numpy as np
 from gambol.model.herd_state import HerdState
 from gambol.model.obstacles import shapes
 from gambol.model.snapshot import Snapshot
-from gambol.scene import readout
 from gambol.scene.camera import View
+from gambol.scene.colours import side_colours
 from gambol.scene.foliage import Foliage
 from gambol.screens.page.bridge import Canvas
 from gambol.screens.page.shapes import SHININESS
@@ -74,7 +74,7 @@ class _Herd:
         self._paints = np.reshape([blob.colour or (0, 0, 0) for blob in blobs], (-1, 3))
         own = (None, *herd.looks.replaced)
         self._slots = np.array([own.index(blob.colour) if blob.colour in own else -1 for blob in blobs], int)
-        self._sides = np.reshape([readout.side_colours(herd.puppet)[j] or (-1, -1, -1) for j in self._joints], (-1, 3))
+        self._sides = np.reshape([side_colours(herd.puppet)[j] or (-1, -1, -1) for j in self._joints], (-1, 3))
         self._worn = np.arange(count)
 
     def show(self, herd: HerdState, centre: Array, origin: Array, by_side: bool, inside: str | None) -> None:

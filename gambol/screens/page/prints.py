@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from gambol.model.snapshot import Snapshot
-from gambol.scene.readout import leg_colour
+from gambol.scene.colours import leg_colour
 from gambol.screens.page.bridge import Canvas
 from puppets.rotations import Array
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from gaits.terrain import Ground, Steps
 from gambol.model.snapshot import Snapshot
-from gambol.scene import framing
 from gambol.screens.page.bridge import Canvas
+from puppets.bounds import bounds
 from puppets.rotations import Array
 
 REACH = 48  # metres of floor on each side of the selected actor
@@ -71,7 +71,7 @@ def wall_bounds(snapshot: Snapshot, centre: Array, middle: Array) -> tuple[Array
     if snapshot.herds or snapshot.setting.obstacles:  # they need all the floor there is
         return centre[::2], centre[::2] + np.array([[-1], [1]]) * (REACH - COARSE)
     places = np.array([figure.pose.root[::2] for figure in snapshot.figures])
-    size = max(float(np.abs(framing.bounds(figure.pose.puppet)).max()) for figure in snapshot.figures)
+    size = max(float(np.abs(bounds(figure.pose.puppet)).max()) for figure in snapshot.figures)
     room = size + max(figure.speed for figure in snapshot.figures)  # a second's travel, too
     middle = np.clip(middle, centre[::2] - (ROOM - CLEARANCE), centre[::2] + (ROOM - CLEARANCE))
     low = np.minimum(middle - ROOM, places.min(0) - CLEARANCE) - room

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gambol.model.snapshot import Snapshot
-from gambol.scene import framing, keys, readout
+from gambol.scene import framing, keys
 from gambol.scene.camera import View
 from gambol.screens.page import guides
 from gambol.screens.page.actor import Actor
@@ -72,7 +72,7 @@ class Scene:
         self._prints.show(snapshot, origin, visible=player.prints)
         walls = self._room.show(snapshot, centre, origin)
         distance = self._aim(view, origin)
-        text = replace(readout.read(player), notice=player.notice or self._herds.shortfall)
+        text = replace(player.readout(), notice=player.notice or self._herds.shortfall)
         look: dict[str, ArrayLike] = {"centre": centre - origin, "walls": walls, "sun": SUN, "sky": SKY}
         look["shade"] = np.array([*(view.target - origin), min(max(2.6 * distance, 6), 90)])
         named = player.skeleton and view.inside is None

@@ -11,11 +11,10 @@ import pygame
 from PIL import Image
 
 from gambol import atomic
-from gambol.scene import readout
 from gambol.scene.keys import KeyAction
+from gambol.scene.look import Look
 from gambol.screens import picture
 from gambol.screens.gl.context import is_software
-from gambol.screens.gl.look import Look
 from gambol.screens.gl.renderer import Renderer
 from gambol.screens.player import LONGEST_FRAME, Player
 from gambol.screens.rig import Rig
@@ -56,7 +55,7 @@ class Game:
             picture.paint(self.renderer, size, player, self.rig, Look(self.body), None, head, self.display.density)
             self._picture_wanted = False
             player.say(save(self.renderer.read(), Path()))
-        words = readout.read(player)
+        words = player.readout()
         picture.paint(self.renderer, size, player, self.rig, Look(self.body), words, head, self.display.density)
         self.renderer.show()
         self.display.window.flip()

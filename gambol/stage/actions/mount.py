@@ -10,13 +10,13 @@ import numpy as np
 import gaits
 from gambol.model.body_plan import is_person
 from gambol.model.show import top_speed
-from gambol.scene.framing import bounds
 from gambol.stage.actor import Action, Actor
 from gambol.stage.riding.key_player import level_frame
 from gambol.stage.riding.mounting import climbing, mounting_spot
 from gambol.stage.riding.saddle import Saddle, saddle_for
 from puppets import Pose
 from puppets.attach import into
+from puppets.bounds import bounds
 from puppets.easing import ease
 from puppets.posing import facing, wrapped
 from puppets.rotations import Array, slerp

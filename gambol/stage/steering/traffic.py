@@ -15,8 +15,8 @@ import gaits
 from gaits.bake_cache import table_of
 from gaits.strides import can_walk
 from gaits.table import SPEEDS, GaitParams
-from gambol.scene import framing
 from puppets import Puppet
+from puppets.bounds import bounds
 from puppets.rotations import Array
 
 TIMES = np.array([0.0, 0.3, 0.65, 1.05, 1.55, 2.2, 3.0], np.float32)  # seconds ahead at which a path is foreseen
@@ -43,7 +43,7 @@ class Build:
 
 @lru_cache(maxsize=64)
 def build_of(puppet: Puppet) -> Build:
-    low, high = framing.bounds(puppet)
+    low, high = bounds(puppet)
     ahead = puppet.places[0, 2] + (high[2] + low[2]) / 2
     measures = (high[2] - low[2]) / 2, (high[0] - low[0]) / 2, ahead, puppet.hip_height
     if not can_walk(puppet):

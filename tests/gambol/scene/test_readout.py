@@ -3,6 +3,7 @@ import pytest
 import gaits
 import puppets
 from gambol.scene import keys, readout
+from gambol.scene.colours import leg_colour, side_colours
 from gambol.screens.player import Player
 from gambol.stage.sources import open_source
 
@@ -16,7 +17,7 @@ def played(what, seconds, **settings):
 
 def test_it_gives_the_strides_own_figures():
     stride = gaits.stride(puppets.load("horse"), gait="canter")
-    text = readout.read(played("horse", 0.1, gait="canter"))
+    text = played("horse", 0.1, gait="canter").readout()
     assert text.gait == "canter, left lead"
     assert [float(value.split()[0]) for _, value in text.figures] == pytest.approx(
         [stride.speed, stride.length, stride.hz], abs=0.011
@@ -26,7 +27,7 @@ def test_it_gives_the_strides_own_figures():
 def test_the_diagram_shows_each_legs_stances():
     stride = gaits.stride(puppets.load("horse"), gait="trot")
     player = played("horse", 3.5, gait="trot")
-    tracks = {track.label: track.stances for track in readout.read(player).tracks}
+    tracks = {track.label: track.stances for track in player.readout().tracks}
     assert list(tracks) == ["left fore", "left hind", "right fore", "right hind"]
     for leg, down in zip(player.figure.pose.puppet.legs, player.figure.contacts, strict=True):
         stances = tracks[leg.name.replace("_", " ")]
@@ -37,16 +38,16 @@ def test_the_diagram_shows_each_legs_stances():
 
 def test_status_help_and_a_riders_mount():
     player = played("horsewalk", 0.1)
-    assert (readout.read(player).status, readout.read(player).help) == ("", ())
+    assert (player.readout().status, player.readout().help) == ("", ())
     for key in ("space", "[", "h", "tab"):
         player.press(key)
-    text = readout.read(player)
+    text = player.readout()
     assert (text.status, text.actor, text.gait) == ("Paused · Slow motion ×0.5", "rider on horse", "walk")
     assert text.help == keys.rows(keys.PAGE)
 
 
 def test_only_legs_take_their_sides_colour():
     horse = puppets.load("horse")
-    colours = dict(zip(horse.names, readout.side_colours(horse), strict=True))
-    assert colours["left_fore_toe"] == readout.leg_colour("left_fore") != colours["right_fore_toe"]
+    colours = dict(zip(horse.names, side_colours(horse), strict=True))
+    assert colours["left_fore_toe"] == leg_colour("left_fore") != colours["right_fore_toe"]
     assert colours["left_ear"] is colours["pelvis"] is None

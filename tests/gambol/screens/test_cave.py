@@ -8,11 +8,10 @@ import pytest
 from gaits.terrain import FLAT
 from gambol import cave
 from gambol.model.snapshot import Snapshot
-from gambol.scene import keys
+from gambol.scene import keys, rods
 from gambol.scene.camera import View
+from gambol.scene.look import Look
 from gambol.screens import picture, walls
-from gambol.screens.gl import rods
-from gambol.screens.gl.look import Look
 from gambol.screens.player import Player
 from gambol.screens.rig import Head, Rig, placed
 from gambol.screens.window.tracking import Tracking

@@ -7,16 +7,16 @@ import pytest
 from staging import actor, show
 
 import puppets
+from gambol.scene.look import Look
 from gambol.scene.panes import looking
 from gambol.screens import picture
 from gambol.screens.gl import detail
-from gambol.screens.gl.look import Look
 from gambol.screens.page import bridge
 from gambol.screens.page.scene import Scene
 from gambol.screens.player import Player
 from gambol.screens.rig import Rig
 from gambol.stage.sources import open_source
-from puppets.skin import meshes
+from puppets.skin import skin
 
 SIZE = (240, 135)
 
@@ -81,7 +81,7 @@ def test_what_is_out_of_sight_is_left_out_and_the_rest_keeps_to_a_budget():
 @pytest.mark.parametrize("name", ["horse", "human"])
 def test_the_simplest_mesh_still_has_every_leg(name):
     puppet = puppets.load(name)
-    mesh = detail.simplified(meshes.skin_mesh(puppet), detail.TRIANGLES[-1])
+    mesh = detail.simplified(skin(puppet), detail.TRIANGLES[-1])
     assert len(mesh.triangles) < 1.5 * detail.TRIANGLES[-1]
     for leg in puppet.legs:
         assert np.linalg.norm(mesh.vertices - puppet.places[leg.toe], axis=1).min() < 0.25 * puppet.hip_height

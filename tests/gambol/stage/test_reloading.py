@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import puppets
-from gambol.scene import readout
 from gambol.screens.page import bridge
 from gambol.screens.page.scene import Scene
 from gambol.screens.player import Player
@@ -48,7 +47,7 @@ def test_a_fault_stays_in_the_scene_while_the_old_puppet_plays_on():
     until(player, lambda: "base.toml, line 2" in player.notice)
     for _ in range(6):
         player.advance(1.0)
-    assert "did you mean 'scale'" in readout.read(player).notice and player.snapshot.time > 0.5
+    assert "did you mean 'scale'" in player.readout().notice and player.snapshot.time > 0.5
 
     Path("draft").write_text('based_on = "dog"\nscale = 2')
     Path("draft").replace("base.toml")  # as many editors save

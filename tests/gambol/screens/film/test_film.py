@@ -13,10 +13,10 @@ from PIL import Image, ImageSequence
 
 import gaits
 import puppets
+from gambol.scene.look import Look
 from gambol.screens import hoofbeats
 from gambol.screens.film import making
 from gambol.screens.film.steady import Steady
-from gambol.screens.gl.look import Look
 from gambol.stage.sources import open_source
 
 pytestmark = pytest.mark.usefixtures("opengl")

@@ -3,7 +3,7 @@ import pytest
 from staging import actor, show
 
 from gambol.model.commands import Command
-from gambol.scene import history, readout
+from gambol.scene import history
 from gambol.screens.player import Player
 from puppets import GambolError
 
@@ -23,7 +23,7 @@ def test_tab_takes_over_a_member_and_tab_again_gives_it_back(player):
     for key in ("tab", "tab", "0"):
         player.press(key)
     play(player, 3.5)
-    assert (readout.read(player).actor, readout.read(player).gait) == ("wild_2", "stand")
+    assert (player.readout().actor, player.readout().gait) == ("wild_2", "stand")
     assert np.delete(player.snapshot.herds[0].sample.speed, 1).min() > 0.5
     assert np.linalg.norm(player.view.target - player.figure.pose.root) < 4
     player.press("tab")

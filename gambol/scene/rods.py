@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gambol.model.snapshot import ActorState
-from gambol.scene.extents import size
-from gambol.scene.readout import side_colours
+from gambol.scene.colours import side_colours
+from puppets.bounds import size
 from puppets.colours import Colour
 from puppets.rotations import Array
 

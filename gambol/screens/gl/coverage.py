@@ -1,46 +1,16 @@
-"""How much room a posed puppet takes."""
+"""Which pixels the puppets may cover, so that a CPU need smooth the edges of only those."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from gambol.model.snapshot import ActorState
 from gambol.scene.panes import Box, Pane
-from puppets import Pose, Puppet
-from puppets.rotations import Array, apply
+from puppets.bounds import size, solids
 
 STRIP = 32  # pixels
-
-
-@lru_cache(maxsize=64)
-def size(puppet: Puppet) -> float:
-    """Its longest measure at rest, in metres."""
-    return max(float(np.ptp(puppet.places, axis=0).max()), 0.1)
-
-
-@lru_cache(maxsize=64)
-def _solids(puppet: Puppet) -> tuple[Array, Array, Array]:
-    """The joints, centres and half axes of its blobs, and of a small ball at each joint."""
-    count, blobs = len(puppet.joints), puppet.blobs
-    joints = np.array([*range(count), *(blob.joint for blob in blobs)])
-    centres = np.array([*np.zeros((count, 3)), *(blob.centre for blob in blobs)])
-    return joints, centres, np.array([0.01 * size(puppet) * np.eye(3)] * count + [b.rotation * b.radii for b in blobs])
-
-
-def solids(pose: Pose, origin: Array, axes: Array) -> tuple[Array, Array]:
-    """The middles (n, k) of its solids and their reach either way (n, k), from `origin` along `axes` (k, 3)."""
-    joints, centres, halves = _solids(pose.puppet)
-    turns = (axes @ pose.rotations)[joints]
-    return (pose.positions[joints] - origin) @ axes.T + apply(turns, centres), np.linalg.norm(turns @ halves, axis=-1)
-
-
-def extent(pose: Pose, origin: Array, axes: Array) -> tuple[Array, Array]:
-    """The low and high corner of the box around it."""
-    middles, reach = solids(pose, origin, axes)
-    return (middles - reach).min(axis=0), (middles + reach).max(axis=0)
 
 
 def covered(figures: Sequence[ActorState], pane: Pane) -> list[Box]:
