@@ -1,208 +1,319 @@
-"""Fit a gait's keys to a puppet's own legs, once for each row of its table.
+"""Bake a gait for one body: find the trunk's path and the feet's forces over a stride, at each speed of its table.
 
-The trunk follows from the feet. In a walk each girdle vaults over its legs, at the height that their keyed lengths
-give. In a bouncing gait each stance pushes with half a sine of force, and the centre of mass moves as those forces
-dictate, so that flight is ballistic. Last, each swing is joined smoothly to the stances on either side of it.
+The unknowns are the trunk's six coordinates, as Fourier series over the stride, and each foot's force, as a sine series
+over its stance. They are found by least squares, so that
+
+- gravity and the feet's forces account for the whole body's momentum, linear and angular;
+- every force pushes and stays within friction, and every leg reaches its foot;
+- in stance the legs stay near the lengths that their keys give, and the trunk near its own keys.
+
+A walk holds its legs to their keyed lengths, so it vaults, and its forces get two humps. Any other gait holds its forces
+near one hump, so it bounces. This is `gambol refine`'s problem with its ends joined, and so near to linear that one
+Jacobian serves every round. Each round measures what is still missing on the real poses.
+
+Inside, lengths are in hip heights and forces in body weights. The first axis of each array is the speed.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from puppets.dynamics.momentum import momenta
 
-from gaits import pose
-from gaits.pose import key_phase
+from gaits.anatomy import Anatomy
+from gaits.pose import PoseDraft, draft_pose, lock_feet, spare_reach
 from gaits.state import State, steady_state
-from gaits.table import SAMPLES, SPEEDS, STAND, FootParams, GaitParams, GaitTable, LegChannel, RootChannel
+from gaits.table import SAMPLES, SPEEDS, STAND, FootParams, GaitParams, GaitTable, LegChannel, RootChannel, cycles_at
 from gaits.terrain import FLAT
+from puppets.dynamics.bounded import BoundedLeastSquares
 from puppets.ik.leg import SOFT
-from puppets.rotations import Array, apply
+from puppets.rotations import Array, X, Y, Z, length
 from puppets.skeleton import GRAVITY
 
-STANCE_POINTS, SWING_STEPS, STRIDE_POINTS = 15, 32, 40
-HARMONICS = np.arange(7)  # of a vault
+ROUNDS = 4
+HARMONICS, HUMPS = 14, 5  # terms of the trunk's series, and of each force's
+STRIDE_POINTS, STANCE_POINTS, SWING_STEPS = 64, 13, 32
+FRICTION = 0.6  # of the load, along each of X and Z
+
+# Tolerances: how large a miss of each kind costs as much as any other, as a root mean square over the stride.
+UNEARNED = np.array([0.004, 0.004, 0.004, 0.004, 0.008, 0.004])  # force and moment that no foot gives
+OFF_KEYS = np.array(
+    [0.01, 0.1, 0.02, 0.012, 0.006, 0.006]
+)  # the trunk's shift along X, Y and Z, and its turn about them
+CARRIAGE = np.array([0.01, 1.0, 0.02, 0.1, 0.002, 0.002])  # the same for their means
+VAULTING, BOUNCING = 0.002, 0.04  # a loaded leg's length, against that of its keys
+OFF_SPRING = np.array(
+    [0.05, 0.06, 0.05, 0.1]
+)  # each of a foot's efforts, against a springy leg's; 1/n of it for hump n
+LEVEL = 0.02  # the mean pitch of a bouncing trunk, which keeps to its keys whichever girdle must crouch
+SWIFTEST = 4  # the harmonic from which the trunk's turns are held more stiffly
+FIRMNESS = 1e7  # the cost of the square of a miss, in a rule that must hold
+PUSHING = 0.01  # hip heights that count as much as a body weight, in those rules
+
 ROUNDING = 1e-4  # the weight on a vault's acceleration, which rounds the corner between one leg's arc and the next
+ALONG_LEG = 0.6  # how far a springy leg's force leans from upright towards its hip
 JOINING = 0.06  # about the share of a swing over which a leg comes from the ground's length to its keys'
 
-
-@dataclass(frozen=True)
-class _Gait:
-    """One variant's rows. Writing to `body` and `legs` changes the table."""
-
-    table: GaitTable
-    variant: int
-
-    @property
-    def rows(self) -> slice:
-        return slice(self.variant * SPEEDS, (self.variant + 1) * SPEEDS)
-
-    @property
-    def speeds(self) -> Array:
-        table, variant = self.table, self.variant
-        return np.linspace(table.slowest[variant], table.fastest[variant], SPEEDS) * table.direction[variant]
-
-    @property
-    def vaults(self) -> bool:
-        return bool(self.table.params[self.rows][0, GaitParams.VAULTS])
-
-    def params(self, column: GaitParams) -> Array:
-        return self.table.params[self.rows, column]
-
-    def feet(self, column: FootParams) -> Array:
-        """(speed, leg, 1)."""
-        return self.table.feet[self.rows, :, column, None]
-
-    def posed(self, phases: Array) -> tuple[State, pose.PoseDraft]:
-        """At `phases` (speed, ...) of the stride, all along one axis."""
-        flat = phases.reshape(SPEEDS, -1)
-        times = (flat - self.feet(FootParams.PHASE)[:, 0]) / self.params(GaitParams.HZ)[:, None]
-        origin, speeds = np.zeros(flat.size), self.speeds.repeat(flat.shape[1])
-        state = steady_state(self.table, FLAT, np.full(flat.size, self.variant), speeds, times.ravel(), origin, origin)
-        mix = self.table.mix(state.gaits, state.blend, state.speed)
-        parts = pose.carry_trunk(self.table, FLAT, state, mix), pose.place_feet(self.table, FLAT, state, mix)
-        return state, pose.shape_legs(self.table, mix, *parts)
+STANCE = np.linspace(1e-6, 1 - 1e-6, STANCE_POINTS)
+LOADED = np.linspace(0.04, 0.96, 9)  # where in a stance its force is checked
+SWING = np.arange(-2, SWING_STEPS + 3) / SWING_STEPS  # in the keys' phase, with two points of stance past each end
+STRIDE = np.arange(STRIDE_POINTS) / STRIDE_POINTS
+ORDERS = np.r_[: HARMONICS + 1, 1 : HARMONICS + 1]  # of each term of a Fourier series: cosines, then sines
+EFFORTS = 4  # a foot's force along X, Y and Z, and its load times how far forward its centre of pressure moves
+# Each row times the efforts must not be negative: within friction each way, and pressing inside the sole.
+CONE = np.array(
+    [[x, FRICTION, z, 0] for x, z in ((1, 0), (-1, 0), (0, 1), (0, -1))] + [[0, 0.4, 0, 1], [0, 0.4, 0, -1]]
+)
 
 
-def bake(table: GaitTable, variant: int) -> None:
-    """Write the trunk's shifts and tilt, and the legs' draw in swing, into the rows of `variant`."""
-    gait = _Gait(table, variant)
-    keyed = table.body[gait.rows, :, :3].copy()
-    _carry(gait)
-    if not gait.vaults:
-        _join_swings(gait)
-        for _ in range(2):
-            _bounce(gait, keyed)
-    _carry(gait)
-    _join_swings(gait)
+def bake(keyed: GaitTable) -> GaitTable:
+    """`keyed`, a table of standing and at most one other gait, with the rows of its last gait baked."""
+    problem = _Problem(keyed)
+    unknowns = np.zeros((SPEEDS, problem.size))
+    for number in range(ROUNDS):
+        table = problem.table(unknowns)
+        balance, stance = problem.balance(table, unknowns), problem.stance(table)
+        if not number:
+            slopes, rule_slopes = problem.jacobians(balance, stance)
+            hessians = slopes.swapaxes(1, 2) @ slopes + problem.stiffness[..., None] * np.eye(problem.size)
+            solvers = [BoundedLeastSquares(*pair, FIRMNESS) for pair in zip(hessians, rule_slopes, strict=True)]
+        wishes = np.hstack([balance.unearned, stance.off_keys])
+        gradients = (wishes[:, None] @ slopes)[:, 0] + problem.stiffness * unknowns
+        pushes = rule_slopes[:, stance.in_reach.shape[1] :] @ (unknowns + problem.spring)[..., None]
+        rules = np.hstack([stance.in_reach, pushes[..., 0]])
+        unknowns = unknowns + [each.step(*now) for each, *now in zip(solvers, gradients, rules, strict=True)]
+    return problem.table(unknowns)
 
 
-def _own(values: Array) -> Array:
-    """(speed, leg, point): from poses taken for each leg in turn, the value for that leg."""
-    count = values.shape[1]
-    return np.einsum("slpl->slp", values.reshape(SPEEDS, count, -1, count))
+class _Balance(NamedTuple):
+    unearned: Array  # (speed, stride point × 6): the force and moment that no foot gives, in tolerances
+    supply: Array  # (speed, stride point, 6, leg × effort × hump): what each of the feet's unknowns gives
 
 
-def _bounded_fit(basis: Array, weights: Array, penalty: Array, wanted: Array, floor: Array, pull: float) -> Array:
-    """The x that makes `basis` · x nearest `wanted` by least squares, yet not below `floor`.
+class _Stance(NamedTuple):
+    """Arrays are (speed, leg × stance point, ...)."""
 
-    It uses the method of alternating directions, with step `pull`; leading axes are separate problems.
-    """
-    across = basis.swapaxes(-1, -2)
-    inverse = np.linalg.inv((across * (weights + pull)) @ basis + penalty)
-    allowed, owed = np.maximum(wanted, floor), np.zeros_like(wanted)
-    for _ in range(80):
-        found = apply(inverse, apply(across, weights * wanted + pull * (allowed - owed)))
-        owed += apply(basis, found)
-        allowed = np.maximum(owed, floor)
-        owed -= allowed
-    return found
+    off_keys: Array  # how much higher each hip is than its leg's keys would have it, in tolerances
+    in_reach: Array  # how much higher it could be
+    weights: Array  # from hip heights to those tolerances
+    levers: Array  # (…, 6) how each of the trunk's coordinates raises it
 
 
 def _waves(phases: Array) -> Array:
-    turns = 2 * np.pi * phases[..., None] * HARMONICS
-    return np.concatenate([np.cos(turns), np.sin(turns[..., 1:])], axis=-1)
+    """(..., term): the Fourier series' terms at `phases` of the stride."""
+    turns = 2 * np.pi * phases[..., None] * ORDERS
+    return np.concatenate([np.cos(turns[..., : HARMONICS + 1]), np.sin(turns[..., HARMONICS + 1 :])], axis=-1)
 
 
-def _carry(gait: _Gait) -> None:
-    """Set each girdle's height to bring its legs nearest their keyed lengths in stance, with all of them in reach."""
-    table, anatomy = gait.table, gait.table.anatomy
-    body, places = table.body[gait.rows], anatomy.puppet.places
-    stance = np.linspace(1e-6, 1 - 1e-6, STANCE_POINTS)
-    phases = gait.feet(FootParams.PHASE) + gait.feet(FootParams.DUTY) * stance
-    state, draft = gait.posed(phases)
-    wanted = _own(draft.too_high(draft.shape.length(draft.shape.opening))) + gait.params(GaitParams.SINK)[:, None, None]
-    needed = _own(draft.too_high(draft.shape.reach - pose.spare_reach(table, state, draft)))
-    load = np.sin(np.pi * stance)
-    level = gait.variant == STAND or not gait.vaults
+def _humps(stance: Array) -> Array:
+    """(..., hump): the sine series' terms at shares of a stance. Past its end they are zero."""
+    return np.sin(np.pi * np.minimum(stance, 1)[..., None] * np.arange(1, HUMPS + 1))
 
-    def lowering(girdle: Array) -> Array:
-        """(speed, sample)."""
-        arm = places[anatomy.rig.tops[girdle], 2].mean() - places[0, 2]
-        aim, least = wanted[:, girdle].reshape(SPEEDS, -1), needed[:, girdle].reshape(SPEEDS, -1)
-        weights = np.tile(load, girdle.sum())
-        if level:
-            return np.maximum(aim @ weights / weights.sum(), least.max(axis=1))[:, None]
-        # The rounding is of the whole curve, not of this pass's change to it.
-        so_far = (arm * draft.trunk.values[:, RootChannel.TILT] - draft.trunk.values[:, RootChannel.Y]).reshape(
-            phases.shape
-        )[:, girdle]
-        so_far, basis = so_far.reshape(SPEEDS, -1), _waves(phases[:, girdle].reshape(SPEEDS, -1))
-        penalty = np.diag(ROUNDING * len(weights) * np.r_[HARMONICS, HARMONICS[1:]] ** 4.0)
-        penalty = penalty * gait.params(GaitParams.ROUNDING)[:, None, None]
-        found = _bounded_fit(basis, weights, penalty, aim + so_far, least + so_far, pull=1.0)
-        found[:, 0] += np.maximum(least + so_far - apply(basis, found), 0).max(axis=1)
-        return found @ _waves(np.linspace(0, 1, SAMPLES + 1)).T - (
-            arm * body[..., RootChannel.TILT] - body[..., RootChannel.Y]
+
+def _posed(table: GaitTable, phases: Array) -> tuple[State, PoseDraft]:
+    """The table's last gait at `phases` (speed, ...) of the stride, all along one axis."""
+    variant, flat = len(table.variants) - 1, phases.reshape(SPEEDS, -1)
+    times = (flat - table.feet[-SPEEDS:, :1, FootParams.PHASE]) / table.params[-SPEEDS:, GaitParams.HZ, None]
+    speeds = np.linspace(table.slowest[variant], table.fastest[variant], SPEEDS) * table.direction[variant]
+    none = np.zeros(flat.size)
+    state = steady_state(
+        table, FLAT, np.full(flat.size, variant), speeds.repeat(flat.shape[1]), times.ravel(), none, none
+    )
+    return state, draft_pose(table, FLAT, state)
+
+
+def _own(values: Array) -> Array:
+    """(speed, leg, point, ...): from poses taken for each leg in turn, the value for that leg."""
+    legs = values.shape[1]
+    return np.einsum("slpl...->slp...", values.reshape(SPEEDS, legs, -1, legs, *values.shape[2:]))
+
+
+class _Problem:
+    """The unknowns of one speed are the trunk's (coordinate, term), followed by the feet's (leg, effort, hump)."""
+
+    def __init__(self, keyed: GaitTable) -> None:
+        self.keyed, self.anatomy, self.height = keyed, keyed.anatomy, keyed.height
+        params, feet = keyed.params[-SPEEDS:], keyed.feet[-SPEEDS:]
+        self.hz, self.sink, self.rounding = params[:, [GaitParams.HZ, GaitParams.SINK, GaitParams.ROUNDING]].T
+        self.duty, self.phase = feet[..., FootParams.DUTY, None], feet[..., FootParams.PHASE, None]
+        self.standing, self.vaults = len(keyed.variants) - 1 == STAND, bool(params[0, GaitParams.VAULTS])
+        self.legs = feet.shape[1]
+        self.trunk_size = 6 * len(ORDERS)
+        self.size = self.trunk_size + self.legs * EFFORTS * HUMPS
+        self.direction = keyed.direction[-1]
+        self.earning = (not self.standing) / UNEARNED / STRIDE_POINTS**0.5  # from a wrench to tolerances
+        self.spring = np.pad(self._spring().reshape(SPEEDS, -1), ((0, 0), (self.trunk_size, 0)))
+        self.stiffness = self._stiffness()
+        # A leg's curves run over the keys' phase, in which stance is the first half.
+        self.stance_shares = cycles_at(np.linspace(0, 0.5, SAMPLES // 2 + 1), self.duty) / self.duty
+        self.swing_cycles = cycles_at(0.5 + SWING / 2, self.duty)
+
+    def _spring(self) -> Array:
+        """(speed, leg, effort, hump): each foot's force if its leg were a spring that bears its share of the weight."""
+        anatomy, keyed = self.anatomy, self.keyed
+        shares = np.full(self.legs, 1 / self.legs)
+        if anatomy.wheelbase:
+            stands = [anatomy.soles.middles[girdle, 1].mean() for girdle in (~anatomy.fore, anatomy.fore)]
+            on_fore = np.interp(anatomy.puppet.rest.centre_of_mass[2], stands, [0, 1])
+            shares = np.where(anatomy.fore, on_fore / anatomy.fore.sum(), (1 - on_fore) / (~anatomy.fore).sum())
+        duty, spring = self.duty[..., 0], np.zeros((SPEEDS, self.legs, EFFORTS, HUMPS))
+        spring[..., Y, 0] = shares * (1 if self.standing else np.pi / (2 * duty))
+        # It brakes while the foot is ahead of the hip, and pushes once it is behind.
+        speeds = np.linspace(keyed.slowest[-1], keyed.fastest[-1], SPEEDS) * keyed.direction[-1]
+        sweep = (speeds / self.hz)[:, None] * duty / anatomy.heights
+        spring[..., Z, 1] = -ALONG_LEG * 16 / (9 * np.pi**2) * sweep * spring[..., Y, 0]
+        return spring
+
+    def table(self, unknowns: Array) -> GaitTable:
+        """The keyed table with these `unknowns` written into it."""
+        keyed, (trunk, feet) = self.keyed, np.split(unknowns + self.spring, [self.trunk_size], axis=1)
+        trunk, feet = trunk.reshape(SPEEDS, 6, -1), feet.reshape(SPEEDS, self.legs, EFFORTS, HUMPS)
+        table = replace(keyed, body=keyed.body.copy(), legs=keyed.legs.copy(), forces=keyed.forces.copy())
+        path, body = _waves(np.linspace(0, 1, SAMPLES + 1)) @ trunk.swapaxes(1, 2), table.body[-SPEEDS:]
+        body[..., :3] += self.height * path[..., :3]
+        body[..., RootChannel.TILT] += path[..., 3]
+        body[..., len(RootChannel) : len(RootChannel) + 3] += path[..., 4:] @ self.anatomy.puppet.joints[0].axes.T[1:]
+
+        shapes = _humps(0.5 + 0 * self.stance_shares if self.standing else self.stance_shares)
+        forces = shapes @ feet[:, :, :3].swapaxes(-1, -2)
+        forces[..., Y] = np.maximum(forces[..., Y], 0)
+        table.forces[-SPEEDS:, :, : SAMPLES // 2 + 1] = forces
+        sag = forces[..., Y, None] * keyed.give[-SPEEDS:, :, None]
+        table.legs[-SPEEDS:, :, : SAMPLES // 2 + 1, LegChannel.HINGES :] += sag
+        if not self.standing:
+            table.legs[-SPEEDS:, :, SAMPLES // 2 :, LegChannel.DRAW] = self._draw(table)
+        return table
+
+    def balance(self, table: GaitTable, unknowns: Array) -> _Balance:
+        """The force and moment that the motion needs, less those that the feet give."""
+        state, draft = _posed(table, np.tile(np.arange(-1, STRIDE_POINTS + 1) / STRIDE_POINTS, (SPEEDS, 1)))
+        poses, puppet = lock_feet(table, FLAT, state, draft)[0], self.anatomy.puppet
+
+        def by_speed(values: Array) -> Array:
+            return values.reshape(SPEEDS, STRIDE_POINTS + 2, *values.shape[1:])
+
+        # The speeds' frames stand end to end, so the momentum between two speeds is dropped.
+        momentum = by_speed(np.pad(np.hstack(momenta(poses, 1.0)[:2]), ((0, 1), (0, 0))))[:, :-1]
+        per_weight = (STRIDE_POINTS * self.hz[:, None, None]) ** 2 / (puppet.mass * GRAVITY)
+        needed = np.diff(momentum, axis=1) * per_weight / np.repeat([1, self.height], 3) + np.eye(6)[Y]
+
+        feet, half = draft.feet, self.anatomy.soles.half_length
+        pressed = feet.sole + (half * _pressure(feet.stance, draft.pitch, self.direction))[..., None] * np.eye(3)[Z]
+        arms = by_speed(pressed - poses.centre_of_mass[:, None])[:, 1:-1] / self.height
+        wrenches = np.zeros((*arms.shape[:3], EFFORTS, 6))
+        wrenches[..., :3, :3], wrenches[..., :3, 3:] = np.eye(3), np.cross(arms[..., None, :], np.eye(3))
+        wrenches[..., 3, 3] = -half / self.height
+        supply = np.einsum("splew,splk->spwlek", wrenches, _humps(by_speed(feet.stance)[:, 1:-1]))
+        supply = supply.reshape(*needed.shape, -1)
+        given = supply @ (unknowns + self.spring)[:, None, self.trunk_size :, None]
+        return _Balance(((needed - given[..., 0]) * self.earning).reshape(SPEEDS, -1), supply)
+
+    def stance(self, table: GaitTable) -> _Stance:
+        """How high each hip is over its foot, through that foot's stance."""
+        state, draft = _posed(table, self.phase + self.duty * STANCE)
+        keyed = _own(draft.too_high(draft.shape.length(draft.shape.opening))) + self.sink[:, None, None]
+        in_reach = -_own(draft.too_high(draft.shape.reach - spare_reach(table, state, draft)))
+        # A slanting leg reaches further as its hip comes nearer, as well as when it comes down.
+        to_hip = _own(draft.trunk.hips - draft.ankles)
+        slant = to_hip / np.maximum(to_hip[..., Y, None], 0.5 * length(to_hip)[..., None])
+        arms = _own(draft.trunk.hips - draft.trunk.root[:, None]) / self.height
+        levers = np.concatenate([slant, np.cross(arms, slant)], axis=-1).reshape(SPEEDS, -1, 6)
+        tolerance = VAULTING if self.vaults else BOUNCING
+        weights = np.tile(np.sqrt(np.sin(np.pi * STANCE) / np.sin(np.pi * STANCE).sum()), self.legs) / tolerance
+        off_keys, in_reach = (values.reshape(SPEEDS, -1) / self.height for values in (keyed, in_reach))
+        return _Stance(off_keys * weights, in_reach, weights, levers)
+
+    def jacobians(self, balance: _Balance, stance: _Stance) -> tuple[Array, Array]:
+        """(speed, row, unknown) each: of the wishes, and of the rules. The latter are reach, and then pushing."""
+        inertia = _trunk_inertia(self.anatomy)
+        rates = 2 * STRIDE_POINTS * self.hz[:, None] * np.sin(np.pi * ORDERS / STRIDE_POINTS)  # as differences see them
+        toppling = np.zeros((6, 6))  # the weight's moment grows as the centre of mass leaves its feet
+        toppling[3], toppling[5] = -inertia[Z], inertia[X]
+        response = toppling[..., None] - inertia[..., None] * (rates**2 * self.height / GRAVITY)[:, None, None]
+        needed = (response[:, None] * _waves(STRIDE)[:, None, None]).reshape(*balance.supply.shape[:3], -1)
+        unearned = np.concatenate([needed, -balance.supply], axis=-1) * self.earning[:, None]
+
+        waves = _waves(self.phase + self.duty * STANCE).reshape(SPEEDS, -1, 1, len(ORDERS))
+        rising = (stance.levers[..., None] * waves).reshape(SPEEDS, -1, self.trunk_size)
+        rising = np.pad(rising, ((0, 0), (0, 0), (0, self.size - self.trunk_size)))
+        wishes = np.hstack([unearned.reshape(SPEEDS, -1, self.size), rising * stance.weights[:, None]])
+
+        pushing = np.kron(np.eye(self.legs), np.kron(CONE, _humps(LOADED)))
+        pushing = np.pad(pushing, ((0, 0), (self.trunk_size, 0))) * PUSHING
+        return wishes, np.hstack([-rising, np.broadcast_to(pushing, (SPEEDS, *pushing.shape))])
+
+    def _stiffness(self) -> Array:
+        """(speed, unknown): the cost of each one's square, which holds it near the keys or near a spring's force."""
+        trunk = np.where(ORDERS == 0, 1 / CARRIAGE[:, None] ** 2, 0.5 / OFF_KEYS[:, None] ** 2) + np.zeros(
+            (SPEEDS, 1, 1)
         )
+        trunk[:, 3:] *= 1 + (ORDERS / SWIFTEST) ** 4
+        if self.vaults:
+            rounded = ROUNDING * self.rounding[:, None] * ORDERS**4 * self.legs / VAULTING**2
+            trunk[:, Y] += rounded
+            trunk[:, 3] += rounded * (self.anatomy.wheelbase / self.height / 2) ** 2
+        if not self.anatomy.wheelbase:
+            trunk[:, 3, 0] = 1 / CARRIAGE[-1] ** 2  # two legs say nothing of its pitch
+        elif not self.vaults:
+            trunk[:, 3, 0] = 1 / LEVEL**2
+        if self.standing:
+            trunk[:, :, 1:] = trunk[:, [X, Z, 4, 5]] = FIRMNESS
+        feet = (np.arange(1, HUMPS + 1) / OFF_SPRING[:, None]) ** 2 / 2 * self.duty[..., None] / self.legs
+        return np.hstack([trunk.reshape(SPEEDS, -1), feet.reshape(SPEEDS, -1)])
 
-    hind = lowering(~anatomy.fore)
-    if anatomy.wheelbase:
-        fore = lowering(anatomy.fore)
-        if level:  # the back keeps its keyed pitch, whichever girdle must crouch
-            apart, slack = body[:, :1, RootChannel.TILT] * anatomy.wheelbase, 0.02 * table.height
-            hind, fore = np.maximum(hind, fore + apart - slack), np.maximum(fore, hind - apart - slack)
-        tilt = (fore - hind) / anatomy.wheelbase
-        body[..., RootChannel.TILT] += tilt
-        body[..., RootChannel.Y] -= tilt * (places[0, 2] - anatomy.hind_z)
-    body[..., RootChannel.Y] -= hind
+    def _draw(self, table: GaitTable) -> Array:
+        """(speed, leg, swing sample): how far each foot is drawn towards its hip in swing.
+
+        The leg's opening should leave the stance and meet the next with no jolt, follow the keys in between, and never
+        put the foot lower than its own path. Drawn towards the hip, a foot can only clear the ground by more.
+        """
+        _, draft = _posed(table, self.phase + self.swing_cycles)
+        shape, distance = draft.shape, length(draft.ankles - draft.trunk.hips)
+        on_path = _own(shape.opening_for(distance) - shape.opening)
+        least = np.maximum(on_path, _own(shape.least + SOFT - shape.opening)).reshape(-1, len(SWING))
+        solver, weights = _joining()
+        ends = (SWING <= 0) | (SWING >= 1)
+        opening = np.array([solver.step(-weights * floor * ends, -floor) for floor in least])
+        lengths = shape.length(shape.opening + opening.reshape(-1, 1))
+        draw = np.where(ends, 0, _own(distance - lengths))[..., 1:-1]
+
+        for _ in range(int(np.log2(SAMPLES // 2 // SWING_STEPS))):  # halve the spacing, by cubics through four points
+            middles = (9 * (draw[..., 1:-2] + draw[..., 2:-1]) - draw[..., :-3] - draw[..., 3:]) / 16
+            finer = np.zeros((*draw.shape[:2], 2 * draw.shape[2] - 3))
+            finer[..., 1:-1:2], finer[..., 2:-1:2] = draw[..., 1:-1], middles
+            draw = finer
+        return np.maximum(draw[..., 1:-1], 0)
 
 
-def _bounce(gait: _Gait, keyed: Array) -> None:
-    """Shift the trunk so that the whole body's centre of mass moves as gravity and the feet's forces dictate."""
-    table, anatomy = gait.table, gait.table.anatomy
-    shares = np.full(len(anatomy.fore), 1 / len(anatomy.fore))
-    if anatomy.wheelbase:
-        stands = [anatomy.soles.middles[girdle, 1].mean() for girdle in (~anatomy.fore, anatomy.fore)]
-        on_fore = np.interp(anatomy.puppet.rest.centre_of_mass[2], stands, [0, 1])
-        shares = np.where(anatomy.fore, on_fore / anatomy.fore.sum(), (1 - on_fore) / (~anatomy.fore).sum())
-    duty = gait.feet(FootParams.DUTY)
-    stance = (np.arange(SAMPLES) / SAMPLES - gait.feet(FootParams.PHASE)) % 1 / duty
-    weights = (shares[:, None] * np.pi / (2 * duty) * np.sin(np.pi * stance) * (stance < 1)).sum(axis=1)
-    rates = 2 * np.pi * np.arange(1, SAMPLES // 2 + 1) * gait.params(GaitParams.HZ)[:, None]
-    wanted = np.fft.rfft(keyed[:, :-1], axis=1) / SAMPLES
-    wanted[:, 1:, RootChannel.Y] -= np.fft.rfft(weights * GRAVITY)[:, 1:] / SAMPLES / rates**2
-
-    state, draft = gait.posed(np.tile(np.arange(STRIDE_POINTS) / STRIDE_POINTS, (SPEEDS, 1)))
-    centre = pose.lock_feet(table, FLAT, state, draft)[0].centre_of_mass - state.place.real[:, None] * [0, 0, 1]
-    found = np.fft.rfft(centre.reshape(SPEEDS, STRIDE_POINTS, 3), axis=1) / STRIDE_POINTS
-    change = wanted[:, : STRIDE_POINTS // 3] - found[:, : STRIDE_POINTS // 3]
-    change[:, 0] = 0
-    shift = np.fft.irfft(change, SAMPLES, axis=1) * SAMPLES
-    table.body[gait.rows, :, :3] += np.concatenate([shift, shift[:, :1]], axis=1)
+def _joining() -> tuple[BoundedLeastSquares, Array]:
+    """The problem of a swing's opening: smooth, held at both ends, and near the keys between. And those weights."""
+    bends = np.diff(np.eye(len(SWING)), 2, axis=0)
+    weights = np.where((SWING <= 0) | (SWING >= 1), 1e3, (JOINING * SWING_STEPS) ** -4.0 * np.sin(np.pi * SWING) ** 2)
+    return BoundedLeastSquares(bends.T @ bends + np.diag(weights), np.eye(len(SWING)), 1e3), weights
 
 
-def _join_swings(gait: _Gait) -> None:
-    """Find how far each foot is drawn towards its hip in swing.
+def _pressure(stance: Array, pitch: Array, direction: float) -> Array:
+    """The usual centre of pressure, from -1 at the heel to 1 at the toe: it rolls along the sole, to the end that is down."""
+    return 0.6 * np.tanh(pitch / np.radians(10) + direction * (2 * stance - 1))
 
-    The leg's opening should leave the stance and meet the next with no jolt, follow the keys in between, and never
-    put the foot lower than its own low arc. Drawn towards the hip, a foot can only clear the ground by more.
+
+def _trunk_inertia(anatomy: Anatomy) -> Array:
+    """(6, 6): the body's momentum, linear and angular, for each of the trunk's velocities, with the feet kept still.
+
+    A leg's parts follow their hip by as much as they are high. The rounds make up for what that gets wrong.
     """
-    steps, duty = SWING_STEPS, gait.feet(FootParams.DUTY)
-    if gait.variant == STAND:  # no foot leaves the ground; the rows serve only in a change to or from walking
-        return
-    # The grid is even in the keys' phase, with two points of stance past each end.
-    grid = np.arange(-2, steps + 3) / steps
-    cycle = np.linspace(-0.25, 1.25, 385) + np.zeros_like(duty)
-    share = cycle % 1
-    keyed = cycle // 1 + key_phase(np.minimum(share / duty, 1), np.maximum(share - duty, 0) / (1 - duty), duty)
-    cycles = np.array([np.interp(0.5 + grid / 2, row, cycle[0, 0]) for row in keyed.reshape(-1, cycle.shape[-1])])
-    _, draft = gait.posed(gait.feet(FootParams.PHASE) + cycles.reshape(*duty.shape[:2], -1))
-
-    shape, distance = draft.shape, np.linalg.norm(draft.ankles - draft.trunk.hips, axis=-1)
-    arc = _own(shape.opening_for(distance) - shape.opening)
-    floor = np.maximum(arc, _own(shape.least + SOFT - shape.opening))
-    ends = (grid <= 0) | (grid >= 1)
-    bends = np.diff(np.eye(len(grid)), 2, axis=0)
-    stiffness = (JOINING * steps) ** -4.0
-    weights = np.where(ends, 1e3, stiffness * np.sin(np.pi * grid) ** 2)
-    opening = _bounded_fit(np.eye(len(grid)), weights, bends.T @ bends, floor * ends, floor, pull=0.3)
-    lengths = shape.length(shape.opening + opening.reshape(-1, 1))
-    draw = np.where(ends, 0, _own(distance - lengths))[..., 1:-1]
-
-    for _ in range(int(np.log2(SAMPLES // 2 // steps))):  # halve the spacing, by cubics through four points
-        middles = (9 * (draw[..., 1:-2] + draw[..., 2:-1]) - draw[..., :-3] - draw[..., 3:]) / 16
-        finer = np.zeros((*draw.shape[:2], 2 * draw.shape[2] - 3))
-        finer[..., 1:-1:2], finer[..., 2:-1:2] = draw[..., 1:-1], middles
-        draw = finer
-    gait.table.legs[gait.rows, :, SAMPLES // 2 :, LegChannel.DRAW] = np.maximum(draw[..., 1:-1], 0)
+    puppet = anatomy.puppet
+    places, shares = (puppet.places + puppet.centres) / puppet.hip_height, puppet.masses / puppet.mass
+    anchors, follows = places.copy(), np.ones(len(places))
+    for top in anatomy.rig.tops:
+        leg = puppet.below(top)
+        anchors[leg] = puppet.places[top] / puppet.hip_height
+        follows[leg] = np.clip(places[leg, Y] / anchors[leg, Y], 0, 1)
+    turning = np.cross(np.eye(3)[:, None], anchors - puppet.places[0] / puppet.hip_height)
+    moves = np.concatenate([np.eye(3)[:, None] + 0 * places, turning]) * (shares * follows)[:, None]  # (6, joint, 3)
+    inertia = np.hstack([moves.sum(axis=1), np.cross(places - shares @ places, moves).sum(axis=1)]).T
+    spinning = sum(joint.inertia for joint, share in zip(puppet.joints, follows, strict=True) if share == 1)
+    inertia[3:, 3:] += spinning / (puppet.mass * puppet.hip_height**2)
+    return inertia

@@ -1,7 +1,8 @@
-"""Fitting a gait to a puppet takes a moment, so what it comes to is kept on disk."""
+"""Baking a gait takes a moment, so it is put off until that gait is wanted, and what it comes to is kept on disk."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -10,45 +11,43 @@ import numpy as np
 import puppets
 from gaits import bake
 from gaits.loading.sampling import read_table
-from gaits.table import SPEEDS, GaitTable, LegChannel, RootChannel
+from gaits.table import SPEEDS, STAND, GaitTable
 from puppets import disk_cache
+from puppets.rotations import Array
 from puppets.skeleton import Puppet
 
-KEPT = 128
-
+KEPT = 64  # files, of about 2 MB
+BAKED = ("body", "legs", "forces")  # the arrays that a bake changes
 
 table_of = lru_cache(maxsize=16)(read_table)
 
 
-@lru_cache(maxsize=64)
-def baked(puppet: Puppet, gait: str | None = None) -> GaitTable:
-    """The puppet's table, ready to pose it in `gait`, or in any. Fitting is put off until now, as it takes a moment."""
-    table = table_of(puppet)
-    for number, variant in enumerate(table.variants):
-        if gait in (None, variant.name) and number not in table.baked:
-            _bake_or_read(table, number)
-            table.baked.add(number)
-    return table
+@lru_cache(maxsize=16)
+def baked(puppet: Puppet, gaits: frozenset[str] | None = None) -> GaitTable:
+    """The puppet's table with standing and those `gaits`, or all, ready to pose it."""
+    keyed = table_of(puppet)
+    numbers = [n for n, variant in enumerate(keyed.variants) if n == STAND or gaits is None or variant.name in gaits]
+    rows = [_rows(puppet, number) for number in numbers]
+    return replace(keyed.part(numbers), **{name: np.concatenate([each[name] for each in rows]) for name in BAKED})
+
+
+@lru_cache(maxsize=32)
+def _rows(puppet: Puppet, variant: int) -> dict[str, Array]:
+    keyed = table_of(puppet).part(sorted({STAND, variant}))
+    gait = keyed.params, keyed.feet, keyed.body, keyed.legs, keyed.give, keyed.channels, keyed.reflexes
+    inertias = np.array([joint.inertia for joint in puppet.joints])
+    build = puppet.parents, puppet.places, puppet.limits, puppet.masses, puppet.centres, inertias, puppet.bases[0]
+    path = disk_cache.path_for("gait", [_edition(), keyed.variants, *gait, *build, puppet.legs])
+    if (rows := disk_cache.read(path, BAKED)) is None:
+        table = bake.bake(keyed)
+        rows = {name: getattr(table, name)[-SPEEDS:].copy() for name in BAKED}
+        disk_cache.write(path, rows, KEPT)
+    return rows
 
 
 @cache
 def _edition() -> list[object]:
-    """It changes with any of the code that a fit could depend on."""
+    """It changes with any of the code that a bake could depend on."""
     folders = Path(__file__).parent, Path(puppets.__file__).parent
     files = [path.stat() for folder in folders for path in sorted(folder.rglob("*.py"))]
     return [np.__version__, *((each.st_size, each.st_mtime_ns) for each in files)]
-
-
-def _bake_or_read(table: GaitTable, variant: int) -> None:
-    """As `bake.bake`."""
-    rows, puppet = slice(variant * SPEEDS, (variant + 1) * SPEEDS), table.anatomy.puppet
-    gait = table.params[rows], table.feet[rows], table.body[rows], table.legs[rows], table.channels, table.reflexes
-    build = puppet.parents, puppet.places, puppet.limits, puppet.masses, puppet.centres, puppet.bases[0], puppet.legs
-    path = disk_cache.path_for("gait", [_edition(), table.variants[variant], *gait, *build])
-    written = {"trunk": table.body[rows, :, : len(RootChannel)], "draw": table.legs[rows, :, :, LegChannel.DRAW]}
-    if (found := disk_cache.read(path, written)) is None:
-        bake.bake(table, variant)
-        disk_cache.write(path, written, KEPT)
-    else:
-        for name, view in written.items():
-            view[...] = found[name]

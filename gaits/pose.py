@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from gaits.anatomy import Anatomy
 from gaits.sample import Sample
 from gaits.state import Foothold, State, lean, stepping, uphill
 from gaits.styles import limbs
-from gaits.table import STAND, FootParams, GaitParams, GaitTable, LegChannel, Mix, RootChannel
+from gaits.table import STAND, FootParams, GaitParams, GaitTable, LegChannel, Mix, RootChannel, key_phase
 from gaits.terrain import Ground
 from puppets import foot_lock
 from puppets.easing import smoothstep, soft_excess
@@ -20,15 +20,19 @@ from puppets.pose import Pose
 from puppets.rotations import Array, X, Y, Z, apply, compose, inverse, length, phasor, turned, vectors
 from puppets.skeleton import GRAVITY
 
-LOOSEN, STIFFEN = (
-    0.35,
-    0.3,
-)  # shares of a swing over which a sole's pitch leaves the ground's rule, and comes back to it
+# The shares of a swing over which a sole's pitch leaves the ground's rule, and comes back to it.
+LOOSEN, STIFFEN = 0.35, 0.3
 LIFTED = 0.002  # of the hip's height: a foot that its leg misses by more has left the ground
 
 
 def gait_pose(table: GaitTable, ground: Ground, state: State) -> tuple[Pose, Array, PoseDraft]:
     """The pose for `state`, which feet are on the ground, and the draft that it was made from."""
+    draft = draft_pose(table, ground, state)
+    # 5. Bend them to reach their feet.
+    return *lock_feet(table, ground, state, draft), draft
+
+
+def draft_pose(table: GaitTable, ground: Ground, state: State) -> PoseDraft:
     # 1. Look the speed up in the table: four rows and their weights.
     mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
     # 2. Put each foot on its foothold, or on its way to the next.
@@ -36,9 +40,7 @@ def gait_pose(table: GaitTable, ground: Ground, state: State) -> tuple[Pose, Arr
     # 3. Carry the trunk over them, on its baked path.
     trunk = carry_trunk(table, ground, state, mix)
     # 4. Shape the legs by their keys.
-    draft = shape_legs(table, mix, trunk, feet)
-    # 5. Bend them to reach their feet.
-    return *lock_feet(table, ground, state, draft), draft
+    return shape_legs(table, mix, trunk, feet)
 
 
 def sample(table: GaitTable, ground: Ground, state: State) -> Sample:
@@ -60,7 +62,22 @@ def sample(table: GaitTable, ground: Ground, state: State) -> Sample:
         heading=np.degrees(state.heading),
         rise=draft.trunk.values[:, RootChannel.RISE].copy(),
         fold=draft.trunk.values[:, RootChannel.FOLD].copy(),
+        find_forces=partial(_forces, table, state, draft.feet),
     )
+
+
+def _forces(table: GaitTable, state: State, feet: Feet) -> Array:
+    """(actor, leg, 3): the baked forces, in the world, with what the feet add to change the body's speed or course."""
+    mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
+    forces = mix.leg_curves(table.forces, key_phase(feet.stance, feet.swing, mix.feet[..., FootParams.DUTY]))
+    if table.bound_style is not None:  # a shorter stance must push harder
+        natural = Mix(replace(table, bound_style=None), mix.rows, mix.weights).feet
+        stretch = np.where(
+            state.gaits[:, 1:] == STAND, 1, natural[..., FootParams.DUTY] / mix.feet[..., FootParams.DUTY]
+        )
+        forces = forces * stretch[..., None]
+    push = vectors(state.speed * state.turn_rate, 0 * state.speed, state.acceleration)[:, None] / GRAVITY
+    return apply(turned(None, Y, state.heading)[:, None], forces + forces[..., Y, None] * push) * feet.down[..., None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,30 +102,8 @@ class Feet:
         return squared * squared * squared
 
 
-def travelled(swing: Array, launch: Array, land: Array) -> Array:
-    """The share of its way that a foot has gone. It leaves and lands at rest, and between holds an even speed.
-
-    With `launch` and `land` at a half this is close to minimum jerk. Shorter ones keep a fast foot within reach.
-    """
-
-    def ramp(x: Array) -> Array:  # the integral of smoothstep
-        inside = np.minimum(np.maximum(x, 0), 1)
-        return inside * inside * inside * (1 - inside / 2) + np.maximum(x - 1, 0)
-
-    return (launch * ramp(swing / launch) - land * ramp((swing - 1 + land) / land)) / (1 - (launch + land) / 2)
-
-
 def _window(swing: Array, first: Array | float, last: Array | float) -> Array:
     return smoothstep(swing / first) * smoothstep((1 - swing) / last)
-
-
-def key_phase(stance: Array, swing: Array, duty: Array) -> Array:
-    """Stance as 0 to ½ and swing as ½ to 1, warped so that the two meet at one rate and no joint jolts there."""
-
-    def warp(x: Array, share: Array) -> Array:
-        return x + (2 * share - 1) * x * (1 - x) * (1 - 2 * x)
-
-    return (warp(stance, duty) + warp(swing, 1 - duty)) / 2
 
 
 def _over_risers(table: GaitTable, ground: Ground, state: State, swing: Array, gone: Array, feet: Array) -> Array:
@@ -121,7 +116,7 @@ def _over_risers(table: GaitTable, ground: Ground, state: State, swing: Array, g
     sag = np.abs(step[..., Foothold.YAW]) * (np.abs(step[..., Foothold.X]) / 8 + table.anatomy.soles.half_length / 3)
     near = np.min([ground.to_edge(z, side + 0 * z) for z in (start, end) for side in (1, -1)], axis=0)
     hidden = np.maximum(smoothstep(1 + past / 0.3), smoothstep(2.5 * sag / np.maximum(near, 0.01) - 0.5))
-    launch, land = feet[..., FootParams.LAUNCH], feet[..., FootParams.LAND]
+    launch = land = np.float32(0.25)
 
     def share(at: Array, way: Array, gathering: Array) -> Array:
         """Of the swing, from that end, before the foot is at the edge."""
@@ -135,10 +130,11 @@ def _over_risers(table: GaitTable, ground: Ground, state: State, swing: Array, g
 
 def place_feet(table: GaitTable, ground: Ground, state: State, mix: Mix) -> Feet:
     feet = mix.feet
-    duty, launch, land = feet[..., FootParams.DUTY], feet[..., FootParams.LAUNCH], feet[..., FootParams.LAND]
+    duty = feet[..., FootParams.DUTY]
     stance = np.minimum(state.cycles / duty, 1)
     swing = np.maximum(state.cycles - duty, 0) / (1 - duty)
-    gone = travelled(swing, launch, land)
+    keys = mix.leg_curves(table.legs, key_phase(stance, swing, duty))
+    gone = keys[..., LegChannel.GONE]
     step = state.targets - state.prints
     now = state.prints + step * gone[..., None]
     x, z = now[..., Foothold.X], now[..., Foothold.Z]
@@ -148,8 +144,7 @@ def place_feet(table: GaitTable, ground: Ground, state: State, mix: Mix) -> Feet
     x -= bulge * step[..., Foothold.Z]
     z += bulge * step[..., Foothold.X]
 
-    low_arc = _window(swing, np.minimum(launch, 0.25), np.minimum(land, 0.25))
-    lift = feet[..., FootParams.CLEAR] * low_arc
+    lift = keys[..., LegChannel.LIFT]
     if not ground.is_flat:
         ends = [ground.ramp(end[..., Foothold.X], end[..., Foothold.Z]) for end in (state.prints, state.targets)]
         hump = ground.ramp(x, z) - ends[0] - (ends[1] - ends[0]) * gone
@@ -159,9 +154,7 @@ def place_feet(table: GaitTable, ground: Ground, state: State, mix: Mix) -> Feet
             )
         lift = lift + hump
 
-    index = mix.rows[:, None, :] * duty.shape[1] + np.arange(duty.shape[1])[:, None]
-    keys = mix.curves(table.legs, index, key_phase(stance, swing, duty)[..., None])
-    over = lift - feet[..., FootParams.CLEAR] * low_arc
+    over = lift - keys[..., LegChannel.LIFT]
     if table.bound_style is not None:
         higher, folded = table.bound_style.restyle_steps(table.height, swing, keys)
         lift, over = lift + higher, over + higher - folded

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -27,6 +28,12 @@ class Sample:
     heading: Array  # degrees to the left of +Z
     rise: Array  # how far a rider lifts off the saddle, metres
     fold: Array  # how far he leans forward, degrees
+    find_forces: Callable[[], Array] = field(repr=False)
+
+    @property
+    def forces(self) -> Array:
+        """(row, leg, 3): the ground's force on each foot, in the world and in body weights."""
+        return self.find_forces()
 
 
 def at_rest(puppet: Puppet, ground: Ground, place: Array, heading: Array) -> Sample:
@@ -37,6 +44,6 @@ def at_rest(puppet: Puppet, ground: Ground, place: Array, heading: Array) -> Sam
     under = np.column_stack([place.imag, ground.height(place.imag, place.real), place.real])
     pose, none = Pose(puppet, local, under + apply(turn, puppet.rest.root)), np.zeros(count)
     contacts = np.ones((count, len(puppet.legs)), bool)
-    return Sample(
-        pose, contacts, ["stand"] * count, [None] * count, none, none, none, none, np.degrees(heading), none, none
-    )
+    forces = np.tile([0, 1 / max(len(puppet.legs), 1), 0], (*contacts.shape, 1))
+    still = ["stand"] * count, [None] * count, none, none, none, none
+    return Sample(pose, contacts, *still, np.degrees(heading), none, none, forces.copy)

@@ -76,7 +76,7 @@ class Stride:
 
     @cached_property
     def _table(self) -> GaitTable:
-        return _styled(baked(self.puppet, self.gait), self.style)
+        return _styled(baked(self.puppet, frozenset([self.gait])), self.style)
 
     def state(self, time: Array) -> tuple[GaitTable, State]:
         """What the poses at `time`, in the animal's own tempo, are made from."""
@@ -192,8 +192,7 @@ def walk(
 
 def _poses(puppet: Puppet, chosen: list[tuple[float, str]], times: Array, lead: str, style: Style | None) -> Pose:
     """All `times` at the first of the `chosen` speeds and gaits, then at the next, and so on."""
-    for name in {name for _, name in chosen}:
-        table = _styled(baked(puppet, name), style)
+    table = _styled(baked(puppet, frozenset(name for _, name in chosen)), style)
     variants = np.array([table.number(name, lead) for _, name in chosen])
     speeds = np.array([speed for speed, _ in chosen]) * table.direction[variants]
     count = len(chosen) * len(times)

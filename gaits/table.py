@@ -6,8 +6,8 @@ between two speeds of each of two gaits, so every value is a weighted sum of fou
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -36,19 +36,42 @@ class GaitParams(IntEnum):
 class FootParams(IntEnum):
     """Columns of `GaitTable.feet`."""
 
-    DUTY, PHASE, AHEAD, TRACK, TOE_OUT, CLEAR, LAUNCH, LAND = range(8)
+    DUTY, PHASE, AHEAD, TRACK, TOE_OUT = range(5)
 
 
 class LegChannel(IntEnum):
     """Columns of `GaitTable.legs`; every hinge has one, from `HINGES` on."""
 
-    ROLL, DRAW, FOOT, HINGES = range(4)
+    GONE = 0  # the share of its step that the foot has travelled
+    LIFT = 1  # the height of its path
+    DRAW = 2  # how far it is drawn from that path towards its hip, so that the leg has its keyed shape
+    ROLL = 3  # the sole's pitch against the ground
+    FOOT = 4  # and its angle to the leg, in the air
+    HINGES = 5
 
 
 class RootChannel(IntEnum):
     """The first columns of `GaitTable.body`; the joints' angles follow."""
 
     X, Y, Z, RISE, FOLD, TILT = range(6)
+
+
+def key_phase(stance: Array, swing: Array, duty: Array) -> Array:
+    """Stance as 0 to ½ and swing as ½ to 1, warped so that the two meet at one rate and no joint jolts there."""
+
+    def warp(x: Array, share: Array) -> Array:
+        return x + (2 * share - 1) * x * (1 - x) * (1 - 2 * x)
+
+    return np.minimum((warp(stance, duty) + warp(swing, 1 - duty)) / 2, 1 - 1e-6)
+
+
+def cycles_at(keyed: Array, duty: Array) -> Array:
+    """(..., n): the inverse of `key_phase`, for `keyed` (n,) from a little under 0 to a little over 1, and `duty` (..., 1)."""
+    grid = np.linspace(0, 1, SAMPLES + 1)
+    stance, swing = np.r_[grid[:-1], np.ones_like(grid)], np.r_[np.zeros(SAMPLES), grid]
+    phases, cycles = key_phase(stance, swing, duty), stance * duty + swing * (1 - duty)
+    pairs = zip(phases.reshape(-1, len(stance)), cycles.reshape(-1, len(stance)), strict=True)
+    return keyed // 1 + np.reshape([np.interp(keyed % 1, *pair) for pair in pairs], (*duty.shape[:-1], -1))
 
 
 @dataclass(frozen=True)
@@ -103,6 +126,11 @@ class Mix:
 
         return self._both(read)
 
+    def leg_curves(self, samples: Array, phase: Array) -> Array:
+        """(actor, leg, channel): read `samples` (row, leg, SAMPLES + 1, channel), each leg at its own `phase`."""
+        legs = phase.shape[1]
+        return self.curves(samples, self.rows[:, None, :] * legs + np.arange(legs)[:, None], phase[..., None])
+
     def _both(self, read: Callable[[Any, slice], Array]) -> Array:
         """What `read` gives for all actors and all four rows. Few of a herd are leaving a gait at any time."""
         if len(self.rows) < FEW:
@@ -136,11 +164,12 @@ class GaitTable:
     feet: Array  # (row, leg, FootParams)
     body: Array  # (row, SAMPLES + 1, RootChannel and angles) over the stride
     legs: Array  # (row, leg, SAMPLES + 1, LegChannel) over stance, then swing
+    forces: Array  # (row, leg, SAMPLES + 1, 3) likewise: the ground's on each foot, in body weights
+    give: Array  # (row, leg, hinge) how far each hinge flexes under a body weight
     channels: Array  # which of the pose's (joint × 3) angles the body's columns are
     reflexes: Array  # (turning, climbing or speeding; channel)
     turn_rate: float
     grip: float
-    baked: set[int] = field(default_factory=set)  # the variants that have been fitted to the puppet
     bound_style: BoundStyle | None = None
 
     @property
@@ -200,6 +229,12 @@ class GaitTable:
         """(1 or actor, leg, FootParams) at a halt."""
         count = 1 if self.bound_style is None else len(self.bound_style.rate)
         return self.mix(np.full((count, 2), STAND), np.ones(count), np.zeros(count)).feet
+
+    def part(self, numbers: Sequence[int]) -> GaitTable:
+        """A table of only those variants."""
+        rows = (np.array(numbers)[:, None] * SPEEDS + np.arange(SPEEDS)).ravel()
+        arrays = {name: getattr(self, name)[rows] for name in ("params", "feet", "body", "legs", "forces", "give")}
+        return replace(self, variants=tuple(self.variants[number] for number in numbers), **arrays)
 
     def number(self, gait: str, lead: str | None = None) -> int:
         """The variant of `gait` on `lead`, or its only one."""

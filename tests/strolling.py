@@ -30,12 +30,12 @@ def record(walker, seconds, order=lambda step: None):
         walker.step()
         samples += [walker.sample(part / FPS) for part in range(4)]
     poses = stack(sample.pose for sample in samples)
-    figures = {f.name: np.array([getattr(s, f.name) for s in samples]) for f in fields(gaits.Sample)[1:]}
+    figures = {f.name: np.array([getattr(s, f.name) for s in samples]) for f in fields(gaits.Sample)[1:-1]}
 
     def track(actor):
         own = {name: values[:, actor] for name, values in figures.items()}
         words = {name: own[name].tolist() for name in ("gait", "lead")}
-        return gaits.Sample(poses.pick((slice(None), actor)), **own | words)
+        return gaits.Sample(poses.pick((slice(None), actor)), **own | words, find_forces=None)
 
     return [track(actor) for actor in range(len(walker.size))]
 

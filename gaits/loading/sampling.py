@@ -14,9 +14,9 @@ import numpy as np
 from gaits.anatomy import Anatomy, anatomy
 from gaits.loading import table_files
 from gaits.loading.schema import BodyCurves, Curve, Gait, LegCurve, LegPair, Reflex, SpeedRow
-from gaits.table import SAMPLES, SPEEDS, FootParams, GaitParams, GaitTable, LegChannel, RootChannel, Variant
+from gaits.table import SAMPLES, SPEEDS, FootParams, GaitParams, GaitTable, LegChannel, RootChannel, Variant, cycles_at
 from puppets import files
-from puppets.easing import through_keys
+from puppets.easing import smoothstep, through_keys
 from puppets.errors import GambolError, unknown
 from puppets.rotations import Array
 from puppets.skeleton import Puppet, other_side
@@ -56,12 +56,12 @@ class _Sampler:
     def reflex(self, reflex: Reflex, name: str) -> Array:
         return self.body(BodyCurves(**reflex.model_dump()), 1, False, (name,))[0, len(RootChannel) :]
 
-    def legs(self, row: SpeedRow, place: files.Place) -> tuple[Array, Array]:
-        """(leg, FootParams) and (leg, sample, channel)."""
+    def legs(self, row: SpeedRow, place: files.Place) -> tuple[Array, Array, Array]:
+        """(leg, FootParams), (leg, sample, LegChannel), and each hinge's give (leg, hinge)."""
         puppet, rig = self.anatomy.puppet, self.anatomy.rig
         feet = np.zeros((len(puppet.legs), len(FootParams)))
         curves = np.zeros((len(puppet.legs), SAMPLES + 1, LegChannel.HINGES + rig.hinges.shape[1]))
-        names = [leg.name for leg in puppet.legs]
+        names, give = [leg.name for leg in puppet.legs], np.zeros((len(puppet.legs), 1 + rig.hinges.shape[1]))
         if set(row.phase) != set(names):
             cause = f"'phase' names {', '.join(row.phase) or 'no leg'}, but {puppet.name} has {', '.join(names)}"
             raise self.document.fault(place, cause)
@@ -73,17 +73,20 @@ class _Sampler:
             duty = limb.duty or row.duty
             if duty is None:
                 raise self.document.fault(place, "each row needs a 'duty'")
-            ahead, clear, toe_out = limb.ahead * self.size, limb.clear * self.size, np.radians(limb.toe_out)
-            feet[number] = duty, row.phase[leg.name], ahead, limb.track, toe_out, clear, limb.launch, limb.land
+            feet[number] = duty, row.phase[leg.name], limb.ahead * self.size, limb.track, np.radians(limb.toe_out)
+            swing = np.clip((cycles_at(PHASES, np.array([duty])) - duty) / (1 - duty), 0, 1)
+            curves[number, :, LegChannel.GONE] = _travelled(limb, swing)
+            curves[number, :, LegChannel.LIFT] = _lifted(limb, swing) * self.size
             curves[number, :, LegChannel.ROLL] = _leg_curve(limb.roll, limb)
             joints = [puppet.names[joint] for joint in (leg.chain[-1], *leg.chain[1:-1])]
             short = [name.removeprefix(f"{leg.name}_").removeprefix("left_").removeprefix("right_") for name in joints]
             for name, curve in limb.flex.items():
                 if name in short:
                     curves[number, :, LegChannel.FOOT + short.index(name)] = _leg_curve(curve, limb)
+                    give[number, short.index(name)] = np.radians(curve.give) * limb.press
                 elif name in self.own_keys:
                     raise self.document.fault((*place, "legs", pair, "flex", name), unknown("joint", name, short))
-        return feet, curves
+        return feet, curves, give[:, 1:]
 
     def params(self, row: SpeedRow, gait: Gait) -> Array:
         hz, sink = row.hz / np.sqrt(self.size), row.sink * self.size
@@ -118,6 +121,29 @@ def _leg_curve(curve: LegCurve, limb: LegPair) -> Array:
     return np.radians(_sampled(tuple(times), keys))
 
 
+def _travelled(limb: LegPair, swing: Array) -> Array:
+    """The share of its step that a foot has gone at each share of its swing. It leaves and lands at rest."""
+    fine = np.linspace(0, 1, 2049)
+    if limb.travel is None:
+        speeds = smoothstep(fine / limb.launch) - smoothstep((fine - 1) / limb.land + 1)
+    else:
+        speeds = _arch(limb.travel, fine)
+    gone = np.cumsum(speeds) - speeds / 2
+    return np.interp(swing, fine, gone / gone[-1])
+
+
+def _lifted(limb: LegPair, swing: Array) -> Array:
+    """The height of a foot's path at each share of its swing."""
+    if isinstance(limb.clear, list):
+        return _arch(limb.clear, swing) * limb.fold
+    return limb.clear * smoothstep(swing / min(limb.launch, 0.25)) * smoothstep((1 - swing) / min(limb.land, 0.25))
+
+
+def _arch(keys: list[float], swing: Array) -> Array:
+    """A curve from zero, through `keys` at even moments, back to zero."""
+    return through_keys(np.linspace(0, 1, len(keys) + 2), [0, *keys, 0], swing)
+
+
 def _regrid(speeds: list[float], values: list[Array]) -> Array:
     """Rows at any speeds, as `SPEEDS` evenly spaced ones."""
     grid = np.linspace(speeds[0], speeds[-1], SPEEDS)
@@ -125,7 +151,7 @@ def _regrid(speeds: list[float], values: list[Array]) -> Array:
     return np.tensordot(weights, np.array(values), axes=(0, 0))
 
 
-def _mirrored(puppet: Puppet, params: Array, feet: Array, body: Array, legs: Array) -> tuple[Array, ...]:
+def _mirrored(puppet: Puppet, params: Array, feet: Array, body: Array, legs: Array, give: Array) -> tuple[Array, ...]:
     """A gait's arrays on the other lead."""
     names = [leg.name for leg in puppet.legs]
     swap = [names.index(other_side(name)) for name in names]
@@ -134,7 +160,13 @@ def _mirrored(puppet: Puppet, params: Array, feet: Array, body: Array, legs: Arr
     signs = [np.ones(3) if partners[n] != n else 2 * np.abs(j.axes[:, 0]) - 1 for n, j in enumerate(puppet.joints)]
     angles = body[..., len(RootChannel) :].reshape(*body.shape[:-1], -1, 3)[..., partners, :] * signs
     extra = body[..., : len(RootChannel)] * np.where(np.arange(len(RootChannel)) == RootChannel.X, -1, 1)
-    return params, feet[:, swap], np.concatenate([extra, angles.reshape(*body.shape[:-1], -1)], -1), legs[:, swap]
+    return (
+        params,
+        feet[:, swap],
+        np.concatenate([extra, angles.reshape(*body.shape[:-1], -1)], -1),
+        legs[:, swap],
+        give[:, swap],
+    )
 
 
 def read_table(puppet: Puppet) -> GaitTable:
@@ -153,9 +185,11 @@ def read_table(puppet: Puppet) -> GaitTable:
     variants, parts = [], list[tuple[Array, ...]]()
     for name, (gait, rows) in written.gaits.items():
         speeds, place = [row.speed for row in rows], ("gait", name)
-        feet, legs = zip(*(reader.legs(row, place) for row in rows), strict=True)
+        feet, legs, give = zip(*(reader.legs(row, place) for row in rows), strict=True)
         body = [reader.body(row, row.sway, gait.lead is None, place) for row in rows]
-        arrays = tuple(_regrid(speeds, list(v)) for v in ([reader.params(row, gait) for row in rows], feet, body, legs))
+        arrays = tuple(
+            _regrid(speeds, list(v)) for v in ([reader.params(row, gait) for row in rows], feet, body, legs, give)
+        )
         slowest, fastest, usual, leave = (pace * v for v in (speeds[0], speeds[-1], gait.usual, gait.leave or 0))
         enter = None if gait.enter is None else pace * gait.enter
         for lead in [None] if gait.lead is None else [gait.lead, other_side(gait.lead)]:
@@ -167,9 +201,12 @@ def read_table(puppet: Puppet) -> GaitTable:
     standing = [np.repeat(array[:1], SPEEDS, axis=0) for array in parts[0]]
     standing[0][:, GaitParams.HZ] = file.stand.hz / pace
     standing[2][:] = reader.body(file.stand, 1, False, ("stand",))
-    all_params, all_feet, all_body, all_legs = (np.concatenate(arrays) for arrays in zip(standing, *parts, strict=True))
+    all_params, all_feet, all_body, all_legs, give = (
+        np.concatenate(arrays) for arrays in zip(standing, *parts, strict=True)
+    )
     reflexes = np.array([reader.reflex(getattr(file, name), name) for name in ("turning", "climbing", "speeding")])
-    channels = np.flatnonzero(all_body[..., len(RootChannel) :].any(axis=(0, 1)) | reflexes.any(axis=0))
+    root = np.arange(reflexes.shape[1]) < 3  # which the bake turns
+    channels = np.flatnonzero(all_body[..., len(RootChannel) :].any(axis=(0, 1)) | reflexes.any(axis=0) | root)
     return GaitTable(
         anatomy=reader.anatomy,
         variants=(Variant("stand", None, 0, 0, 0, 0, 0, 1), *variants),
@@ -177,6 +214,8 @@ def read_table(puppet: Puppet) -> GaitTable:
         feet=all_feet,
         body=np.ascontiguousarray(all_body[..., np.r_[: len(RootChannel), len(RootChannel) + channels]]),
         legs=all_legs,
+        forces=np.zeros((*all_legs.shape[:-1], 3)),
+        give=give,
         channels=channels,
         reflexes=reflexes[:, channels],
         turn_rate=float(np.radians(file.turn_rate)) / pace,

@@ -9,6 +9,7 @@ from pydantic import Field
 from puppets.files import File, Number, Positive, Table
 
 Keys = Annotated[list[Number], Field(min_length=1, max_length=64)]
+Profile = Annotated[list[Positive], Field(min_length=1, max_length=64)]
 Window = Annotated[Number, Field(ge=0.02, le=0.9)]
 Duty = Annotated[Number, Field(ge=0.05, le=0.9)]
 Speed = Annotated[Number, Field(ge=0)]
@@ -26,6 +27,7 @@ class Curve(Table):
 class LegCurve(Table):
     stance: Keys = Field(default=[0])  # from touchdown to lift-off, both included
     swing: Keys = Field(default=[0])  # between the two
+    give: Annotated[Number, Field(ge=-180, le=180)] = 0  # degrees that a hinge flexes for each body weight on the foot
 
 
 class BodyCurves(Table):
@@ -51,9 +53,12 @@ class LegPair(Table):
     ahead: Number = 0  # of the foot's place at rest, at mid-stance
     track: Annotated[Number, Field(ge=0, le=4)] = 1  # the feet's distance apart, against that at rest
     toe_out: Number = 0
-    clear: Positive = 0.03  # the least height of the foot in mid-swing
-    launch: Window = 0.25  # the share of the swing in which the foot gathers speed
-    land: Window = 0.25  # and that in which it loses it
+    clear: Positive | Profile = 0.03  # the least height of the foot in mid-swing, or at even moments of it
+    travel: Profile | None = None  # its speed at even moments of the swing, in any unit; in place of the next two
+    launch: Profile = Annotated[list[Positive], Field(min_length=1, max_length=64)]
+Window = 0.25  # the share of the swing in which the foot gathers speed
+    land: Profile = Annotated[list[Positive], Field(min_length=1, max_length=64)]
+Window = 0.25  # and that in which it loses it
     fold: Number = 1  # scales the swing's keys
     press: Number = 1  # scales the stance's keys
     roll: LegCurve = LegCurve()  # the sole's pitch against the ground, heel up

@@ -13,6 +13,8 @@ from puppets.errors import GambolError, unknown
 
 TABLES = Path(__file__).parents[1] / "tables"
 MAX_LAYERS = 16
+# Giving a key on the left takes away an inherited one on the right, which says the same thing in another way.
+OUTDATES = {"launch": "travel", "land": "travel", "stance": "give"}
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ def _over(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
     def merges(key: str) -> bool:
         return isinstance(base.get(key), dict) and isinstance(top[key], dict) and "keys" not in top[key]
 
-    return base | {key: _over(base[key], value) if merges(key) else value for key, value in top.items()}
+    outdated = {OUTDATES[key] for key in top if key in OUTDATES}
+    kept = {key: value for key, value in base.items() if key not in outdated}
+    return kept | {key: _over(base[key], value) if merges(key) else value for key, value in top.items()}
 
 
 def _gaits(document: files.Document, file: TableFile) -> dict[str, tuple[Gait, list[SpeedRow]]]:
