@@ -20,7 +20,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from puppets.dynamics.momentum import momenta
 
 from gaits.anatomy import Anatomy
 from gaits.pose import PoseDraft, draft_pose, lock_feet, spare_reach
@@ -28,6 +27,7 @@ from gaits.state import State, steady_state
 from gaits.table import SAMPLES, SPEEDS, STAND, FootParams, GaitParams, GaitTable, LegChannel, RootChannel, cycles_at
 from gaits.terrain import FLAT
 from puppets.dynamics.bounded import BoundedLeastSquares
+from puppets.dynamics.momentum import momenta
 from puppets.ik.leg import SOFT
 from puppets.rotations import Array, X, Y, Z, length
 from puppets.skeleton import GRAVITY

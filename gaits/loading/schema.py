@@ -55,10 +55,8 @@ class LegPair(Table):
     toe_out: Number = 0
     clear: Positive | Profile = 0.03  # the least height of the foot in mid-swing, or at even moments of it
     travel: Profile | None = None  # its speed at even moments of the swing, in any unit; in place of the next two
-    launch: Profile = Annotated[list[Positive], Field(min_length=1, max_length=64)]
-Window = 0.25  # the share of the swing in which the foot gathers speed
-    land: Profile = Annotated[list[Positive], Field(min_length=1, max_length=64)]
-Window = 0.25  # and that in which it loses it
+    launch: Window = 0.25  # the share of the swing in which the foot gathers speed
+    land: Window = 0.25  # and that in which it loses it
     fold: Number = 1  # scales the swing's keys
     press: Number = 1  # scales the stance's keys
     roll: LegCurve = LegCurve()  # the sole's pitch against the ground, heel up
