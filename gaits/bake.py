@@ -22,7 +22,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaits.anatomy import Anatomy
-from gaits.pose import PoseDraft, draft_pose, lock_feet, spare_reach
+from gaits.pose import PoseDraft, carry_trunk, lock_feet, place_feet, shape_legs, spare_reach
 from gaits.state import State, steady_state
 from gaits.table import SAMPLES, SPEEDS, STAND, FootParams, GaitParams, GaitTable, LegChannel, RootChannel, cycles_at
 from gaits.terrain import FLAT
@@ -32,7 +32,7 @@ from puppets.ik.leg import SOFT
 from puppets.rotations import Array, X, Y, Z, length
 from puppets.skeleton import GRAVITY
 
-ROUNDS = 4
+ROUNDS = 3
 HARMONICS, HUMPS = 14, 5  # terms of the trunk's series, and of each force's
 STRIDE_POINTS, STANCE_POINTS, SWING_STEPS = 64, 13, 32
 FRICTION = 0.6  # of the load, along each of X and Z
@@ -42,11 +42,12 @@ UNEARNED = np.array([0.004, 0.004, 0.004, 0.004, 0.008, 0.004])  # force and mom
 OFF_KEYS = np.array(
     [0.01, 0.1, 0.02, 0.012, 0.006, 0.006]
 )  # the trunk's shift along X, Y and Z, and its turn about them
-CARRIAGE = np.array([0.01, 1.0, 0.02, 0.1, 0.002, 0.002])  # the same for their means
+CARRIAGE = np.array([0.01, 1.0, 0.005, 0.1, 0.002, 0.002])  # the same for their means
 VAULTING, BOUNCING = 0.002, 0.04  # a loaded leg's length, against that of its keys
 OFF_SPRING = np.array(
     [0.05, 0.06, 0.05, 0.1]
-)  # each of a foot's efforts, against a springy leg's; 1/n of it for hump n
+)  # each of a foot's efforts, against a springy leg's peak; 1/n of it for hump n
+JOLTS = 1.5  # how much more may be unearned for each body weight on the ground
 LEVEL = 0.02  # the mean pitch of a bouncing trunk, which keeps to its keys whichever girdle must crouch
 SWIFTEST = 4  # the harmonic from which the trunk's turns are held more stiffly
 FIRMNESS = 1e7  # the cost of the square of a miss, in a rule that must hold
@@ -121,7 +122,8 @@ def _posed(table: GaitTable, phases: Array) -> tuple[State, PoseDraft]:
     state = steady_state(
         table, FLAT, np.full(flat.size, variant), speeds.repeat(flat.shape[1]), times.ravel(), none, none
     )
-    return state, draft_pose(table, FLAT, state)
+    mix = table.mix(state.gaits, state.blend, state.speed)
+    return state, shape_legs(table, mix, carry_trunk(table, FLAT, state, mix), place_feet(table, FLAT, state, mix))
 
 
 def _own(values: Array) -> Array:
@@ -143,9 +145,13 @@ class _Problem:
         self.trunk_size = 6 * len(ORDERS)
         self.size = self.trunk_size + self.legs * EFFORTS * HUMPS
         self.direction = keyed.direction[-1]
-        self.earning = (not self.standing) / UNEARNED / STRIDE_POINTS**0.5  # from a wrench to tolerances
-        self.spring = np.pad(self._spring().reshape(SPEEDS, -1), ((0, 0), (self.trunk_size, 0)))
-        self.stiffness = self._stiffness()
+        spring = self._spring()
+        self.spring = np.pad(spring.reshape(SPEEDS, -1), ((0, 0), (self.trunk_size, 0)))
+        self.stiffness = self._stiffness(spring[..., Y, 0])
+        # A loaded foot can take a jolt that is too brief for its force's series; in flight nothing can.
+        load = (spring[..., Y, :1] * _humps((STRIDE - self.phase) % 1 / self.duty)[..., 0]).sum(axis=1)
+        tolerances = UNEARNED * (1 + JOLTS * np.minimum(load, 1))[..., None]
+        self.earning = (not self.standing) / tolerances / STRIDE_POINTS**0.5  # (speed, stride point, 6)
         # A leg's curves run over the keys' phase, in which stance is the first half.
         self.stance_shares = cycles_at(np.linspace(0, 0.5, SAMPLES // 2 + 1), self.duty) / self.duty
         self.swing_cycles = cycles_at(0.5 + SWING / 2, self.duty)
@@ -233,7 +239,7 @@ class _Problem:
         toppling[3], toppling[5] = -inertia[Z], inertia[X]
         response = toppling[..., None] - inertia[..., None] * (rates**2 * self.height / GRAVITY)[:, None, None]
         needed = (response[:, None] * _waves(STRIDE)[:, None, None]).reshape(*balance.supply.shape[:3], -1)
-        unearned = np.concatenate([needed, -balance.supply], axis=-1) * self.earning[:, None]
+        unearned = np.concatenate([needed, -balance.supply], axis=-1) * self.earning[..., None]
 
         waves = _waves(self.phase + self.duty * STANCE).reshape(SPEEDS, -1, 1, len(ORDERS))
         rising = (stance.levers[..., None] * waves).reshape(SPEEDS, -1, self.trunk_size)
@@ -244,7 +250,7 @@ class _Problem:
         pushing = np.pad(pushing, ((0, 0), (self.trunk_size, 0))) * PUSHING
         return wishes, np.hstack([-rising, np.broadcast_to(pushing, (SPEEDS, *pushing.shape))])
 
-    def _stiffness(self) -> Array:
+    def _stiffness(self, peaks: Array) -> Array:
         """(speed, unknown): the cost of each one's square, which holds it near the keys or near a spring's force."""
         trunk = np.where(ORDERS == 0, 1 / CARRIAGE[:, None] ** 2, 0.5 / OFF_KEYS[:, None] ** 2) + np.zeros(
             (SPEEDS, 1, 1)
@@ -260,7 +266,12 @@ class _Problem:
             trunk[:, 3, 0] = 1 / LEVEL**2
         if self.standing:
             trunk[:, :, 1:] = trunk[:, [X, Z, 4, 5]] = FIRMNESS
-        feet = (np.arange(1, HUMPS + 1) / OFF_SPRING[:, None]) ** 2 / 2 * self.duty[..., None] / self.legs
+        feet = (
+            (np.arange(1, HUMPS + 1) / OFF_SPRING[:, None] / peaks[..., None, None]) ** 2
+            / 2
+            * self.duty[..., None]
+            / self.legs
+        )
         return np.hstack([trunk.reshape(SPEEDS, -1), feet.reshape(SPEEDS, -1)])
 
     def _draw(self, table: GaitTable) -> Array:

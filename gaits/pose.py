@@ -27,12 +27,6 @@ LIFTED = 0.002  # of the hip's height: a foot that its leg misses by more has le
 
 def gait_pose(table: GaitTable, ground: Ground, state: State) -> tuple[Pose, Array, PoseDraft]:
     """The pose for `state`, which feet are on the ground, and the draft that it was made from."""
-    draft = draft_pose(table, ground, state)
-    # 5. Bend them to reach their feet.
-    return *lock_feet(table, ground, state, draft), draft
-
-
-def draft_pose(table: GaitTable, ground: Ground, state: State) -> PoseDraft:
     # 1. Look the speed up in the table: four rows and their weights.
     mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
     # 2. Put each foot on its foothold, or on its way to the next.
@@ -40,7 +34,9 @@ def draft_pose(table: GaitTable, ground: Ground, state: State) -> PoseDraft:
     # 3. Carry the trunk over them, on its baked path.
     trunk = carry_trunk(table, ground, state, mix)
     # 4. Shape the legs by their keys.
-    return shape_legs(table, mix, trunk, feet)
+    draft = shape_legs(table, mix, trunk, feet)
+    # 5. Bend them to reach their feet.
+    return *lock_feet(table, ground, state, draft), draft
 
 
 def sample(table: GaitTable, ground: Ground, state: State) -> Sample:
