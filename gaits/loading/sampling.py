@@ -135,7 +135,7 @@ def _travelled(limb: LegPair, swing: Array) -> Array:
 def _lifted(limb: LegPair, swing: Array) -> Array:
     """The height of a foot's path at each share of its swing."""
     if isinstance(limb.clear, list):
-        return _arch(limb.clear, swing) * limb.fold
+        return _arch(limb.clear, swing)
     return limb.clear * smoothstep(swing / min(limb.launch, 0.25)) * smoothstep((1 - swing) / min(limb.land, 0.25))
 
 
@@ -170,14 +170,18 @@ def _mirrored(puppet: Puppet, params: Array, feet: Array, body: Array, legs: Arr
 
 
 def read_table(puppet: Puppet) -> GaitTable:
-    """The puppet's table as its file has it, before the trunk is fitted to the feet."""
+    """The puppet's table as its file has it, before it is baked."""
     if puppet.gaits is None or not puppet.legs:
         raise GambolError(f"{puppet.name} has no legs or no gait table, so it can only stand")
     try:
         path = files.find("gait table", puppet.gaits, table_files.TABLES)
     except GambolError as error:
         raise GambolError(f"{puppet.name}, gaits: {error}") from None
-    written = table_files.read(path)
+    return sample_table(table_files.read(path), puppet)
+
+
+def sample_table(written: table_files.Written, puppet: Puppet) -> GaitTable:
+    """The keys of a table's file as arrays, sized for `puppet`."""
     file = written.file
     reader = _Sampler(written.document, anatomy(puppet), puppet.hip_height / file.hip_height, written.own_keys)
     pace = float(np.sqrt(reader.size))
@@ -201,7 +205,7 @@ def read_table(puppet: Puppet) -> GaitTable:
     standing = [np.repeat(array[:1], SPEEDS, axis=0) for array in parts[0]]
     standing[0][:, GaitParams.HZ] = file.stand.hz / pace
     standing[2][:] = reader.body(file.stand, 1, False, ("stand",))
-    all_params, all_feet, all_body, all_legs, give = (
+    all_params, all_feet, all_body, all_legs, all_give = (
         np.concatenate(arrays) for arrays in zip(standing, *parts, strict=True)
     )
     reflexes = np.array([reader.reflex(getattr(file, name), name) for name in ("turning", "climbing", "speeding")])
@@ -215,7 +219,7 @@ def read_table(puppet: Puppet) -> GaitTable:
         body=np.ascontiguousarray(all_body[..., np.r_[: len(RootChannel), len(RootChannel) + channels]]),
         legs=all_legs,
         forces=np.zeros((*all_legs.shape[:-1], 3)),
-        give=give,
+        give=all_give,
         channels=channels,
         reflexes=reflexes[:, channels],
         turn_rate=float(np.radians(file.turn_rate)) / pace,

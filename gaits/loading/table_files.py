@@ -49,7 +49,7 @@ def read(path: Path, above: tuple[Path, ...] = ()) -> Written:
     file = document.check(TableFile)
     for name in set(file.drop) - set(file.gait):
         raise document.fault(("drop",), unknown("gait", name, file.gait))
-    gaits = {name: gait for name, gait in _gaits(document, file).items() if name not in {*dropped, *file.drop}}
+    gaits = {name: gait for name, gait in whole_gaits(document, file).items() if name not in {*dropped, *file.drop}}
     if not gaits:
         raise document.fault(("drop",), "no gait is left")
     _check_ladder(document, {name: gait for name, (gait, _) in gaits.items()})
@@ -73,7 +73,7 @@ def _over(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
     return kept | {key: _over(base[key], value) if merges(key) else value for key, value in top.items()}
 
 
-def _gaits(document: files.Document, file: TableFile) -> dict[str, tuple[Gait, list[SpeedRow]]]:
+def whole_gaits(document: files.Document, file: TableFile) -> dict[str, tuple[Gait, list[SpeedRow]]]:
     """Each gait with its rows, every one whole."""
     shared: dict[str, dict[str, Any]] = {}
     gaits = {}
