@@ -25,7 +25,6 @@ from gaits.anatomy import Anatomy
 from gaits.pose import PoseDraft, carry_trunk, lock_feet, place_feet, shape_legs, spare_reach
 from gaits.state import State, steady_state
 from gaits.table import SAMPLES, SPEEDS, STAND, FootParams, GaitParams, GaitTable, LegChannel, RootChannel, cycles_at
-from gaits.terrain import FLAT
 from puppets.dynamics.bounded import BoundedLeastSquares
 from puppets.dynamics.momentum import momenta
 from puppets.ik.leg import SOFT
@@ -119,11 +118,9 @@ def _posed(table: GaitTable, phases: Array) -> tuple[State, PoseDraft]:
     times = (flat - table.feet[-SPEEDS:, :1, FootParams.PHASE]) / table.params[-SPEEDS:, GaitParams.HZ, None]
     speeds = np.linspace(table.slowest[variant], table.fastest[variant], SPEEDS) * table.direction[variant]
     none = np.zeros(flat.size)
-    state = steady_state(
-        table, FLAT, np.full(flat.size, variant), speeds.repeat(flat.shape[1]), times.ravel(), none, none
-    )
+    state = steady_state(table, np.full(flat.size, variant), speeds.repeat(flat.shape[1]), times.ravel(), none, none)
     mix = table.mix(state.gaits, state.blend, state.speed)
-    return state, shape_legs(table, mix, carry_trunk(table, FLAT, state, mix), place_feet(table, FLAT, state, mix))
+    return state, shape_legs(table, mix, carry_trunk(table, state, mix), place_feet(table, state, mix))
 
 
 def _own(values: Array) -> Array:
@@ -195,7 +192,7 @@ class _Problem:
     def balance(self, table: GaitTable, unknowns: Array) -> _Balance:
         """The force and moment that the motion needs, less those that the feet give."""
         state, draft = _posed(table, np.tile(np.arange(-1, STRIDE_POINTS + 1) / STRIDE_POINTS, (SPEEDS, 1)))
-        poses, puppet = lock_feet(table, FLAT, state, draft)[0], self.anatomy.puppet
+        poses, puppet = lock_feet(table, state, draft)[0], self.anatomy.puppet
 
         def by_speed(values: Array) -> Array:
             return values.reshape(SPEEDS, STRIDE_POINTS + 2, *values.shape[1:])

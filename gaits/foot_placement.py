@@ -1,4 +1,4 @@
-"""Where each foot should next come down, and how far the body must hip_drop to reach it."""
+"""Where each foot should next come down, and how the trunk is carried over those footholds."""
 
 from __future__ import annotations
 
@@ -7,16 +7,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaits import root_motion
+from gaits.footholds import rise
 from gaits.root_motion import Course
-from gaits.state import Foothold, State, footprints, homes, lean, places_of, slope_shift
+from gaits.state import Carriage, Foothold, State, homes, lean, places_of
 from gaits.table import STAND, FootParams, GaitTable
-from gaits.terrain import Ground
 from puppets.easing import smoothstep
 from puppets.rotations import Array, phasor
 
 NARROWEST = 0.75  # of the gait's own track: a foot never lands nearer its opposite's line
-WARY = 0.007  # of the hip's height
-TRAILING = 0.7  # of what a trailing foot asks of the body; its heel rises for the rest
+UPHILL = 0.35  # hip heights by which a moving foot lands further uphill, for each unit of gradient
+SETTLING = 0.28  # of the animal's response: the time in which a girdle comes to a new height
+TRAILING = 0.7  # of what a trailing foot asks of its girdle; its heel rises for the rest
+MOST_TRAILING = 0.08  # hip heights that it may ask
+WARY = 0.007  # hip heights of reach that are kept in hand off a steady, level course
+CHANGING = 0.02  # and in a change of gait, when the bounce is out of step with the feet
+NEAR = 1.0  # beats before it lands, from which a foot's height counts in full
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +45,15 @@ def look_ahead(
     return Outlook(*now, *later, body, heading, phasor(heading))
 
 
-def aim(table: GaitTable, ground: Ground, state: State, plan: Course, view: Outlook, before: Array) -> Array:
-    """(actor, leg, Foothold): each foot's place under the body half way through its next stance; `before` was the last."""
+def wish(table: GaitTable, state: State, plan: Course, view: Outlook, aims: Array) -> tuple[Array, Array, Array]:
+    """(actor, leg) each: a foot's place under the body half way through its next stance, and its yaw there.
+
+    The third is how much nearer to the other foot of its pair it could be put.
+    """
     anatomy, speed = table.anatomy, state.speed[:, None]
-    home = homes(anatomy, view.later) + slope_shift(table, ground, view.body, view.forward, speed)
+    # On a slope it lands further uphill, so that the downhill end of its step stays in reach.
+    moving = np.tanh(np.abs(speed) * table.beat * 8)
+    home = homes(anatomy, view.later) + UPHILL * table.height * state.carriage[:, Carriage.SLOPE, None] * moving
 
     # Feet that step sideways, as in a turn on the spot, keep further apart so as not to cross.
     turning = np.maximum(np.abs(state.turn_rate), np.minimum(np.abs(plan.turn) / table.beat, table.turn_rate) / 2)
@@ -62,74 +72,85 @@ def aim(table: GaitTable, ground: Ground, state: State, plan: Course, view: Outl
     place = view.body + view.forward * (home + (homes(anatomy, table.standing) - home) * last)
     yaw = view.heading + view.later[..., FootParams.TOE_OUT] * anatomy.sides
 
-    return _clear_of_opposite(table, ground, state, view, place, yaw, before)
+    place, room = _clear_of_opposite(table, state, view, place, yaw, aims)
+    return place, yaw, room
 
 
 def _clear_of_opposite(
-    table: GaitTable, ground: Ground, state: State, view: Outlook, place: Array, yaw: Array, before: Array
-) -> Array:
-    """The prints nearest `place` that leave room for the other foot of each pair."""
+    table: GaitTable, state: State, view: Outlook, place: Array, yaw: Array, aims: Array
+) -> tuple[Array, Array]:
+    """The places nearest `place` that leave room for the other foot of each pair, and how much room is to spare."""
     anatomy, down = table.anatomy, state.cycles < view.feet[..., FootParams.DUTY]
     stood = down | (state.cycles < state.cycles[:, anatomy.opposite_leg])
-    opposite = np.where(stood[..., None], state.prints, before)[:, anatomy.opposite_leg]
+    opposite = np.where(stood[..., None], state.prints, aims)[:, anatomy.opposite_leg]
     # On a curve, two prints are compared along the heading half way between theirs.
     outward = 1j * anatomy.sides * phasor((yaw + opposite[..., Foothold.YAW]) / 2)
     splay = np.abs(view.heading - opposite[..., Foothold.YAW] - view.later[..., FootParams.TOE_OUT] * anatomy.sides)
     track = 2 * np.abs(anatomy.soles.middles[:, 0]) * np.minimum(view.later[..., FootParams.TRACK], 1)
     least = NARROWEST * track + 0.5 * anatomy.soles.half_length * splay
-
-    def crowding(place: Array) -> Array:
-        return np.maximum(least - ((place - places_of(opposite)) * outward.conj()).real, 0) * ~down
-
-    hysteresis = np.where(down, 0.3, 1.5)  # a foot in the air does not lightly change its tread
-    prints = footprints(table, ground, place + outward * crowding(place), yaw, before[..., Foothold.Z], hysteresis)
-    if not ground.riser:
-        return prints
-    pushed_in = crowding(places_of(prints))  # by an edge, so it goes beyond that
-    beyond = footprints(
-        table, ground, places_of(prints) + outward * (pushed_in + 0.08 * table.height + anatomy.soles.half_length), yaw
-    )
-    return np.where((pushed_in > 0.2 * least)[..., None], beyond, prints)
+    spare = ((place - places_of(opposite)) * outward.conj()).real - least
+    return place + outward * np.maximum(-spare, 0) * ~down, np.maximum(spare, 0)
 
 
-def hip_drop(table: GaitTable, ground: Ground, state: State, view: Outlook, aims: Array) -> Array:
-    """(actor, 2): how far the hind and the fore girdle must sink below the heights that the steady gait gives them.
+def carry(
+    table: GaitTable, state: State, view: Outlook, aims: Array, gradient: Array, landing: Array
+) -> tuple[Array, Array]:
+    """(actor, Carriage) each: what the carriage makes for, and how fast that is changing.
 
-    Each foot is looked at as it lands, or now if it is down, and as it will lift. It asks for as much as it then
-    stands lower, or further from under its hip, than it would in that gait on level ground.
+    A girdle keeps to the level of its lowest foothold, along the `gradient` of the land. Each foot is looked at as it
+    lands, or now if it is down, and as it will lift. Where it is then further from its hip than it would be in the
+    steady gait, the girdle sinks to keep it in reach.
     """
     anatomy, speed, duty = table.anatomy, state.speed[:, None], view.feet[..., FootParams.DUTY]
-    down = state.cycles < duty
+    down, facing = state.cycles < duty, phasor(state.heading)[:, None]
     stance = np.where(down, duty / view.hz, view.later[..., FootParams.DUTY] / view.later_hz)
     since = np.where(down, (state.cycles - duty / 2) / view.hz, 0)  # mid-stance, at the moment of `offset`
-    prints = np.where(down[..., None], state.prints, aims)
-    foot = places_of(prints)
-    forward = np.where(down, phasor(state.heading)[:, None], view.forward)
+    holds = np.where(down[..., None], state.prints[..., :3], aims[..., :3])
+    foot, forward = places_of(holds), np.where(down, facing, view.forward)
     under = anatomy.soles.ankle.imag - anatomy.tops  # from the hip, and to the ankle
     offset = (foot - np.where(down, state.place[:, None], view.body)) * forward.conj() + under
     usual = np.where(down, homes(anatomy, view.feet), homes(anatomy, view.later)) + under
     velocity = speed + 1j * state.turn_rate[:, None] * anatomy.tops
+    gradient = gradient[:, None]
+    is_level = not (gradient.any() or holds[..., Foothold.Y].any())
 
-    def need(time: Array) -> Array:
-        then = offset - velocity * (time - since)
-        further = (np.abs(then) ** 2 - np.abs(usual - speed * time) ** 2) / (1.8 * anatomy.heights)
+    def sag(time: Array) -> Array:
+        to_foot = offset - velocity * (time - since)
+        further = (np.abs(to_foot) ** 2 - np.abs(usual - speed * time) ** 2) / (1.8 * anatomy.heights)
         further = further + anatomy.tops.imag * lean(state)[:, None]
-        if ground.is_flat:
-            return np.maximum(further, 0)
-        middle = foot - (then - anatomy.soles.ankle.imag + 1j * anatomy.tops.imag) * forward  # under its girdle
-        higher = (
-            prints[..., Foothold.Y]
-            - prints[..., Foothold.PITCH] * anatomy.soles.ankle.imag
-            - ground.ramp(middle.imag, middle.real)
-        )
+        higher = 0 if is_level else rise(gradient, (to_foot + 1j * anatomy.tops.imag) * forward)
         return np.maximum(further - higher, -np.maximum(higher, 0))
 
-    needs = np.maximum(
-        need(np.where(down, since, -stance / 2)), np.minimum(TRAILING * need(stance / 2), 0.08 * table.height)
+    sags = np.maximum(
+        sag(np.where(down, since, -stance / 2)), np.minimum(TRAILING * sag(stance / 2), MOST_TRAILING * table.height)
     )
-    # Off its steady course an animal keeps a little reach in hand.
+    goal, rate = np.zeros_like(state.carriage), np.zeros_like(state.carriage)
+    girdles = ~anatomy.fore, anatomy.fore if anatomy.wheelbase else ~anatomy.fore
+    levels = 0 * sags
+    if not is_level:
+        # The height of the ground under each girdle now, as each of its feet would have it.
+        levels = holds[..., Foothold.Y] + rise(gradient, state.place[:, None] + facing * anatomy.tops.real - foot)
+        nearness = np.where(down, 1, smoothstep(2 - landing / (NEAR * table.beat)) + 1e-3)
+        pairs = (anatomy.fore[:, None] == anatomy.fore).astype(float)
+        mean = (levels * nearness) @ pairs / (nearness @ pairs)
+        levels = mean + np.minimum(nearness, 1) * (levels - mean)
+        climbs = rise(gradient, (speed + 1j * state.turn_rate[:, None] * anatomy.tops.real) * facing)
+        rate[:, :2] = climbs[:, [girdle.argmax() for girdle in girdles]]
+        goal[:, Carriage.SLOPE] = rise(gradient, facing)[:, 0]
+        spread = np.ptp(np.hstack([holds[..., Foothold.Y], state.prints[..., Foothold.Y]]), axis=1)
+        goal[:, Carriage.UNEVEN] = np.tanh(30 * (np.abs(gradient[:, 0]) + spread / table.height))
+
     unsteady = np.abs(state.turn_rate) * table.beat * 4 + np.abs(state.acceleration) / 2
-    wary = WARY * (table.height + 0.6 * table.beat * np.abs(speed))
-    needs = needs + wary * np.tanh(unsteady + (not ground.is_flat) * np.abs(state.speed))[:, None]
-    hind = needs[:, ~anatomy.fore].max(axis=1)
-    return np.array([hind, needs[:, anatomy.fore].max(axis=1) if anatomy.wheelbase else hind]).T
+    unsteady = np.tanh(unsteady + goal[:, Carriage.UNEVEN] * np.abs(state.speed))
+    pace = np.abs(state.speed) * table.beat / table.height
+    bouncing = ~table.vaults[state.gaits].all(axis=1) * (state.blend < 0.7)
+    in_hand = table.height * (WARY * (1 + 0.6 * pace) * unsteady + CHANGING * np.minimum(pace, 1) * bouncing)
+    for column, girdle in enumerate(girdles):
+        goal[:, column] = (levels - sags)[:, girdle].min(axis=1) - in_hand
+    return goal, rate
+
+
+def spring(table: GaitTable, state: State, goal: Array, rate: Array) -> Array:
+    """The carriage's acceleration: critically damped, towards a `goal` that moves at `rate`."""
+    seconds = SETTLING * table.response
+    return ((goal - state.carriage) / seconds + 2 * (rate - state.carriage_rate)) / seconds

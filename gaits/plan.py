@@ -7,17 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaits import foot_placement, root_motion
+from gaits.footholds import Surveyor
 from gaits.root_motion import Chooser, Course, Orders
-from gaits.state import Foothold, State, footprints, homes, places_of, stepping
-from gaits.table import STAND, FootParams, GaitParams, GaitTable
-from gaits.terrain import Ground
+from gaits.state import Foothold, State, homes, places_of, stepping
+from gaits.table import STAND, FootParams, GaitParams, GaitTable, Mix
 from puppets.easing import smoothstep
 from puppets.rotations import Array, fraction, phasor, vectors
 
-HIP_DROP_BEATS = 0.28  # beats: the time in which the body comes down for its feet
 FIRST_LIFT = 0.15  # strides from setting off until the first foot leaves the ground
 COMMITTED, AIMED = 0.55, 0.92  # shares of a swing: its target is chosen for good, and the foot is on line for it
-MADE_UP, SHORTEST = 0.8, 0.7  # of a foot's setback, by lifting sooner; and the least share of its stance that it keeps
 
 
 @dataclass(eq=False)
@@ -29,7 +27,7 @@ class Rates:
     clocks: Array
     cycles: Array
     targets: Array
-    hip_drop_acceleration: Array  # the rate of its rate
+    carriage_acceleration: Array
 
 
 def _wrap(phase: Array) -> Array:
@@ -55,9 +53,9 @@ def advanced(state: State, rates: Rates, seconds: Array) -> State:
         turn_rate=state.turn_rate + seconds * swerve,
         bend=state.bend + seconds * (state.bend_rate + seconds * bending / 2),
         bend_rate=state.bend_rate + seconds * bending,
-        hip_drop=state.hip_drop
-        + seconds[:, None] * (state.hip_drop_rate + seconds[:, None] * rates.hip_drop_acceleration / 2),
-        hip_drop_rate=state.hip_drop_rate + seconds[:, None] * rates.hip_drop_acceleration,
+        carriage=state.carriage
+        + seconds[:, None] * (state.carriage_rate + seconds[:, None] * rates.carriage_acceleration / 2),
+        carriage_rate=state.carriage_rate + seconds[:, None] * rates.carriage_acceleration,
         gaits=state.gaits,
         blend=np.minimum(state.blend + rates.blend * seconds, 1),
         clocks=fraction(state.clocks + rates.clocks * seconds[:, None]),
@@ -70,16 +68,17 @@ def advanced(state: State, rates: Rates, seconds: Array) -> State:
 class StepPlanner:
     """Plans each step, of `seconds` (actor,), for a herd of one species."""
 
-    def __init__(self, table: GaitTable, ground: Ground, state: State, orders: Orders, seconds: Array) -> None:
-        self.table, self.ground, self.state, self.orders, self.seconds = table, ground, state, orders, seconds
+    def __init__(self, table: GaitTable, surveyor: Surveyor, state: State, orders: Orders, seconds: Array) -> None:
+        self.table, self.surveyor, self.state, self.orders, self.seconds = table, surveyor, state, orders, seconds
         self.chooser = Chooser(table)
         self.parked = np.broadcast_to(state.gaits[:, 1:] == STAND, state.cycles.shape).copy(order="F")
         self.wait = np.zeros_like(state.cycles)  # strides until a foot that has stood still is due to lift
         self.swing_rate = np.ones_like(state.cycles)  # the rate of a swing, against the gait's
+        surveyor.set_down(state, table.mix(state.gaits, state.blend, state.speed))
         self.aims = state.targets.copy(order="F")
-        state.hip_drop = (
-            self._plan().hip_drop_acceleration * (HIP_DROP_BEATS * table.response) ** 2
-        )  # as low as it would have come to be
+        for _ in range(2):  # the slope moves the feet's aims, and they the girdles
+            self._plan()
+            state.carriage, state.carriage_rate = self._carried
         self.rates = self._plan()
 
     def step(self) -> None:
@@ -90,8 +89,9 @@ class StepPlanner:
         table, state = self.table, self.state
         gaits = stepping(state)
         params, hz = self._cadence(gaits, state.blend, state.speed)
-        plan = root_motion.course(table, state, self.orders, params, self.wait.max(axis=1) > 0, self.ground.footing)
-        self._change_gait(plan)
+        orders = self.surveyor.heeded(state, self.orders)
+        plan = root_motion.course(table, state, orders, params, self.wait.max(axis=1) > 0, self.surveyor.footing)
+        self._change_gait(orders, plan)
         standing = state.gaits == STAND
         blending = np.where(standing.any(axis=1), 0.6 / table.beat, 0.8 * hz)
 
@@ -103,14 +103,11 @@ class StepPlanner:
         seconds = 0.55 / hz
         speed = state.speed + root_motion.gain(table, state, plan, seconds[:, None])[:, 0]
         blend = state.blend + blending * seconds
-        later = table.mix(state.gaits, smoothstep(blend), speed).feet
+        later = table.mix(state.gaits, smoothstep(blend), speed)
         later_hz = self._cadence(gaits, blend, speed)[1]
-        targets, hip_drop = self._aim_feet(plan, (hz[:, None], feet), (later_hz[:, None], later))
-        hip_drop_acceleration = (
-            (hip_drop - state.hip_drop) / (HIP_DROP_BEATS * table.response) - 2 * state.hip_drop_rate
-        ) / (HIP_DROP_BEATS * table.response)
+        targets = self._aim_feet(plan, (hz[:, None], feet), (later_hz[:, None], later.feet), later)
         clocks = np.where(standing, table.params[STAND, GaitParams.HZ], hz[:, None])
-        return Rates(plan, blending, clocks, cycles, targets, hip_drop_acceleration)
+        return Rates(plan, blending, clocks, cycles, targets, foot_placement.spring(table, state, *self._carried))
 
     def _cadence(self, gaits: Array, blend: Array, speed: Array) -> tuple[Array, Array]:
         """The table's values and the stride rate. Steps quicken in any change of speed, and in a turn on the spot."""
@@ -121,10 +118,10 @@ class StepPlanner:
         beyond = np.maximum(pace[:, None] / np.where(gaits == STAND, np.inf, table.fastest[gaits]), 1)
         return params, hz * (beyond[:, 0] * (1 - share) + beyond[:, 1] * share) ** 0.8
 
-    def _change_gait(self, plan: Course) -> None:
+    def _change_gait(self, orders: Orders, plan: Course) -> None:
         """Start the next change once the last is done."""
         table, state = self.table, self.state
-        wanted = self.chooser.wanted(state, self.orders, plan, self.parked.min(axis=1))
+        wanted = self.chooser.wanted(state, orders, plan, self.parked.min(axis=1))
         fresh = (wanted != state.gaits[:, 1]) & (state.blend >= 1)
         if not fresh.any():
             return
@@ -148,7 +145,7 @@ class StepPlanner:
         briefest = 0.94 - 0.3 * duty  # a galloping leg is already swung about as fast as it can be
         swing = np.minimum(np.maximum(1 - _wrap(due - state.cycles) / (1 - duty), briefest), 1.35)
         self.swing_rate = np.where(down, 1 / swing, self.swing_rate)
-        rates = hz * np.where(down, self._hurry(hz, feet) if self.ground.riser else 1, self.swing_rate)
+        rates = hz * np.where(down, 1, self.swing_rate)
 
         halting = (np.abs(plan.distance) < 0.2 * table.height) & (np.abs(plan.turn) < 0.2)
         if not (halting.any() or self.parked.any() or self.wait.any()):
@@ -159,9 +156,10 @@ class StepPlanner:
         standing = table.standing
         place = halt + phasor(heading) * homes(table.anatomy, standing)
         yaw = heading + standing[..., FootParams.TOE_OUT] * table.anatomy.sides
-        gap = footprints(table, self.ground, place, yaw, state.prints[..., Foothold.Z]) - state.prints
-        near = np.hypot(gap[..., Foothold.X], gap[..., Foothold.Z]) < table.height * np.where(self.parked, 0.03, 0.012)
-        square = near & (np.abs(gap[..., Foothold.YAW]) < np.where(self.parked, 0.06, 0.025))
+        near = np.abs(place + self.surveyor.shifts - places_of(state.prints)) < table.height * np.where(
+            self.parked, 0.03, 0.012
+        )
+        square = near & (np.abs(yaw - state.prints[..., Foothold.YAW]) < np.where(self.parked, 0.06, 0.025))
         settled = (state.cycles > 0.25 * duty) & (state.cycles < 0.6 * duty)
         was_parked = self.parked
         self.parked = (halting[:, None] & square & (settled | was_parked)) | (state.gaits[:, 1:] == STAND)
@@ -171,28 +169,18 @@ class StepPlanner:
         waiting = hz * (duty - state.cycles) / np.maximum(self.wait, 1e-9)
         return np.where(self.parked, 0, np.where(self.wait > 0, waiting, rates))
 
-    def _hurry(self, hz: Array, feet: Array) -> Array:
-        """The rate of a stance, against the gait's. A foot that an edge has set back lifts sooner, while in reach."""
-        state, duty = self.state, feet[..., FootParams.DUTY]
-        foot = places_of(state.prints)
-        ahead = ((foot - state.place[:, None]) * phasor(-state.heading)[:, None] - homes(self.table.anatomy, feet)).real
-        length = np.abs(state.speed)[:, None] / hz
-        behind = (duty / 2 - state.cycles) * length - ahead * np.sign(state.speed)[:, None]
-        left = np.maximum(duty - state.cycles, 0) * length + 0.1 * self.table.height
-        return 1 / np.clip(1 - MADE_UP * behind / left, SHORTEST, 1)
-
-    def _aim_feet(self, plan: Course, now: tuple[Array, Array], later: tuple[Array, Array]) -> tuple[Array, Array]:
-        """Returns the targets' rates, and the hip_drop that they call for."""
+    def _aim_feet(self, plan: Course, now: tuple[Array, Array], later: tuple[Array, Array], mix: Mix) -> Array:
+        """Aim the feet and the trunk's carriage. Returns the targets' rates."""
         table, state, hz, duty = self.table, self.state, now[0], now[1][..., FootParams.DUTY]
         swing = np.maximum(state.cycles - duty, 0) / (1 - duty)
         flight = (1 - duty) / ((0.7 * hz + 0.3 * later[0]) * self.swing_rate)
         landing = np.maximum(duty - state.cycles, 0) / hz + (1 - swing) * flight
         view = foot_placement.look_ahead(table, state, plan, now, later, landing)
-        fresh = foot_placement.aim(table, self.ground, state, plan, view, self.aims)
-        self.aims = np.where((swing < COMMITTED)[..., None], fresh, self.aims)
+        due = (swing < COMMITTED) & (state.cycles + 2 * hz * self.seconds[:, None] > duty)  # about to lift, or just up
+        wish = foot_placement.wish(table, state, plan, view, self.aims)
+        self.aims = self.surveyor.aim(state, mix, self.aims, *wish, due, swing > 0)
+        self._carried = foot_placement.carry(table, state, view, self.aims, self.surveyor.gradient(state), landing)
         state.targets = np.where((swing == 0)[..., None], self.aims, state.targets)
         # Most of a correction comes at once, and the whole of it well before the foot lands.
         seconds = np.maximum((AIMED - swing) * flight / 3, self.seconds[:, None])
-        return (self.aims - state.targets) / seconds[..., None], foot_placement.hip_drop(
-            table, self.ground, state, view, self.aims
-        )
+        return (self.aims - state.targets) / seconds[..., None]

@@ -9,15 +9,14 @@ import numpy as np
 
 from gaits.anatomy import Anatomy
 from gaits.sample import Sample
-from gaits.state import Foothold, State, lean, stepping, uphill
+from gaits.state import ARCH, Carriage, Foothold, State, arches, lean, stepping, swing_path
 from gaits.styles import limbs
 from gaits.table import STAND, FootParams, GaitParams, GaitTable, LegChannel, Mix, RootChannel, key_phase
-from gaits.terrain import Ground
 from puppets import foot_lock
 from puppets.easing import smoothstep, soft_excess
 from puppets.ik import leg as leg_ik
 from puppets.pose import Pose
-from puppets.rotations import Array, X, Y, Z, apply, compose, inverse, length, phasor, turned, vectors
+from puppets.rotations import Array, X, Y, Z, apply, compose, inverse, length, turned, vectors
 from puppets.skeleton import GRAVITY
 
 # The shares of a swing over which a sole's pitch leaves the ground's rule, and comes back to it.
@@ -25,23 +24,23 @@ LOOSEN, STIFFEN = 0.35, 0.3
 LIFTED = 0.002  # of the hip's height: a foot that its leg misses by more has left the ground
 
 
-def gait_pose(table: GaitTable, ground: Ground, state: State) -> tuple[Pose, Array, PoseDraft]:
+def gait_pose(table: GaitTable, state: State) -> tuple[Pose, Array, PoseDraft]:
     """The pose for `state`, which feet are on the ground, and the draft that it was made from."""
     # 1. Look the speed up in the table: four rows and their weights.
     mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
     # 2. Put each foot on its foothold, or on its way to the next.
-    feet = place_feet(table, ground, state, mix)
+    feet = place_feet(table, state, mix)
     # 3. Carry the trunk over them, on its baked path.
-    trunk = carry_trunk(table, ground, state, mix)
+    trunk = carry_trunk(table, state, mix)
     # 4. Shape the legs by their keys.
     draft = shape_legs(table, mix, trunk, feet)
     # 5. Bend them to reach their feet.
-    return *lock_feet(table, ground, state, draft), draft
+    return *lock_feet(table, state, draft), draft
 
 
-def sample(table: GaitTable, ground: Ground, state: State) -> Sample:
+def sample(table: GaitTable, state: State) -> Sample:
     """The pose, with the figures that go with it."""
-    posed, contacts, draft = gait_pose(table, ground, state)
+    posed, contacts, draft = gait_pose(table, state)
     shown = np.where(state.blend < 0.5, state.gaits[:, 0], state.gaits[:, 1])
     shown = np.where(shown == STAND, state.gaits[:, 1], shown)
     names, leads = np.array([(each.name, each.lead) for each in table.variants], object).T[:, shown].tolist()
@@ -102,55 +101,17 @@ def _window(swing: Array, first: Array | float, last: Array | float) -> Array:
     return smoothstep(swing / first) * smoothstep((1 - swing) / last)
 
 
-def _over_risers(table: GaitTable, ground: Ground, state: State, swing: Array, gone: Array, feet: Array) -> Array:
-    """A foot rises to the higher tread first and drops from it last: the sooner, the nearer it stands to the edge."""
-    start, end, step = state.prints[..., Foothold.Z], state.targets[..., Foothold.Z], state.targets - state.prints
-    span, way, climb = np.abs(end - start) + 1e-9, np.sign(end - start), step[..., Foothold.Y]
-    under = np.abs(climb) * (0.4 + np.where(climb > 0, 1 - gone, gone))
-    # A long step may pass over a whole tread, and the arc of a turning one may cut a corner.
-    past = span - 2 * ground.to_edge(start, way) - ground.to_edge(start, -way)
-    sag = np.abs(step[..., Foothold.YAW]) * (np.abs(step[..., Foothold.X]) / 8 + table.anatomy.soles.half_length / 3)
-    near = np.min([ground.to_edge(z, side + 0 * z) for z in (start, end) for side in (1, -1)], axis=0)
-    hidden = np.maximum(smoothstep(1 + past / 0.3), smoothstep(2.5 * sag / np.maximum(near, 0.01) - 0.5))
-    launch = land = np.float32(0.25)
-
-    def share(at: Array, way: Array, gathering: Array) -> Array:
-        """Of the swing, from that end, before the foot is at the edge."""
-        foot = table.anatomy.soles.half_length * np.abs(np.cos(at[..., Foothold.YAW]))
-        room = np.maximum(ground.to_edge(at[..., Foothold.Z], way) - foot, 0) / span * (1 - (launch + land) / 2)
-        return np.minimum(np.maximum(np.maximum(np.cbrt(room * gathering**2), room), 0.12), 0.4)
-
-    higher = under + (1.2 * ground.riser - under) * hidden
-    return higher * _window(swing, share(state.prints, way, launch), share(state.targets, -way, land))
-
-
-def place_feet(table: GaitTable, ground: Ground, state: State, mix: Mix) -> Feet:
+def place_feet(table: GaitTable, state: State, mix: Mix) -> Feet:
     feet = mix.feet
     duty = feet[..., FootParams.DUTY]
     stance = np.minimum(state.cycles / duty, 1)
     swing = np.maximum(state.cycles - duty, 0) / (1 - duty)
-    keys = mix.leg_curves(table.legs, key_phase(stance, swing, duty))
-    gone = keys[..., LegChannel.GONE]
-    step = state.targets - state.prints
-    now = state.prints + step * gone[..., None]
-    x, z = now[..., Foothold.X], now[..., Foothold.Z]
-
-    # On a curve the foot follows the arc; along the chord it would cut through its neighbour.
-    bulge = step[..., Foothold.YAW] * gone * (1 - gone) / 2
-    x -= bulge * step[..., Foothold.Z]
-    z += bulge * step[..., Foothold.X]
-
-    lift = keys[..., LegChannel.LIFT]
-    if not ground.is_flat:
-        ends = [ground.ramp(end[..., Foothold.X], end[..., Foothold.Z]) for end in (state.prints, state.targets)]
-        hump = ground.ramp(x, z) - ends[0] - (ends[1] - ends[0]) * gone
-        if ground.riser:  # a tread is level, whatever the ramp over it does
-            hump = hump * smoothstep(hump / (0.2 * ground.riser)) + _over_risers(
-                table, ground, state, swing, gone, feet
-            )
-        lift = lift + hump
-
-    over = lift - keys[..., LegChannel.LIFT]
+    phase = key_phase(stance, swing, duty)
+    keys = mix.leg_curves(table.legs, phase)
+    now, over = swing_path(state.prints, state.targets, keys[..., LegChannel.GONE]), np.zeros_like(swing)
+    if state.targets[..., ARCH].any():
+        over = (state.targets[..., ARCH] * arches(np.maximum(2 * phase - 1, 0))).sum(axis=-1)
+    lift = keys[..., LegChannel.LIFT] + over
     if table.bound_style is not None:
         higher, folded = table.bound_style.restyle_steps(table.height, swing, keys)
         lift, over = lift + higher, over + higher - folded
@@ -158,7 +119,7 @@ def place_feet(table: GaitTable, ground: Ground, state: State, mix: Mix) -> Feet
 
     yaw, slope = now[..., Foothold.YAW], now[..., Foothold.PITCH]
     lie = turned(None, Y, yaw)
-    if not ground.is_flat:
+    if now[..., Foothold.PITCH :].any():
         lie = turned(turned(lie, X, slope), Z, now[..., Foothold.ROLL])
     free = _window(swing, LOOSEN, STIFFEN)
     return Feet(swing == 0, stance, swing, free, now[..., :3], over, yaw, lie, slope, keys)
@@ -193,49 +154,24 @@ def _values(table: GaitTable, state: State, mix: Mix, slope: Array) -> Array:
     return values
 
 
-def _crouch(table: GaitTable, state: State, mix: Mix) -> Array:
-    """In a change of gait the bounce is out of step with the feet, so the animal keeps low."""
-    pace = np.minimum(np.abs(state.speed) * table.beat / table.height, 1)
-    return 0.1 * table.height * state.blend * (1 - state.blend) * pace * (1 - mix.params[:, GaitParams.VAULTS])
-
-
-def _hip_drop(table: GaitTable, ground: Ground, state: State, mix: Mix) -> Array:
-    """(2, actor). A walker stoops for the ends of its steps, and over each leg comes up to that foot's own level."""
-    anatomy, stance = table.anatomy, np.minimum(state.cycles / mix.feet[..., FootParams.DUTY], 1)
-    striding = (
-        0.75 * mix.params[:, GaitParams.VAULTS] * smoothstep(np.abs(state.speed) * table.beat / (0.25 * table.height))
-    )
-    upright = striding[:, None] * smoothstep(1 - 2.2 * np.abs(stance - 0.5))
-    rise = state.hip_drop[:, anatomy.fore.astype(int)]
-    if ground.riser:
-        x, y, z = (state.prints[..., axis] for axis in (Foothold.X, Foothold.Y, Foothold.Z))
-        rise = rise + y - ground.ramp(x, z)
-    girdles = np.array([~anatomy.fore, anatomy.fore if anatomy.wheelbase else ~anatomy.fore])
-    return state.hip_drop.T - girdles @ (upright * rise).T
-
-
 def lowered(anatomy: Anatomy, hind: Array, fore: Array) -> tuple[Array, Array]:
     """The root's forward tilt and its drop that lower the girdles by `hind` and `fore`."""
     tilt = (fore - hind) / anatomy.wheelbase if anatomy.wheelbase else 0 * hind
     return tilt, hind + tilt * (float(anatomy.puppet.places[0, 2]) - anatomy.hind_z)
 
 
-def carry_trunk(table: GaitTable, ground: Ground, state: State, mix: Mix) -> Trunk:
-    anatomy, puppet, forward = table.anatomy, table.anatomy.puppet, phasor(state.heading)
-    slope = uphill(table, ground, state.place, forward)
+def carry_trunk(table: GaitTable, state: State, mix: Mix) -> Trunk:
+    anatomy, puppet = table.anatomy, table.anatomy.puppet
+    hind, fore, slope, _ = state.carriage.T
     values = _values(table, state, mix, slope)
     kind, offsets = values.dtype, puppet.offsets.astype(values.dtype)
     local = table.turner.rotations(values[:, len(RootChannel) :])
 
     carriage = turned(turned(None, Y, state.heading), Z, lean(state))
-    dip, drop = lowered(anatomy, *_hip_drop(table, ground, state, mix))
-    tilt = values[:, RootChannel.TILT] + dip - (np.arctan(slope) if anatomy.wheelbase else 0)
-    local[:, 0] = compose(turned(carriage, X, tilt), local[:, 0])
-    under = state.place + forward * float(puppet.places[0, 2])
-    floor = ground.ramp(under.imag, under.real) - drop - _crouch(table, state, mix)
-    root = apply(carriage, puppet.places[0].astype(kind) + values[:, :3]) + vectors(
-        state.place.imag, floor, state.place.real
-    )
+    dip, drop = lowered(anatomy, -hind, -fore)
+    local[:, 0] = compose(turned(carriage, X, values[:, RootChannel.TILT] + np.arctan(dip)), local[:, 0])
+    root = apply(carriage, puppet.places[0].astype(kind) + values[:, :3])
+    root = root + vectors(state.place.imag, -drop, state.place.real)
 
     frames = {0: (local[:, 0], root)}
     for joint in anatomy.girdles[1:]:
@@ -287,12 +223,12 @@ def spare_reach(table: GaitTable, state: State, draft: PoseDraft) -> Array:
     return 0.0005 * table.height + (0.001 * table.height + at_speed[:, None]) * draft.feet.ends
 
 
-def _upset(table: GaitTable, ground: Ground, state: State) -> Array:
+def _upset(table: GaitTable, state: State) -> Array:
     """(actor, 1): 0 in the steady gait on level ground that the table was fitted to, and towards 1 off it."""
     speed = np.abs(state.speed)
     changing = np.hypot(state.acceleration, state.bend * (speed + 1)) + 8 * state.blend * (1 - state.blend)
     styled = table.bound_style.strain if table.bound_style else 0
-    return np.tanh(changing + speed * (4 * (not ground.is_flat) + styled))[:, None]
+    return np.tanh(changing + speed * (4 * state.carriage[:, Carriage.UNEVEN] + styled))[:, None]
 
 
 def _rise_on_toes(table: GaitTable, draft: PoseDraft, width: Array, trailing: Array) -> PoseDraft:
@@ -317,13 +253,12 @@ def _held_down(draft: PoseDraft, width: Array) -> Array:
     return soft_excess(short, width)
 
 
-def _propped_up(table: GaitTable, ground: Ground, draft: PoseDraft) -> Array:
+def _propped_up(table: GaitTable, draft: PoseDraft, uneven: Array) -> Array:
     """(actor, leg): how far each hip must rise because its leg can fold no further."""
     squeezed = draft.shape.length(draft.shape.most) - length(draft.trunk.hips - draft.ankles)
     free = draft.feet.free
-    if ground.riser:  # a leg in the air counts too, where it would hang down into a tread
-        return 1.1 * soft_excess(squeezed - 0.1 * table.height * free, (0.025 + 0.05 * free) * table.height)
-    return 1.1 * soft_excess(squeezed, 0.025 * table.height) * (1 - free)
+    up = 1.1 * soft_excess(squeezed - 0.1 * table.height * free, (0.025 + 0.05 * free) * table.height)
+    return up * (1 - free * (1 - uneven))
 
 
 def _settle(table: GaitTable, state: State, trunk: Trunk, down: Array, up: Array) -> Trunk:
@@ -342,17 +277,14 @@ def _settle(table: GaitTable, state: State, trunk: Trunk, down: Array, up: Array
 
 
 def _bend_legs(
-    table: GaitTable, ground: Ground, draft: PoseDraft, trunk: Trunk, plane: Array, softness: Array, leaving: Array
+    table: GaitTable, draft: PoseDraft, trunk: Trunk, plane: Array, softness: Array, leaving: Array
 ) -> Array | None:
     """Write the legs into the trunk's rotations, each bent in its `plane`. Returns any shifts that a style needs."""
     anatomy, bound_style, feet, shifts = table.anatomy, table.bound_style, draft.feet, None
     foot_world = draft.ankles - trunk.hips
     foot_world *= (1 - feet.keys[..., LegChannel.DRAW] * ~feet.down / (length(foot_world) + 1e-12))[..., None]
     if bound_style is None:
-        if ground.riser:
-            plane, foot_local = leg_ik.following(plane, foot_world)
-        else:
-            foot_local = apply(inverse(plane), foot_world)
+        plane, foot_local = leg_ik.following(plane, foot_world)
         top, turns = leg_ik.solve(draft.shape, foot_local, softness, plane)
     else:
         top, turns, shifts = limbs.solve(
@@ -371,32 +303,33 @@ def _missed(table: GaitTable, draft: PoseDraft, trunk: Trunk, softness: Array, s
     return miss - (distance - miss) * length(shifts[:, feet]) / length(table.anatomy.puppet.offsets[feet])
 
 
-def lock_feet(table: GaitTable, ground: Ground, state: State, draft: PoseDraft) -> tuple[Pose, Array]:
+def lock_feet(table: GaitTable, state: State, draft: PoseDraft) -> tuple[Pose, Array]:
     """Bend the legs. Returns the pose, which takes over the arrays of `draft`, and which feet are on the ground."""
     anatomy, bound_style, feet = table.anatomy, table.bound_style, draft.feet
     gap = draft.trunk.hips - draft.ankles
     behind = gap[..., 2] * np.cos(state.heading)[:, None] + gap[..., 0] * np.sin(state.heading)[:, None]
     rigid = 1 - bound_style.stretch if bound_style else 1
     trailing = smoothstep(behind / (0.2 * table.height)) * rigid
-    width = spare_reach(table, state, draft) + _upset(table, ground, state) * 0.03 * (0.15 + feet.ends) * table.height
+    width = spare_reach(table, state, draft) + _upset(table, state) * 0.03 * (0.15 + feet.ends) * table.height
     draft = _rise_on_toes(table, draft, width, trailing)
     # A trailing foot that is about to lift does not hold its hip down; if it must, it leaves a moment early.
     leaving = trailing * smoothstep(4 * feet.stance - 2.6) * (1 - smoothstep(4 * feet.swing - 1))
-    holding, limited = draft.params[:, GaitParams.VAULTS, None], np.ones(1, width.dtype)
+    uneven = state.carriage[:, Carriage.UNEVEN, None]
+    holding, limited = np.maximum(draft.params[:, GaitParams.VAULTS, None], uneven), np.ones(1, width.dtype)
     if bound_style is not None:  # a style may pass the joints' limits, and may put any gait out of reach
         limited = 1 - smoothstep(2 * bound_style.strain)[:, None]
         holding = np.maximum(holding, 1 - limited) * rigid
     down = _held_down(draft, width)
     down = down - leaving * (down if bound_style is None else limbs.spared(table.height, down, limited))
-    down, up = down * holding, _propped_up(table, ground, draft) * limited
+    down, up = down * holding, _propped_up(table, draft, uneven) * limited
     trunk = _settle(table, state, draft.trunk, down, up) if down.any() or up.any() else draft.trunk
 
     plane = turned(None, Y, feet.yaw + 0.3 * (state.heading[:, None] - feet.yaw))
     softness = 0.03 * table.height * feet.free + leaving * width
-    shifts = _bend_legs(table, ground, draft, trunk, plane, softness, leaving)
+    shifts = _bend_legs(table, draft, trunk, plane, softness, leaving)
     ankles = trunk.local, anatomy.rig.feet, anatomy.soles.ankle_limits
     angles, excess = foot_lock.limit_excess(*ankles)
-    for _ in range(2 if ground.riser else 1):
+    for _ in range(2 if uneven.any() else 1):
         cramped, twisted = (
             each * (1 - feet.free) * limited for each in (np.maximum(-excess[..., 0], 0), excess[..., 2])
         )
@@ -404,10 +337,10 @@ def lock_feet(table: GaitTable, ground: Ground, state: State, draft: PoseDraft) 
             break
         # Over an ankle that can bend no further the heel lifts, or the knee turns.
         draft, plane = _tipped(table, draft, 1.25 * cramped), turned(plane, Y, 1.3 * twisted)
-        shifts = _bend_legs(table, ground, draft, trunk, plane, softness, leaving)
+        shifts = _bend_legs(table, draft, trunk, plane, softness, leaving)
         angles, excess = foot_lock.limit_excess(*ankles)
     foot_lock.take_off(trunk.local, anatomy.rig.feet, angles, excess * (smoothstep(2 * feet.free) * limited)[..., None])
-    if ground.riser:  # an edge can leave a foot where no gait would put it
+    if uneven.any():  # an edge can leave a foot where no gait would put it
         foot_lock.confine(*ankles, limited)
         foot_lock.confine(trunk.local, anatomy.rig.tops, anatomy.soles.hip_limits, limited)
     if anatomy.soles.balls.size:

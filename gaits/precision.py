@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from gaits.state import Foothold, State
-from gaits.terrain import Ground, ScaledGround
 from puppets.skeleton import Puppet
 
 LARGE = 100  # actors
@@ -30,8 +29,8 @@ def single(value: T) -> T:
     return narrowed
 
 
-def about_each(ground: Ground, state: State) -> tuple[Ground, State]:
-    """The ground and the state in single precision, with each animal over its origin and within a turn of +Z."""
+def about_each(state: State) -> State:
+    """The state in single precision, with each animal over its origin and within a turn of +Z."""
     turns = 2 * np.pi * np.rint(state.heading / (2 * np.pi))
     origin = np.zeros((len(turns), 1, len(Foothold)), order="F")
     origin[:, 0, Foothold.X], origin[:, 0, Foothold.Z], origin[:, 0, Foothold.YAW] = (
@@ -46,4 +45,4 @@ def about_each(ground: Ground, state: State) -> tuple[Ground, State]:
         prints=state.prints - origin,
         targets=state.targets - origin,
     )
-    return ground if ground.is_flat else ScaledGround(ground, np.ones_like(turns), state.place), single(moved)
+    return single(moved)

@@ -37,7 +37,7 @@ class Course:
     turn: Array  # left to go; infinite under steering
 
 
-def course(table: GaitTable, state: State, orders: Orders, params: Array, setting_off: Array, footing: float) -> Course:
+def course(table: GaitTable, state: State, orders: Orders, params: Array, setting_off: Array, footing: Array) -> Course:
     """Speed and heading both close their gaps critically damped, within the animal's limits."""
     slow = table.response
     quick = slow / 4

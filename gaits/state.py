@@ -9,17 +9,27 @@ import numpy as np
 
 from gaits.anatomy import Anatomy
 from gaits.table import STAND, FootParams, GaitTable
-from gaits.terrain import Ground
-from puppets.rotations import Array, phasor, vectors
+from puppets.rotations import Array, vectors
 from puppets.skeleton import GRAVITY
 
 LEAN = 0.8  # of the lean that would balance a curve; the legs brace for the rest
 
 
 class Foothold(IntEnum):
-    """Where the middle of a sole stands, and how it lies."""
+    """Where the middle of a sole stands and how it lies; and how much of each of `arches` lifts the swing to it."""
 
-    X, Y, Z, YAW, PITCH, ROLL = range(6)
+    X, Y, Z, YAW, PITCH, ROLL, FIRST_ARCH, SECOND_ARCH, THIRD_ARCH, LAST_ARCH = range(10)
+
+
+ARCH = slice(Foothold.FIRST_ARCH, None)
+
+
+class Carriage(IntEnum):
+    """How the trunk is carried over the footholds."""
+
+    HIND, FORE = 0, 1  # the height of the level ground on which each girdle's baked path is laid
+    SLOPE = 2  # the ground's rise per metre ahead
+    UNEVEN = 3  # 0 on level ground, and towards 1 off it
 
 
 @dataclass(eq=False)
@@ -33,8 +43,8 @@ class State:
     turn_rate: Array
     bend: Array  # the rate of turn that the body bends and leans for: a smoother one
     bend_rate: Array
-    hip_drop: Array  # (actor, 2) how far the hind and fore girdles are lowered to keep the feet in reach
-    hip_drop_rate: Array
+    carriage: Array  # (actor, Carriage)
+    carriage_rate: Array
     gaits: Array  # (actor, 2) the variant being left and that being taken up
     blend: Array  # how far the change has gone
     clocks: Array  # (actor, 2) the phase of each one's stride
@@ -67,54 +77,26 @@ def homes(anatomy: Anatomy, feet: Array) -> Array:
     )
 
 
-def footprints(
-    table: GaitTable,
-    ground: Ground,
-    place: Array,
-    yaw: Array,
-    before: Array | None = None,
-    hysteresis: Array | float = 0.9,
-) -> Array:
-    """(..., leg, Foothold) for feet put down at `place`, or as near as there is room.
-
-    A foot keeps to the side of an edge where `before`, the z last chosen, was, until it is `hysteresis` margins past.
-    """
-    x, prints = place.imag, np.zeros((*place.shape, len(Foothold)), order="F")
-    prints[..., Foothold.X], prints[..., Foothold.Z], prints[..., Foothold.YAW] = x, place.real, yaw
-    if ground.is_flat:
-        return prints
-    forward, half = phasor(yaw), table.anatomy.soles.half_length
-    margin = 1.1 * half * np.abs(forward.real) + max(0.04 * table.height, 0.35 * ground.riser)
-    pull = 0 if before is None else np.clip(before - place.real, -hysteresis * margin, hysteresis * margin)
-    z = ground.foothold(place.real, margin, place.real + pull)
-    # A sole rests on its two ends, so that a long one bridges a hollow.
-    middle = z + 1j * x
-    points = middle + forward * half, middle - forward * half, middle + forward * 0.01j
-    toe, heel, side = (ground.height(point.imag, point.real) for point in points)
-    under, pitch = ground.height(x, z), np.arctan((heel - toe) / (2 * half))
-    prints[..., Foothold.Y], prints[..., Foothold.Z], prints[..., Foothold.PITCH] = (toe + heel) / 2, z, pitch
-    prints[..., Foothold.ROLL] = np.arctan((side - under) / 0.01 * np.cos(pitch))
-    return prints
+def swing_path(start: Array, end: Array, gone: Array) -> Array:
+    """(..., 6): the place and lie of a sole that has `gone` that share of the way between two footholds, unlifted."""
+    step = end[..., : ARCH.start] - start[..., : ARCH.start]
+    now = start[..., : ARCH.start] + step * gone[..., None]
+    # On a curve the foot follows the arc; along the chord it would cut through its neighbour.
+    bulge = step[..., Foothold.YAW] * gone * (1 - gone) / 2
+    now[..., Foothold.X] -= bulge * step[..., Foothold.Z]
+    now[..., Foothold.Z] += bulge * step[..., Foothold.X]
+    return now
 
 
-def uphill(table: GaitTable, ground: Ground, place: Array, forward: Array) -> Array:
-    """The rise per metre under a body at `place`, taken over its length."""
-    if ground.is_flat:
-        return np.zeros_like(place.real)
-    half = max(table.anatomy.wheelbase, table.height) / 2
-    front, back = place + half * forward, place - half * forward
-    return (ground.ramp(front.imag, front.real) - ground.ramp(back.imag, back.real)) / (2 * half)
+def arches(swing: Array) -> Array:
+    """(..., 4): humps from early to late in a swing, the Bernstein polynomials of degree 7 that start and end at rest."""
+    done, left = swing, 1 - swing
+    humps = [21 * left * left * left, 35 * done * left * left, 35 * done * done * left, 21 * done * done * done]
+    return np.stack(humps, axis=-1) * ((done * left) ** 2)[..., None]
 
 
-def slope_shift(table: GaitTable, ground: Ground, place: Array, forward: Array, speed: Array) -> Array:
-    """How far uphill a moving animal puts its feet, so that the downhill end of each step stays in reach."""
-    return 0.35 * table.height * uphill(table, ground, place, forward) * np.tanh(np.abs(speed) * table.beat * 8)
-
-
-def steady_state(
-    table: GaitTable, ground: Ground, variants: Array, speed: Array, time: Array, start: Array, heading: Array
-) -> State:
-    """Animals that have always gone straight at `speed`, and passed `start` as their first leg came down at time 0."""
+def steady_state(table: GaitTable, variants: Array, speed: Array, time: Array, start: Array, heading: Array) -> State:
+    """Animals that have always gone straight and level at `speed`, passing `start` as their first leg landed at time 0."""
     gaits, blend = vectors(variants, variants), np.ones(len(variants))
     hz, feet = table.cadence(gaits, blend, speed)[1], table.mix(gaits, blend, speed).feet
     duty, phases = feet[..., FootParams.DUTY], feet[..., FootParams.PHASE]
@@ -127,11 +109,16 @@ def steady_state(
     yaw = heading[:, None] + feet[..., FootParams.TOE_OUT] * table.anatomy.sides
 
     def print_after(strides: Array) -> Array:
-        body = place[:, None] + way * length * strides
-        shift = slope_shift(table, ground, body, way, speed[:, None])
-        return footprints(table, ground, body + way * (homes(table.anatomy, feet) + shift), yaw)
+        foot = place[:, None] + way * length * strides + way * homes(table.anatomy, feet)
+        holds = np.zeros((*foot.shape, len(Foothold)), order="F")
+        holds[..., Foothold.X], holds[..., Foothold.Z], holds[..., Foothold.YAW] = foot.imag, foot.real, yaw
+        return holds
 
     prints, targets = print_after(duty / 2 - cycles), print_after(duty / 2 - cycles + 1)
-    clocks, none, level = vectors(clock, clock) % 1, np.zeros(len(variants)), np.zeros_like(gaits, float)
+    clocks, none, level = (
+        vectors(clock, clock) % 1,
+        np.zeros(len(variants)),
+        np.zeros((len(gaits), len(Carriage)), order="F"),
+    )
     motion = place, heading.copy(), speed.copy(), none, none, none, none
     return State(*motion, level, level, gaits, blend, clocks, cycles, prints, targets)

@@ -71,7 +71,7 @@ class Stride:
         if not can_walk(self.puppet):
             return at_rest(self.puppet, FLAT, 0 * time, 0 * time)
         table, state = self.state(time)
-        found = sample(table, FLAT, state)
+        found = sample(table, state)
         return replace(found, speed=found.speed * self.tempo, hz=found.hz * self.tempo)
 
     @cached_property
@@ -83,7 +83,7 @@ class Stride:
         table, origin = self._table, np.zeros(len(time))
         variant = table.number(self.gait, self.lead)
         speed = origin + self.speed / self.tempo * table.direction[variant]
-        return table, steady_state(table, FLAT, np.full(len(time), variant), speed, time, origin, origin)
+        return table, steady_state(table, np.full(len(time), variant), speed, time, origin, origin)
 
 
 def stride(
@@ -201,8 +201,8 @@ def _poses(puppet: Puppet, chosen: list[tuple[float, str]], times: Array, lead: 
         part = slice(start, min(start + CHUNK, count))
         clip, frame = np.divmod(np.arange(part.start, part.stop), len(times))
         origin = np.zeros(len(clip))
-        state = steady_state(table, FLAT, variants[clip], speeds[clip], times[frame], origin, origin)
-        pose = gait_pose(table, FLAT, state)[0]
+        state = steady_state(table, variants[clip], speeds[clip], times[frame], origin, origin)
+        pose = gait_pose(table, state)[0]
         local[part], root[part] = pose.local, pose.root
         if pose.shifts is not None:
             shifts = np.zeros(local.shape[:-1]) if shifts is None else shifts

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from gaits import precision
 from gaits.bake_cache import baked, table_of
+from gaits.footholds import Surveyor
 from gaits.plan import StepPlanner, advanced
 from gaits.pose import sample
 from gaits.root_motion import FREE_CHOICE, Orders
@@ -21,7 +22,7 @@ from gaits.strides import can_walk, choose, natural, ranges
 from gaits.styles.bound_style import styled
 from gaits.styles.files import StyleLike
 from gaits.table import ALL, STAND
-from gaits.terrain import FLAT, Ground, ScaledGround, named
+from gaits.terrain import FLAT, GroundLike, named
 from puppets import checks
 from puppets.loading.build import PuppetLike, as_puppet
 from puppets.pose import Pose
@@ -59,7 +60,7 @@ class Walker:
         gait: str | None = None,
         at: ArrayLike = (0.0, 0.0),
         heading: float | Array = 0.0,
-        ground: Ground | str = FLAT,
+        ground: GroundLike = FLAT,
         style: StyleLike | Sequence[StyleLike] | None = None,
         size: float | Array = 1.0,
         phase: float | Array = 0.0,
@@ -90,13 +91,13 @@ class Walker:
         speeds = np.array([pace for pace, _ in chosen]) * table.direction[variants]
         self._orders.speed[:], self._orders.gait[:] = speeds, np.where(speeds * bool(gait), variants, FREE_CHOICE)
         self._stint = 2 if table.response / self._tempo.max() > DELIBERATE else 1
-        if not ground.is_flat and (self.size != 1).any():
-            ground = ScaledGround(ground, self.size, 0 * start)
         time = phase / table.cadence(np.column_stack([variants, variants]), none, speeds)[1]
         start = start / self.size - np.exp(1j * facing) * speeds * time
-        state = steady_state(table, ground, variants, speeds, time, start, facing)
+        state = steady_state(table, variants, speeds, time, start, facing)
         self._single = precision.single(table) if len(start) >= precision.LARGE else None
-        self._planner = StepPlanner(table, ground, state, self._orders, self._stint * STEP * self._tempo)
+        self._planner = StepPlanner(
+            table, Surveyor(table, ground, self.size), state, self._orders, self._stint * STEP * self._tempo
+        )
 
     def ask(self, speed: float | None = None, gait: str | None = None, who: Any = ALL) -> None:
         """Make for a speed, a gait or both. With a speed alone the animal picks its gait."""
@@ -161,14 +162,12 @@ class Walker:
         work, size, tempo = self._planner, self.size, self._tempo
         state = advanced(work.state, work.rates, self._late + ahead * tempo)
         if self._single is None:
-            found = sample(work.table, work.ground, state)
+            found = sample(work.table, state)
             if (size == 1).all():
                 return found
             root = found.pose.root
         else:
-            found = replace(
-                sample(self._single, *precision.about_each(work.ground, state)), heading=np.degrees(state.heading)
-            )
+            found = replace(sample(self._single, precision.about_each(state)), heading=np.degrees(state.heading))
             root = found.pose.root + vectors(state.place.imag, 0 * size, state.place.real)
         pose = Pose(self.puppet, found.pose.local, root * size[:, None], found.pose.shifts, size)
         return replace(

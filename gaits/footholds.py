@@ -1,0 +1,215 @@
+"""What an animal makes of the ground, from its heights alone: where to tread, how high to step, and how fast to go.
+
+Places are complex, z + ix, and so is a gradient: the rise over a short way `d` is the real part of gradient · conj(d).
+Lengths among the tuning numbers are in hip heights.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from gaits.root_motion import FREE_CHOICE, Orders
+from gaits.state import ARCH, Foothold, State, arches, places_of, swing_path
+from gaits.table import SAMPLES, GaitTable, LegChannel, Mix
+from gaits.terrain import Ground
+from puppets.rotations import Array, phasor
+
+CROSS = np.array([0, 1, -1, 1j, -1j])  # the middle, ahead, behind, left and right
+COMPASS = phasor(np.arange(8) * np.pi / 4)
+
+# A foothold costs the square of how far it is from the wished place, and more for the ground on rings round its sole.
+SHIFTS = (0.045 * np.arange(-8, 9) + 0.04j * np.array([[-2], [-1], [0], [1], [2], [4]])).ravel()  # that are tried
+SIDEWAYS = 2.0  # a shift across the way counts this many times as far
+RINGS = np.array([0.012, 0.04, 0.09, 0.16])  # how far each is from the sole
+RISE_COSTS = np.array([30.0, 2.0, 0.25, 0.08])  # of ground that stands above the sole's plane there
+DROP_COSTS = np.array([10.0, 0.1, 0.0, 0.0])  # and of ground that falls below it
+UNDULATION = 0.1  # of a ring's distance: so much rise or drop costs nothing
+STEEPEST = 0.45  # rise per metre: a sole lies no steeper
+CHANGE_COST = 4.0  # of the square of how far a foot in the air changes its aim
+UNMOVED = 0.0003  # a foot whose wished place has moved less keeps its foothold
+
+SWING_STRIDE = 4  # a swing is checked at every so many of its table's samples
+BERTH = 0.01  # kept clear round a swinging sole
+TRUSTED = 0.6  # of the height of a swing's own keys, counted towards clearing the ground
+HEADROOM = 1.05  # a foot rises by this many times the height of what is in its way
+HIGHEST_ARCH = 1.0
+
+SIGHT = 0.5 * np.arange(-4, 44)  # where along its way an animal looks for edges
+LOOK_EVERY = 6  # plans
+ROUGH_SPEED = 0.36  # the speed over an edge, in √(g·h), times the root of the edge's height
+SMOOTH = 0.003  # a lower edge is none
+BRAKING = 2.0  # m/s² that it counts on, to be slow enough by the edge
+SLOPE_FOOTING, ROUGH_FOOTING = (
+    1.65,
+    0.6,
+)  # grip for turning: the share lost for each unit of gradient, and that left by edges
+
+
+def rise(gradient: Array, way: Array) -> Array:
+    """How much higher a plane is at the end of `way` than at its start."""
+    return (gradient * way.conj()).real
+
+
+def _gradient(heights: Array, ahead: Array, aside: Array | float) -> Array:
+    """From `heights` (..., 5) on a `CROSS` with arms of these lengths, in its frame.
+
+    Each slope is held to twice that of its gentler half (van Leer's limiter), so an edge gives none.
+    """
+    first, second = heights[..., 1::2] - heights[..., :1], heights[..., :1] - heights[..., 2::2]
+    most = 2 * np.minimum(np.abs(first), np.abs(second))
+    slopes = np.minimum(np.maximum((first + second) / 2, -most), most)
+    return slopes[..., 0] / ahead + 1j * slopes[..., 1] / aside
+
+
+class Surveyor:
+    """Reads the ground for a herd. Each member is `size` times its puppet, and finds the ground that much smaller."""
+
+    def __init__(self, table: GaitTable, ground: Ground, size: Array) -> None:
+        self.table, self.ground, self.size = table, ground, size
+        feet = len(size), len(table.anatomy.sides)
+        self.shifts = np.zeros(feet, complex)  # from each foot's wished place to its latest foothold
+        self.speed_limit = np.full(len(size), np.inf)
+        self.footing = np.ones(len(size))  # the share of its grip with which each dares to turn
+        self._plans = 0
+
+    def heights(self, places: Array, actors: Array | slice = slice(None)) -> Array:
+        """The ground at `places` (actor, ...)."""
+        size = self.size[actors].reshape(-1, *[1] * (places.ndim - 1))
+        return self.ground.height(places.imag * size, places.real * size) / size
+
+    def gradient(self, state: State) -> Array:
+        """(actor,): the lie of the land under each body, without its edges."""
+        arm = max(self.table.anatomy.wheelbase, self.table.height) / 2
+        heights = self.heights(state.place[:, None] + arm * CROSS)
+        return _gradient(heights, arm, arm) if heights.any() else 0 * state.place
+
+    def heeded(self, state: State, orders: Orders) -> Orders:
+        """The `orders`, slowed for the ground ahead. A gait that cannot go so slowly is given up meanwhile."""
+        if not self._plans % LOOK_EVERY:
+            self.look_ahead(state)
+        self._plans += 1
+        limit = self.speed_limit
+        if (np.abs(orders.speed) <= limit).all():
+            return orders
+        gait = np.where(limit < self.table.slowest[orders.gait], FREE_CHOICE, orders.gait)
+        return replace(orders, speed=np.clip(orders.speed, -limit, limit), gait=gait)
+
+    def look_ahead(self, state: State) -> None:
+        """Set `speed_limit` and `footing` by the edges along each side's track."""
+        table, height = self.table, self.table.height
+        way = phasor(state.heading) * np.where(state.speed < -1e-3, -1, 1)
+        tracks = height * SIGHT + 1j * table.anatomy.soles.middles[:, 0].max() * np.array([[1], [-1]])
+        heights = self.heights(state.place[:, None, None] + way[:, None, None] * tracks) / height
+        if not heights.any():
+            self.speed_limit, self.footing = np.full(len(way), np.inf), np.ones(len(way))
+            return
+        # A third difference is blind to slopes and hills, and is twice the height of an edge.
+        edges = np.abs(np.diff(heights, 3)) / 2
+        edges = np.maximum(edges, np.abs(np.diff(heights)[..., 1:-1]) - STEEPEST * (SIGHT[1] - SIGHT[0])).max(axis=1)
+        over_edge = (ROUGH_SPEED * height / table.beat) ** 2 / np.maximum(edges - SMOOTH, 1e-12)
+        room = np.maximum(height * SIGHT[:-3] - np.abs(state.speed)[:, None] * 3 * table.response, 0)
+        self.speed_limit = np.sqrt((over_edge + 2 * BRAKING * room).min(axis=1))
+        among_edges = (edges * (room == 0)).max(axis=1) > 10 * SMOOTH
+        steepness = np.minimum(np.abs(self.gradient(state)), 0.8 * STEEPEST)
+        self.footing = np.minimum(1 - SLOPE_FOOTING * steepness, np.where(among_edges, ROUGH_FOOTING, 1))
+
+    def set_down(self, state: State, mix: Mix) -> None:
+        """Put the footholds of a `state` that was made for level ground on this one."""
+        feet = np.nonzero(np.ones(self.shifts.shape, bool))
+        for holds in state.targets, state.prints:
+            holds[feet] = self._footholds(feet, places_of(holds[feet]), holds[feet][:, Foothold.YAW], 0, 0)
+        state.targets[(*feet, ARCH)] = self._arches(mix, feet, state.prints[feet], state.targets[feet])
+
+    def aim(
+        self, state: State, mix: Mix, aims: Array, place: Array, yaw: Array, room: Array, due: Array, flying: Array
+    ) -> Array:
+        """(actor, leg, Foothold): `aims`, with the feet that are `due` aimed anew at footholds near `place`.
+
+        A foot may be put `room` nearer its opposite. One that is `flying` does not lightly change its tread.
+        """
+        moved = np.abs(place + self.shifts - places_of(aims)) / self.table.height + np.abs(
+            yaw - aims[..., Foothold.YAW]
+        )
+        feet = np.nonzero(due & (moved > UNMOVED))
+        if not len(feet[0]):
+            return aims
+        before, flying, aims = aims[feet], flying[feet], aims.copy(order="F")
+        holds = self._footholds(feet, place[feet], yaw[feet], room[feet], flying, places_of(before))
+        holds[:, ARCH] = np.maximum(
+            self._arches(mix, feet, state.prints[feet], holds), before[:, ARCH] * flying[:, None]
+        )
+        aims[feet] = holds
+        return aims
+
+    def _footholds(
+        self,
+        feet: tuple[Array, ...],
+        wished: Array,
+        yaw: Array,
+        room: Array | float,
+        flying: Array | float,
+        before: Array | None = None,
+    ) -> Array:
+        """(foot, Foothold): the cheapest foothold for each of `feet`, which are actors' and legs' numbers."""
+        (actors, legs), height, forward = feet, self.table.height, phasor(yaw)
+        shifts = np.zeros_like(wished)
+        y, gradient, cost = (each[:, 0] for each in self._try(actors, legs, wished[:, None], forward))
+        rough = np.flatnonzero(cost)
+        if len(rough):
+            # Shifts are ahead and outward. That of the last aim is tried too.
+            sides = self.table.anatomy.sides[legs[rough], None]
+            last = (((wished if before is None else before) - wished) / forward / height)[rough, None]
+            tried = np.hstack([SHIFTS.real + 1j * sides * SHIFTS.imag, last])
+            ways = height * tried * forward[rough, None]
+            ys, gradients, costs = self._try(actors[rough], legs[rough], wished[rough, None] + ways, forward[rough])
+            costs += tried.real**2 + (SIDEWAYS * tried.imag) ** 2
+            costs += CHANGE_COST * (flying + 0 * yaw)[rough, None] * np.abs(tried - last) ** 2
+            costs += RISE_COSTS[0] * np.maximum(-sides * tried.imag - (room + 0 * yaw)[rough, None] / height, 0)
+            best = np.arange(len(rough)), costs.argmin(axis=1)
+            shifts[rough], y[rough], gradient[rough] = ways[best], ys[best], gradients[best]
+        self.shifts[feet] = shifts
+        place, pitch = wished + shifts, -np.arctan(gradient.real)
+        roll, holds = np.arctan(gradient.imag * np.cos(pitch)), np.zeros((len(yaw), len(Foothold)))
+        holds[:, : ARCH.start] = np.column_stack([place.imag, y, place.real, yaw, pitch, roll])
+        return holds
+
+    def _try(self, actors: Array, legs: Array, places: Array, forward: Array) -> tuple[Array, Array, Array]:
+        """For soles at `places` (foot, try): the height of each, its gradient in its own frame, and the ground's cost."""
+        height, half = self.table.height, self.table.anatomy.soles.half_length[:, None]
+        cross = half * CROSS.real + 1j * height * RINGS[0] * CROSS.imag
+        rings = half * np.tile(np.rint(COMPASS.real), len(RINGS)) + height * np.outer(RINGS, COMPASS).ravel()
+        probes = np.hstack([cross, rings])[legs, None]
+        heights = self.heights(places[..., None] + forward[:, None, None] * probes, actors)
+        if not heights.any():
+            return np.zeros(places.shape), 0 * places, np.zeros(places.shape)
+        gradient = _gradient(heights[..., : len(CROSS)], half[legs], height * RINGS[0])
+        gradient *= STEEPEST / np.maximum(np.abs(gradient), STEEPEST)
+        heights = heights - rise(gradient[..., None], probes)
+        y = heights[..., :3].max(axis=-1)  # a sole rests on the highest ground under it
+        above = (heights[..., len(CROSS) :] - y[..., None]).reshape(*y.shape, len(RINGS), -1) / height
+        rises, drops = (np.maximum(each - UNDULATION * RINGS, 0) for each in (above.max(axis=-1), -above.min(axis=-1)))
+        return y, gradient, rises @ RISE_COSTS + drops @ DROP_COSTS
+
+    def _arches(self, mix: Mix, feet: tuple[Array, ...], start: Array, end: Array) -> Array:
+        """(foot, arch): how much of each of `state.arches` lifts a swing from `start` to `end` clear of the ground."""
+        (actors, legs), table, height = feet, self.table, self.table.height
+        samples = table.legs[:, :, SAMPLES // 2 :: SWING_STRIDE, : LegChannel.ROLL]
+        keys = np.einsum("fr,frsc->fsc", mix.weights[actors], samples[mix.rows[actors], legs[:, None]])
+        path = swing_path(start[:, None], end[:, None], keys[..., LegChannel.GONE])
+        corners = (table.anatomy.soles.half_length[legs, None] + BERTH * height) * np.array([1, 1, -1, -1])
+        corners = (corners + 1j * BERTH * height * np.array([1, -1, 1, -1]))[:, None]
+        heights = self.heights(places_of(path)[..., None] + phasor(path[..., Foothold.YAW, None]) * corners, actors)
+        gradient = -np.tan(path[..., Foothold.PITCH]) + 1j * np.tan(path[..., Foothold.ROLL])
+        ground = (heights - rise(gradient[..., None], corners)).max(axis=-1) - path[..., Foothold.Y]
+        # An edge may lie anywhere between two samples.
+        padded = np.pad(ground, ((0, 0), (1, 1)))
+        ground = np.maximum(np.maximum(padded[:, :-2], padded[:, 2:]), ground)
+        lacking = HEADROOM * ground - TRUSTED * (keys[..., LegChannel.LIFT] + keys[..., LegChannel.DRAW])
+        lacking = np.maximum(lacking, 0)[:, 2:-2]
+        # Each sample asks for the least sum of squares that would clear it, and each arch takes the most that is asked.
+        shapes = arches(np.linspace(0, 1, keys.shape[1])[2:-2])
+        amounts = (lacking[..., None] * (shapes / (shapes * shapes).sum(axis=1, keepdims=True))).max(axis=1)
+        amounts *= (lacking / (amounts @ shapes.T + 1e-12)).max(axis=1, keepdims=True)  # together they may be too much
+        return np.minimum(amounts, HIGHEST_ARCH * height)
