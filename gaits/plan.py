@@ -6,16 +6,33 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaits import foot_placement, root_motion
+from gaits import foot_placement, root_motion, transitions
 from gaits.footholds import Surveyor
-from gaits.root_motion import Chooser, Course, Orders
+from gaits.root_motion import FREE_CHOICE, Course, Orders
 from gaits.state import Foothold, State, homes, places_of, stepping
-from gaits.table import STAND, FootParams, GaitParams, GaitTable, Mix
+from gaits.table import STAND, FootParams, GaitParams, GaitTable, LegChannel, Mix, key_phase
+from gaits.transitions import FIRST_LIFT, Chooser
 from puppets.easing import smoothstep
 from puppets.rotations import Array, fraction, phasor, vectors
 
-FIRST_LIFT = 0.15  # strides from setting off until the first foot leaves the ground
+# The stride rate is that of a greater speed: by so many beats of any acceleration, or at this radius in a turn.
+QUICKEN_BEATS, PIVOT_HEIGHTS = 1.2, 1.7
+OVERSPEED = 0.8  # past a gait's fastest row, the rate grows as this power of the speed
+
+BLEND_STRIDES, STAND_BEATS = 1.0, 1.67  # how long a change of gait takes, and one to or from a stand
+BLEND_LEAD = 0.55  # strides by which the body starts to change before a strike-off's first foot lands
+LATEST = 0.35  # of a swing: the longest delay that no change of gait has planned
+SLIGHT = 0.02  # strides: a smaller delay is spread evenly over its swing
+QUICKEST = 1.5  # the greatest rate of a swing, against the gait's
+
+LOOK_AHEAD, LATER_SHARE = 0.55, 0.3  # strides on at which a foot bears weight, and the share of its swing at that rate
 COMMITTED, AIMED = 0.55, 0.92  # shares of a swing: its target is chosen for good, and the foot is on line for it
+AIM_RATE = 3  # time constants, in which a target comes to its aim, in the rest of the swing
+
+HALT_NEAR, HALT_FACING = 0.2, 0.2  # hip heights and radians from a halt, within which feet may park
+PARK_NEAR, PARK_YAW = 0.012, 0.025  # hip heights and radians from its place in the halt, within which a foot parks
+PARKED_SLACK = 2.5  # times those, within which it stays parked
+PARK_FROM, PARK_UNTIL = 0.25, 0.6  # the shares of its stance between which it lies flat, and so can park
 
 
 @dataclass(eq=False)
@@ -66,15 +83,18 @@ def advanced(state: State, rates: Rates, seconds: Array) -> State:
 
 
 class StepPlanner:
-    """Plans each step, of `seconds` (actor,), for a herd of one species."""
+    """Plans each step, of `seconds` (actor,), for a herd of one species. Its arrays are (actor, leg), in strides."""
 
     def __init__(self, table: GaitTable, surveyor: Surveyor, state: State, orders: Orders, seconds: Array) -> None:
         self.table, self.surveyor, self.state, self.orders, self.seconds = table, surveyor, state, orders, seconds
-        self.chooser = Chooser(table)
+        self.chooser, mix = Chooser(table), table.mix(state.gaits, state.blend, state.speed)
         self.parked = np.broadcast_to(state.gaits[:, 1:] == STAND, state.cycles.shape).copy(order="F")
-        self.wait = np.zeros_like(state.cycles)  # strides until a foot that has stood still is due to lift
-        self.swing_rate = np.ones_like(state.cycles)  # the rate of a swing, against the gait's
-        surveyor.set_down(state, table.mix(state.gaits, state.blend, state.speed))
+        self.wait = np.zeros_like(state.cycles)  # until a foot that was parked is due to land again
+        self.delay = np.zeros_like(state.cycles)  # added to the swing under way, or to that about to begin
+        self.planned = np.zeros_like(state.cycles)  # the delay that a change of gait has in store for the next swing
+        self.down = np.ones_like(self.parked)
+        self.hold = np.zeros_like(state.blend)  # (actor,) until the body starts to follow a change of gait
+        surveyor.set_down(state, mix)
         self.aims = state.targets.copy(order="F")
         for _ in range(2):  # the slope moves the feet's aims, and they the girdles
             self._plan()
@@ -85,96 +105,139 @@ class StepPlanner:
         self.state = advanced(self.state, self.rates, self.seconds)
         self.rates = self._plan()
 
+    @property
+    def still(self) -> Array:
+        """Who stands, with its feet squared."""
+        return (self.state.gaits[:, 1] == STAND) & self.parked.all(axis=1)
+
     def _plan(self) -> Rates:
         table, state = self.table, self.state
-        gaits = stepping(state)
-        params, hz = self._cadence(gaits, state.blend, state.speed)
+        # 1. The body's course.
+        params, hz = self._cadence(state.blend, state.speed)
         orders = self.surveyor.heeded(state, self.orders)
         plan = root_motion.course(table, state, orders, params, self.wait.max(axis=1) > 0, self.surveyor.footing)
-        self._change_gait(orders, plan)
-        standing = state.gaits == STAND
-        blending = np.where(standing.any(axis=1), 0.6 / table.beat, 0.8 * hz)
 
-        feet = table.mix(state.gaits, smoothstep(state.blend), state.speed).feet
-        final = feet if state.blend.min() >= 1 else table.mix(state.gaits, np.ones_like(hz), state.speed).feet
-        cycles = self._time_feet(plan, hz[:, None], feet, state.clocks[:, 1:] - final[..., FootParams.PHASE])
-
-        # A foot in the air is aimed for the stride that the animal will have by the time it bears weight.
-        seconds = 0.55 / hz
-        speed = state.speed + root_motion.gain(table, state, plan, seconds[:, None])[:, 0]
-        blend = state.blend + blending * seconds
-        later = table.mix(state.gaits, smoothstep(blend), speed)
-        later_hz = self._cadence(gaits, blend, speed)[1]
-        targets = self._aim_feet(plan, (hz[:, None], feet), (later_hz[:, None], later.feet), later)
-        clocks = np.where(standing, table.params[STAND, GaitParams.HZ], hz[:, None])
-        return Rates(plan, blending, clocks, cycles, targets, foot_placement.spring(table, state, *self._carried))
-
-    def _cadence(self, gaits: Array, blend: Array, speed: Array) -> tuple[Array, Array]:
-        """The table's values and the stride rate. Steps quicken in any change of speed, and in a turn on the spot."""
-        table, state, share = self.table, self.state, smoothstep(blend)
-        pace = np.abs(speed) + 1.2 * table.beat * np.abs(state.acceleration)
-        pace = np.maximum(pace, np.abs(state.turn_rate) * 1.7 * table.height)
-        params, hz = table.cadence(gaits, share, pace)
-        beyond = np.maximum(pace[:, None] / np.where(gaits == STAND, np.inf, table.fastest[gaits]), 1)
-        return params, hz * (beyond[:, 0] * (1 - share) + beyond[:, 1] * share) ** 0.8
-
-    def _change_gait(self, orders: Orders, plan: Course) -> None:
-        """Start the next change once the last is done."""
-        table, state = self.table, self.state
-        wanted = self.chooser.wanted(state, orders, plan, self.parked.min(axis=1))
-        fresh = (wanted != state.gaits[:, 1]) & (state.blend >= 1)
-        if not fresh.any():
-            return
-        gaits = np.where(fresh[:, None], vectors(state.gaits[:, 1], wanted), state.gaits)
-
-        # The new stride is timed to lie nearest the feet as they are; from a stand, so that a forefoot lifts first.
-        feet = table.mix(gaits, np.ones(len(gaits)), state.speed).feet
-        nearest = np.angle(phasor(2 * np.pi * (state.cycles + feet[..., FootParams.PHASE])).sum(axis=1)) / (2 * np.pi)
-        anatomy, actors = table.anatomy, np.arange(len(gaits))
-        first = (anatomy.fore + 0.1 * anatomy.sides * np.where(plan.turn < -0.03, -1, 1)[:, None]).argmax(axis=1)
-        setting_off = feet[actors, first, FootParams.PHASE] + feet[actors, first, FootParams.DUTY] - FIRST_LIFT
-        clock = fraction(np.where(gaits[:, 0] == STAND, setting_off, nearest))
-        state.clocks = np.where(fresh[:, None], vectors(state.clocks[:, 1], clock), state.clocks)
-        state.gaits, state.blend = gaits, np.where(fresh, 0.0, state.blend)
-
-    def _time_feet(self, plan: Course, hz: Array, feet: Array, due: Array) -> Array:
-        """Each foot's rate of cycling; `due` is where the gait would have it in its cycle."""
-        table, state, duty = self.table, self.state, feet[..., FootParams.DUTY]
+        # 2. The gait.
+        mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
+        feet, duty = mix.feet, mix.feet[..., FootParams.DUTY]
         down = state.cycles < duty
-        # A foot that is out of step makes it up in the air, where nothing can slide.
-        briefest = 0.94 - 0.3 * duty  # a galloping leg is already swung about as fast as it can be
-        swing = np.minimum(np.maximum(1 - _wrap(due - state.cycles) / (1 - duty), briefest), 1.35)
-        self.swing_rate = np.where(down, 1 / swing, self.swing_rate)
-        rates = hz * np.where(down, 1, self.swing_rate)
+        self.planned, self.down = self.planned * (down | ~self.down), down  # a lift-off uses it up
+        self._change_gait(orders, plan, duty)
+        standing = state.gaits == STAND
+        blending = np.where(standing.any(axis=1), 1 / (STAND_BEATS * table.beat), hz / BLEND_STRIDES)
+        self.hold = np.maximum(self.hold - hz * self.seconds, 0)
 
-        halting = (np.abs(plan.distance) < 0.2 * table.height) & (np.abs(plan.turn) < 0.2)
-        if not (halting.any() or self.parked.any() or self.wait.any()):
+        # 3. When each foot lands.
+        final = feet if state.blend.min() >= 1 else table.mix(state.gaits, np.ones_like(hz), state.speed).feet
+        due = state.clocks[:, 1:] - final[..., FootParams.PHASE]
+        cycles, airborne = self._time_swings(mix, hz[:, None], due)
+        cycles = self._park(plan, hz[:, None], duty, due, cycles)
+
+        # 4. And where: it is aimed for the stride that the animal will have by the time it bears weight.
+        seconds = LOOK_AHEAD / hz
+        speed = state.speed + root_motion.gain(table, state, plan, seconds[:, None])[:, 0]
+        blend = state.blend + blending * np.maximum(seconds - self.hold / hz, 0)
+        later, later_hz = table.mix(state.gaits, smoothstep(blend), speed), self._cadence(blend, speed)[1]
+        targets = self._aim_feet(plan, (hz[:, None], feet), (later_hz[:, None], later.feet), later, airborne)
+
+        clocks = np.where(standing, table.params[STAND, GaitParams.HZ], hz[:, None])
+        carriage = foot_placement.spring(table, state, *self._carried)
+        return Rates(plan, blending * (self.hold == 0), clocks, cycles, targets, carriage)
+
+    def _cadence(self, blend: Array, speed: Array) -> tuple[Array, Array]:
+        """The table's values and the stride rate. Steps quicken in any change of speed, and in a turn on the spot."""
+        table, state, share, gaits = self.table, self.state, smoothstep(blend), stepping(self.state)
+        pace = np.abs(speed) + QUICKEN_BEATS * table.beat * np.abs(state.acceleration)
+        pace = np.maximum(pace, np.abs(state.turn_rate) * PIVOT_HEIGHTS * table.height)
+        params, hz = table.cadence(gaits, share, pace)
+        beyond = np.maximum(pace[:, None] / table.fastest[gaits], 1)
+        return params, hz * (beyond[:, 0] * (1 - share) + beyond[:, 1] * share) ** OVERSPEED
+
+    def _change_gait(self, orders: Orders, plan: Course, duty: Array) -> None:
+        """Start the next change, once the last is done and the feet are ready for it."""
+        table, state, anatomy = self.table, self.state, self.table.anatomy
+        now, wanted = state.gaits[:, 1], self.chooser.wanted(state, orders, plan, self.parked.all(axis=1))
+        who = np.flatnonzero((wanted != now) & (state.blend >= 1))
+        if not len(who):
+            return
+        gaits = vectors(now, wanted)
+        new = table.mix(gaits, np.ones(len(gaits)), state.speed).feet
+        old_lead, lead = self.chooser.lead[gaits[who]].T
+        starts = now[who] == STAND
+        strikes = ~starts & (lead != FREE_CHOICE) & (lead != old_lead)
+
+        def begin(who: Array, timing: transitions.Timing) -> None:
+            who, ready = who[timing.ready], timing.ready
+            state.gaits[who], state.blend[who] = gaits[who], 0
+            state.clocks[who] = vectors(state.clocks[who, 1], fraction(timing.clock[ready]))
+            self.planned[who], self.hold[who] = timing.delays[ready], np.maximum(timing.opens[ready] - BLEND_LEAD, 0)
+
+        if len(some := who[starts]):
+            has_lead = lead[starts] != FREE_CHOICE
+            begin(some, transitions.setting_off(anatomy, duty[some], new[some], has_lead, plan.turn[some]))
+        if len(some := who[strikes]):
+            begin(some, transitions.strike_off(anatomy, state.cycles[some], duty[some], new[some]))
+        if len(some := who[~starts & ~strikes]):
+            begin(some, transitions.nearest(state.cycles[some], new[some]))
+
+    def _time_swings(self, mix: Mix, hz: Array, due: Array) -> tuple[Array, Array]:
+        """Each foot's rate of cycling, and the strides left of its swing. `due` is the cycle that the gait would give it.
+
+        A foot that is out of step makes it up in the air, where nothing can slide. It spends its delay as it covers
+        the ground, so that against the body it keeps to the gait's own path.
+        """
+        state, duty = self.state, mix.feet[..., FootParams.DUTY]
+        early = self.planned + _wrap(state.cycles - due - self.planned)
+        latest = np.maximum(self.planned, 0) + LATEST * (1 - duty)
+        delay = np.minimum(np.maximum(early, -transitions.most_hurry(duty)), latest)
+        self.delay = np.where(self.down, delay * (state.gaits[:, 1:] != STAND), self.delay)  # a stand keeps no time
+
+        swing = np.maximum(state.cycles - duty, 0) / (1 - duty)
+        gone, stretch = swing.copy(order="K"), self.delay / (1 - duty) * ~self.down
+        if len(who := np.flatnonzero(np.abs(stretch).max(axis=1) > SLIGHT)):
+            ahead = (hz * self.seconds[:, None] / (1 - duty + self.delay))[who]  # of the swing, in this step
+            gone[who], soon = (
+                Mix(self.table, mix.rows[who], mix.weights[who]).leg_curves(
+                    self.table.legs, key_phase(np.ones_like(at), np.minimum(at, 1), duty[who])
+                )[..., LegChannel.GONE]
+                for at in (swing[who], swing[who] + ahead)
+            )
+            stretch[who] *= (soon - gone[who]) / ahead
+        return hz / np.maximum(1 + stretch, 1 / QUICKEST), (1 - swing) * (1 - duty) + (1 - gone) * self.delay
+
+    def _park(self, plan: Course, hz: Array, duty: Array, due: Array, rates: Array) -> Array:
+        """Those `rates` of cycling, but a foot that stands where a halt needs it stays, and later waits its turn."""
+        table, state, was_parked = self.table, self.state, self.parked
+        halting = (np.abs(plan.distance) < HALT_NEAR * table.height) & (np.abs(plan.turn) < HALT_FACING)
+        if not (halting.any() or was_parked.any() or self.wait.any()):
             return rates
-        # A foot that stands where the halt will need it stays there, and afterwards waits its turn to lift.
         heading = (state.heading + np.where(halting, plan.turn, 0))[:, None]
         halt = (state.place + np.where(halting, plan.distance, 0) * phasor(state.heading))[:, None]
-        standing = table.standing
-        place = halt + phasor(heading) * homes(table.anatomy, standing)
-        yaw = heading + standing[..., FootParams.TOE_OUT] * table.anatomy.sides
-        near = np.abs(place + self.surveyor.shifts - places_of(state.prints)) < table.height * np.where(
-            self.parked, 0.03, 0.012
-        )
-        square = near & (np.abs(yaw - state.prints[..., Foothold.YAW]) < np.where(self.parked, 0.06, 0.025))
-        settled = (state.cycles > 0.25 * duty) & (state.cycles < 0.6 * duty)
-        was_parked = self.parked
-        self.parked = (halting[:, None] & square & (settled | was_parked)) | (state.gaits[:, 1:] == STAND)
-        step = hz * self.seconds[:, None]
-        self.wait = np.where(was_parked, np.maximum(fraction(duty - due), FIRST_LIFT / 2), self.wait - step)
-        self.wait = np.where(down & (self.wait > step), self.wait, 0)
-        waiting = hz * (duty - state.cycles) / np.maximum(self.wait, 1e-9)
+        place = halt + phasor(heading) * homes(table.anatomy, table.standing) + self.surveyor.shifts
+        yaw = heading + table.standing[..., FootParams.TOE_OUT] * table.anatomy.sides
+        slack = np.where(was_parked, PARKED_SLACK, 1)
+        near = np.abs(place - places_of(state.prints)) < slack * PARK_NEAR * table.height
+        square = near & (np.abs(yaw - state.prints[..., Foothold.YAW]) < slack * PARK_YAW)
+        flat = (state.cycles > PARK_FROM * duty) & (state.cycles < PARK_UNTIL * duty)
+        self.parked = (halting[:, None] & square & (flat | was_parked)) | self.still[:, None]
+
+        # It lifts a swing before it is due to land. The swing grows as a faster gait takes over.
+        step, swing = hz * self.seconds[:, None], 1 - duty
+        self.wait = np.where(was_parked, swing + np.maximum(fraction(duty - due), FIRST_LIFT / 2), self.wait - step)
+        self.wait = np.where(self.down & (self.wait - swing > step), self.wait, 0)
+        waiting = hz * (duty - state.cycles) / np.maximum(self.wait - swing, step)
         return np.where(self.parked, 0, np.where(self.wait > 0, waiting, rates))
 
-    def _aim_feet(self, plan: Course, now: tuple[Array, Array], later: tuple[Array, Array], mix: Mix) -> Array:
-        """Aim the feet and the trunk's carriage. Returns the targets' rates."""
+    def _aim_feet(
+        self, plan: Course, now: tuple[Array, Array], later: tuple[Array, Array], mix: Mix, airborne: Array
+    ) -> Array:
+        """Aim the feet and the trunk's carriage. Returns the targets' rates.
+
+        `now` and `later` are a stride rate and the feet's values, and `airborne` the strides left of each swing.
+        """
         table, state, hz, duty = self.table, self.state, now[0], now[1][..., FootParams.DUTY]
-        swing = np.maximum(state.cycles - duty, 0) / (1 - duty)
-        flight = (1 - duty) / ((0.7 * hz + 0.3 * later[0]) * self.swing_rate)
-        landing = np.maximum(duty - state.cycles, 0) / hz + (1 - swing) * flight
+        swing, swing_hz = np.maximum(state.cycles - duty, 0) / (1 - duty), hz + LATER_SHARE * (later[0] - hz)
+        landing = np.maximum(duty - state.cycles, 0) / hz + airborne / swing_hz
         view = foot_placement.look_ahead(table, state, plan, now, later, landing)
         due = (swing < COMMITTED) & (state.cycles + 2 * hz * self.seconds[:, None] > duty)  # about to lift, or just up
         wish = foot_placement.wish(table, state, plan, view, self.aims)
@@ -182,5 +245,5 @@ class StepPlanner:
         self._carried = foot_placement.carry(table, state, view, self.aims, self.surveyor.gradient(state), landing)
         state.targets = np.where((swing == 0)[..., None], self.aims, state.targets)
         # Most of a correction comes at once, and the whole of it well before the foot lands.
-        seconds = np.maximum((AIMED - swing) * flight / 3, self.seconds[:, None])
+        seconds = np.maximum((airborne - (1 - AIMED) * (1 - duty)) / (swing_hz * AIM_RATE), self.seconds[:, None])
         return (self.aims - state.targets) / seconds[..., None]

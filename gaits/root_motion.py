@@ -1,4 +1,4 @@
-"""How an animal's speed, heading and gait answer what is asked of it."""
+"""How an animal's speed and heading answer what is asked of it."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ class Orders:
 
     speed: Array  # negative backward
     gait: Array  # a variant, or FREE_CHOICE
+    lead: Array  # 0 for the left, 1 for the right, or FREE_CHOICE
     heading: Array
     steer: Array  # -1 to 1; while it is not 0 it rules instead of `heading`
 
@@ -98,48 +99,3 @@ def foresee(table: GaitTable, state: State, plan: Course, seconds: Array) -> tup
     turn, heading = _arriving(_toward(plan.turn, rate, seconds), plan.turn, 0.08), state.heading[:, None]
     chord = travel / (1 + turn * turn / 24) * phasor(heading + turn / 2)
     return state.place[:, None] + chord, heading + turn
-
-
-class Chooser:
-    """Picks each animal's next gait. All of its arrays are by variant."""
-
-    def __init__(self, table: GaitTable) -> None:
-        self.table = table
-        variants = table.variants
-        self.by_lead = np.array([[table.number(v.name, lead) for lead in ("left", "right")] for v in variants])
-        self.right = np.array([v.lead == "right" for v in variants])
-        self.ladder = np.unique([self.by_lead[n, 0] for n, v in enumerate(variants) if n and v.enter is not None])
-        self.enter = np.array([variants[number].enter for number in self.ladder[1:]])
-        self.leave = np.array([variants[number].leave for number in self.ladder[1:]])
-        rungs = {variants[number].name: rung for rung, number in enumerate(self.ladder)}
-        self.rung = np.array([rungs.get(v.name, 0) for v in variants])
-
-    def wanted(self, state: State, orders: Orders, plan: Course, squared: Array) -> Array:
-        """The variant for each animal; `squared` says whose feet are all down and in their places."""
-        table, now = self.table, state.gaits[:, 1]
-        pace, asked = np.abs(state.speed), np.abs(orders.speed)
-        # A change takes a stride, so it starts a little before the speed at which it is due.
-        soon = np.abs(state.speed + state.acceleration * 0.8 * table.beat)
-        soon = np.minimum(np.maximum(soon, np.minimum(pace, asked)), np.maximum(pace, asked))
-        soon = np.where(np.abs(soon - asked) < 0.02, asked, soon)
-        least, most = ((soon[:, None] >= limits).sum(axis=1) for limits in (self.enter, self.leave))
-        wanted = self.ladder[np.minimum(np.maximum(self.rung[now], least), most)]
-
-        def suits(gait: Array) -> Array:
-            return (table.slowest[gait] - 2e-3 <= soon) & (soon <= table.fastest[gait] + 2e-3) & (gait > STAND)
-
-        # On the way to a gait that was asked for, keep the present one if it reaches that far.
-        gait = np.maximum(orders.gait, STAND)
-        meets = (table.fastest[now] >= table.slowest[gait]) & (table.slowest[now] <= table.fastest[gait])
-        wanted = np.where(suits(now) & meets & (gait > STAND) & (table.direction[now] > 0), now, wanted)
-        wanted = np.where(suits(gait), gait, wanted)
-        # It comes to a halt before it goes the other way, and halts in the gait that it is in.
-        reverses = (table.direction[wanted] != table.direction[now]) & (now != STAND)
-        wanted = np.where(reverses & ((pace > 0.02 * table.height / table.beat) | (asked == 0)), now, wanted)
-        blocked = (table.direction[wanted] * state.speed < 0) & (pace > 0.03 * table.height / table.beat)
-        wanted = np.where(blocked, now, wanted)
-
-        side = np.where(np.abs(state.turn_rate) * table.beat > 0.03, state.turn_rate < 0, self.right[now])
-        side = np.where(np.abs(plan.turn) > 0.25, plan.turn < 0, side)
-        idle = (orders.speed == 0) & (np.abs(plan.turn) < 0.03) & (pace < 0.01 * table.height / table.beat)
-        return np.where(idle & (squared | (now == STAND)), STAND, self.by_lead[wanted, side.astype(int)])

@@ -54,8 +54,8 @@ class State:
 
 
 def stepping(state: State) -> Array:
-    """`state.gaits`, with the other gait in place of a stand that is being left or taken up."""
-    return np.where(state.gaits == STAND, state.gaits[:, ::-1], state.gaits)
+    """`state.gaits`, with the slowest gait in place of a stand, whose first and last steps are that gait's."""
+    return np.maximum(state.gaits, STAND + 1)
 
 
 def lean(state: State) -> Array:

@@ -21,8 +21,9 @@ from gaits.state import Foothold, steady_state
 from gaits.strides import can_walk, choose, natural, ranges
 from gaits.styles.bound_style import styled
 from gaits.styles.files import StyleLike
-from gaits.table import ALL, STAND
+from gaits.table import ALL
 from gaits.terrain import FLAT, GroundLike, named
+from gaits.transitions import LEADS
 from puppets import checks
 from puppets.loading.build import PuppetLike, as_puppet
 from puppets.pose import Pose
@@ -78,7 +79,8 @@ class Walker:
         if isinstance(style, list | tuple) and len(style) not in (1, count):
             raise checks.refusal("style", f"one style, or one for each of the {count} places in 'at'", style)
         self._tempo = 1 / np.sqrt(self.size)  # each is worked out at its puppet's size, in a time of its own
-        self._orders = Orders(none.copy(), np.full(len(start), FREE_CHOICE), facing.copy(), none.copy())
+        free = np.full(count, FREE_CHOICE)
+        self._orders = Orders(speed=none.copy(), gait=free, lead=free.copy(), heading=facing.copy(), steer=none.copy())
         self._start, self._planner = (start, facing), None
         self._stint = 1  # steps that one plan lasts
         many = isinstance(speed, np.ndarray | list | tuple)
@@ -100,12 +102,17 @@ class Walker:
         )
 
     def ask(self, speed: float | None = None, gait: str | None = None, who: Any = ALL) -> None:
-        """Make for a speed, a gait or both. With a speed alone the animal picks its gait."""
+        """Make for a speed, a gait or both. It goes straight to a gait; to a speed alone, through those between."""
         (pace, name), who = choose(self.puppet, speed, gait), self._actors(who)
         if can_walk(self.puppet):
             table = table_of(self.puppet)
             self._orders.speed[who] = pace * table.direction[table.number(name)]
-            self._orders.gait[who] = table.number(name) if gait and pace else FREE_CHOICE
+            self._orders.gait[who] = table.number(name) if gait else FREE_CHOICE
+
+    def hold_lead(self, lead: str | None, who: Any = ALL) -> None:
+        """Canter and gallop on the `left` or `right` lead, whichever way it turns; with None, on the inside one."""
+        side = FREE_CHOICE if lead is None else LEADS.index(checks.choose("lead", lead, LEADS))
+        self._orders.lead[self._actors(who)] = side
 
     def turn(self, degrees: float, who: Any = ALL) -> None:
         """Turn to the left, on top of any turn under way: on a curve, or on the spot from a stand."""
@@ -200,7 +207,7 @@ class Walker:
     @property
     def still(self) -> Array:
         """Standing, with its feet squared."""
-        return self.size > 0 if self._planner is None else self._planner.state.gaits[:, 1] == STAND
+        return self.size > 0 if self._planner is None else self._planner.still
 
     @property
     def speed(self) -> Array:
