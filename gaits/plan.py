@@ -8,6 +8,7 @@ import numpy as np
 
 from gaits import foot_placement, root_motion, transitions
 from gaits.footholds import Surveyor
+from gaits.life import Life
 from gaits.root_motion import FREE_CHOICE, Course, Orders
 from gaits.state import Foothold, State, homes, places_of, stepping
 from gaits.table import STAND, FootParams, GaitParams, GaitTable, LegChannel, Mix, key_phase
@@ -85,9 +86,11 @@ def advanced(state: State, rates: Rates, seconds: Array) -> State:
 class StepPlanner:
     """Plans each step, of `seconds` (actor,), for a herd of one species. Its arrays are (actor, leg), in strides."""
 
-    def __init__(self, table: GaitTable, surveyor: Surveyor, state: State, orders: Orders, seconds: Array) -> None:
+    def __init__(
+        self, table: GaitTable, surveyor: Surveyor, state: State, orders: Orders, life: Life, seconds: Array
+    ) -> None:
         self.table, self.surveyor, self.state, self.orders, self.seconds = table, surveyor, state, orders, seconds
-        self.chooser, mix = Chooser(table), table.mix(state.gaits, state.blend, state.speed)
+        self.life, self.chooser, mix = life, Chooser(table), table.mix(state.gaits, state.blend, state.speed)
         self.parked = np.broadcast_to(state.gaits[:, 1:] == STAND, state.cycles.shape).copy(order="F")
         self.wait = np.zeros_like(state.cycles)  # until a foot that was parked is due to land again
         self.delay = np.zeros_like(state.cycles)  # added to the swing under way, or to that about to begin
@@ -102,8 +105,15 @@ class StepPlanner:
         self.rates = self._plan()
 
     def step(self) -> None:
-        self.state = advanced(self.state, self.rates, self.seconds)
+        before, self.state = self.state, advanced(self.state, self.rates, self.seconds)
+        self.life.step(self.state, self.state.cycles < before.cycles - 0.5, self.rates.course.turn_acceleration)
         self.rates = self._plan()
+
+    def after(self, seconds: Array) -> State:
+        """The state to pose, `seconds` (actor,) into the step."""
+        state = advanced(self.state, self.rates, seconds)
+        state.sway, state.lifts = self.life.sway(seconds), self.life.lifts
+        return state
 
     @property
     def still(self) -> Array:
@@ -151,7 +161,7 @@ class StepPlanner:
         pace = np.maximum(pace, np.abs(state.turn_rate) * PIVOT_HEIGHTS * table.height)
         params, hz = table.cadence(gaits, share, pace)
         beyond = np.maximum(pace[:, None] / table.fastest[gaits], 1)
-        return params, hz * (beyond[:, 0] * (1 - share) + beyond[:, 1] * share) ** OVERSPEED
+        return params, hz * self.life.tempo * (beyond[:, 0] * (1 - share) + beyond[:, 1] * share) ** OVERSPEED
 
     def _change_gait(self, orders: Orders, plan: Course, duty: Array) -> None:
         """Start the next change, once the last is done and the feet are ready for it."""
@@ -181,7 +191,7 @@ class StepPlanner:
             begin(some, transitions.nearest(state.cycles[some], new[some]))
 
     def _time_swings(self, mix: Mix, hz: Array, due: Array) -> tuple[Array, Array]:
-        """Each foot's rate of cycling, and the strides left of its swing. `due` is the cycle that the gait would give it.
+        """Each foot's rate of cycling, and the strides left of its swing. The gait would have its cycle at `due`.
 
         A foot that is out of step makes it up in the air, where nothing can slide. It spends its delay as it covers
         the ground, so that against the body it keeps to the gait's own path.
@@ -240,8 +250,10 @@ class StepPlanner:
         landing = np.maximum(duty - state.cycles, 0) / hz + airborne / swing_hz
         view = foot_placement.look_ahead(table, state, plan, now, later, landing)
         due = (swing < COMMITTED) & (state.cycles + 2 * hz * self.seconds[:, None] > duty)  # about to lift, or just up
-        wish = foot_placement.wish(table, state, plan, view, self.aims)
-        self.aims = self.surveyor.aim(state, mix, self.aims, *wish, due, swing > 0)
+        place, yaw, room = foot_placement.wish(table, state, plan, view, self.aims)
+        if self.life.placing is not None:  # but it halts square
+            place = place + view.forward * self.life.placing * (plan.goal != 0)[:, None]
+        self.aims = self.surveyor.aim(state, mix, self.aims, place, yaw, room, due, swing > 0)
         self._carried = foot_placement.carry(table, state, view, self.aims, self.surveyor.gradient(state), landing)
         state.targets = np.where((swing == 0)[..., None], self.aims, state.targets)
         # Most of a correction comes at once, and the whole of it well before the foot lands.

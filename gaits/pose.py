@@ -107,7 +107,9 @@ def place_feet(table: GaitTable, state: State, mix: Mix) -> Feet:
     stance = np.minimum(state.cycles / duty, 1)
     swing = np.maximum(state.cycles - duty, 0) / (1 - duty)
     phase = key_phase(stance, swing, duty)
-    keys = mix.leg_curves(table.legs, phase)
+    keys, free = mix.leg_curves(table.legs, phase), _window(swing, LOOSEN, STIFFEN)
+    if state.lifts is not None:
+        keys[..., LegChannel.LIFT : LegChannel.DRAW + 1] *= (1 + (state.lifts - 1) * free)[..., None]
     now, over = swing_path(state.prints, state.targets, keys[..., LegChannel.GONE]), np.zeros_like(swing)
     if state.targets[..., ARCH].any():
         over = (state.targets[..., ARCH] * arches(np.maximum(2 * phase - 1, 0))).sum(axis=-1)
@@ -121,7 +123,6 @@ def place_feet(table: GaitTable, state: State, mix: Mix) -> Feet:
     lie = turned(None, Y, yaw)
     if now[..., Foothold.PITCH :].any():
         lie = turned(turned(lie, X, slope), Z, now[..., Foothold.ROLL])
-    free = _window(swing, LOOSEN, STIFFEN)
     return Feet(swing == 0, stance, swing, free, now[..., :3], over, yaw, lie, slope, keys)
 
 
@@ -149,6 +150,9 @@ def _values(table: GaitTable, state: State, mix: Mix, slope: Array) -> Array:
     values = np.zeros((len(body), len(RootChannel) + 3 * len(puppet.joints)), body.dtype, "F")
     values[:, : len(RootChannel)] = body[:, : len(RootChannel)]
     values[:, table.columns[len(RootChannel) :]] = np.minimum(np.maximum(angles, table.limits[0]), table.limits[1])
+    if state.sway is not None:
+        columns, (least, most) = table.life.columns, table.life.limits
+        values[:, columns] = np.minimum(np.maximum(values[:, columns] + state.sway, least), most)
     for wave in table.bound_style.waves if table.bound_style else ():  # after the limits, which a style may pass
         wave.add(table, mix, clocks, body, values)
     return values

@@ -51,6 +51,8 @@ class State:
     cycles: Array  # (actor, leg) strides since each foot came down: stance until its duty factor, then swing
     prints: Array  # (actor, leg, Foothold) where each foot last came down
     targets: Array  # (actor, leg, Foothold) where it will next
+    sway: Array | None = None  # (actor, column of LifeTable.columns) what habits and inertia add to the keys
+    lifts: Array | None = None  # (actor, leg) how high each foot swings, against the table
 
 
 def stepping(state: State) -> Array:

@@ -155,6 +155,33 @@ def _weighted(values: Array, rows: Array, weights: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
+class SpringTable:
+    """Damped springs that turn joints."""
+
+    frequency: Array  # (spring,) radians a second
+    damping: Array  # 1 is critical
+    by_value: Array  # (spring, column) what a value of 1 adds to `LifeTable.columns`
+    by_rate: Array  # and a rate of 1, which makes the end of a tail follow its root
+
+
+@dataclass(frozen=True, eq=False)
+class LifeTable:
+    """A table's `[life]`, in metres, radians and seconds."""
+
+    timing: float
+    lift: float
+    placing: float
+    columns: Array  # those that it moves, among `RootChannel` and all of the pose's angles
+    limits: Array  # (2, column)
+    habits: SpringTable
+    every: Array  # (habit,) the usual time between its goals
+    holds: Array  # the longest that a goal pulls: briefly for a flick
+    moving: Array
+    loose: SpringTable  # each loose part's spring for forward accelerations, then each one's for sideways
+    loose_ahead: Array  # (part,) how far it is in front of the point that the body turns about
+
+
+@dataclass(frozen=True, eq=False)
 class GaitTable:
     """Row `v * SPEEDS + i` is variant `v` at its `i`th speed. Angles are radians, but for the rider's fold."""
 
@@ -170,6 +197,7 @@ class GaitTable:
     reflexes: Array  # (turning, climbing or speeding; channel)
     turn_rate: float
     grip: float
+    life: LifeTable
     bound_style: BoundStyle | None = None
 
     @property
@@ -219,10 +247,9 @@ class GaitTable:
 
     @cached_property
     def turner(self) -> Turner:
-        styled = [wave.columns - len(RootChannel) for wave in self.bound_style.waves] if self.bound_style else []
-        return Turner(
-            self.anatomy.puppet.bases, np.maximum(np.concatenate([[0], self.channels, *styled]), 0), self.params.dtype
-        )
+        styled = [wave.columns for wave in self.bound_style.waves] if self.bound_style else []
+        used = np.concatenate([self.columns, self.life.columns, *styled]) - len(RootChannel)
+        return Turner(self.anatomy.puppet.bases, np.maximum(used, 0), self.params.dtype)
 
     @cached_property
     def standing(self) -> Array:

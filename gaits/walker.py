@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from gaits import precision
 from gaits.bake_cache import baked, table_of
 from gaits.footholds import Surveyor
-from gaits.plan import StepPlanner, advanced
+from gaits.life import Life, keys_from
+from gaits.plan import StepPlanner
 from gaits.pose import sample
 from gaits.root_motion import FREE_CHOICE, Orders
 from gaits.sample import Sample, at_rest
@@ -32,6 +33,8 @@ from puppets.rotations import Array, vectors
 STEP = 1 / 60
 SMALLEST, LARGEST = 0.05, 20.0  # an actor's size, against its puppet's
 PLACES = "x and z in metres, or a list of such pairs"
+MOST_SEED = 2**53 - 1  # floats hold every whole number up to here
+LIFE, SEEDS = "from 0 to 1", f"a whole number from 0 to {MOST_SEED}"
 DELIBERATE = 0.25  # seconds of response, from which an animal plans only at every second step
 
 
@@ -48,9 +51,11 @@ class Landing:
 class Walker:
     """Puppets of one kind that go where they are told, with their feet planted. Its arrays have one row an actor.
 
-    There is an actor for each place in `at`. `speed`, `heading`, `style`, `size` and `phase` are one for all or one
-    each. Each starts in its steady gait, `phase` strides after its first leg came down. An actor `size` times its
-    puppet moves by dynamic similarity; speeds given here are those of an animal of the puppet's own size.
+    There is an actor for each place in `at`. `speed`, `heading`, `style`, `size`, `phase`, `life` and `seed` are one
+    for all or one each. Each starts in its steady gait, `phase` strides after its first leg came down. An actor `size`
+    times its puppet moves by dynamic similarity; speeds given here are those of an animal of the puppet's own size.
+    With `life`, up to 1, strides differ, the head wanders and a standing animal fidgets. The same `seed` gives the same
+    run; actors that are given one seed for all still differ from each other.
     Orders take effect at the next `step`; `who` picks the actors that they are for.
     """
 
@@ -65,6 +70,8 @@ class Walker:
         style: StyleLike | Sequence[StyleLike] | None = None,
         size: float | Array = 1.0,
         phase: float | Array = 0.0,
+        life: float | Sequence[float] | Array = 0.0,
+        seed: int | Sequence[int] | Array = 0,
     ) -> None:
         puppet, ground = as_puppet(puppet), named(ground)
         self.puppet, self.ground, self.steps = puppet, ground, 0
@@ -76,6 +83,10 @@ class Walker:
         facing = np.radians(checks.each(heading, count, "heading", "a number of degrees"))
         self.size = checks.each(size, count, "size", f"from {SMALLEST:g} to {LARGEST:g}", SMALLEST, LARGEST)
         phase = checks.each(phase, count, "phase", "a number of strides")
+        self._life = checks.each(life, count, "life", LIFE, 0, 1)
+        seeds = checks.each(seed, count, "seed", SEEDS, 0, MOST_SEED)
+        if (seeds % 1).any():
+            raise checks.refusal("seed", SEEDS, seed)
         if isinstance(style, list | tuple) and len(style) not in (1, count):
             raise checks.refusal("style", f"one style, or one for each of the {count} places in 'at'", style)
         self._tempo = 1 / np.sqrt(self.size)  # each is worked out at its puppet's size, in a time of its own
@@ -97,9 +108,9 @@ class Walker:
         start = start / self.size - np.exp(1j * facing) * speeds * time
         state = steady_state(table, variants, speeds, time, start, facing)
         self._single = precision.single(table) if len(start) >= precision.LARGE else None
-        self._planner = StepPlanner(
-            table, Surveyor(table, ground, self.size), state, self._orders, self._stint * STEP * self._tempo
-        )
+        seconds, members = self._stint * STEP * self._tempo, np.arange(count) * (np.size(seed) == 1)
+        alive = Life(table.life, self._life, keys_from(seeds, members), seconds, len(puppet.legs))
+        self._planner = StepPlanner(table, Surveyor(table, ground, self.size), state, self._orders, alive, seconds)
 
     def ask(self, speed: float | None = None, gait: str | None = None, who: Any = ALL) -> None:
         """Make for a speed, a gait or both. It goes straight to a gait; to a speed alone, through those between."""
@@ -113,6 +124,11 @@ class Walker:
         """Canter and gallop on the `left` or `right` lead, whichever way it turns; with None, on the inside one."""
         side = FREE_CHOICE if lead is None else LEADS.index(checks.choose("lead", lead, LEADS))
         self._orders.lead[self._actors(who)] = side
+
+    def enliven(self, life: float | Sequence[float] | Array, who: Any = ALL) -> None:
+        """Change `life`, with one value or one for each of `who`. The motion follows within a stride or two."""
+        shape = np.shape(self.size[who := self._actors(who)])
+        self._life[who] = checks.each(life, math.prod(shape), "life", LIFE, 0, 1).reshape(shape)
 
     def turn(self, degrees: float, who: Any = ALL) -> None:
         """Turn to the left, on top of any turn under way: on a curve, or on the spot from a stand."""
@@ -167,7 +183,7 @@ class Walker:
         if self._planner is None:
             return at_rest(self.puppet, self.ground, *self._start)
         work, size, tempo = self._planner, self.size, self._tempo
-        state = advanced(work.state, work.rates, self._late + ahead * tempo)
+        state = work.after(self._late + ahead * tempo)
         if self._single is None:
             found = sample(work.table, state)
             if (size == 1).all():

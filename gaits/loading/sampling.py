@@ -6,15 +6,27 @@ At equal Froude numbers, v²/gh, lengths go with the hip's height h, and times a
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from gaits.anatomy import Anatomy, anatomy
 from gaits.loading import table_files
-from gaits.loading.schema import BodyCurves, Curve, Gait, LegCurve, LegPair, Reflex, SpeedRow
-from gaits.table import SAMPLES, SPEEDS, FootParams, GaitParams, GaitTable, LegChannel, RootChannel, Variant, cycles_at
+from gaits.loading.life import USUAL_HABITS, life_table
+from gaits.loading.schema import BodyCurves, Curve, Gait, LegCurve, LegPair, Life, Reflex, SpeedRow
+from gaits.table import (
+    SAMPLES,
+    SPEEDS,
+    FootParams,
+    GaitParams,
+    GaitTable,
+    LegChannel,
+    LifeTable,
+    RootChannel,
+    Variant,
+    cycles_at,
+)
 from puppets import files
 from puppets.easing import smoothstep, through_keys
 from puppets.errors import GambolError, unknown
@@ -55,6 +67,20 @@ class _Sampler:
 
     def reflex(self, reflex: Reflex, name: str) -> Array:
         return self.body(BodyCurves(**reflex.model_dump()), 1, False, (name,))[0, len(RootChannel) :]
+
+    def life(self, life: Life) -> LifeTable:
+        puppet = self.anatomy.puppet
+        usual = replace(self, size=puppet.hip_height, own_keys=frozenset())
+        reader, habits = (usual, USUAL_HABITS) if life.habit is None else (self, life.habit)
+        turns = []
+        for name, habit in habits.items():
+            curves = BodyCurves(**habit.model_dump(include=set(BodyCurves.model_fields)))
+            turns.append((habit, reader.body(curves, 1, False, ("life", "habit", name))[0]))
+        loose = [
+            ([joint for joint, _ in self.joints(name, ("life", "loose", name))], freedom)
+            for name, freedom in life.loose.items()
+        ]
+        return life_table(puppet, life, turns, loose, reader.size)
 
     def legs(self, row: SpeedRow, place: files.Place) -> tuple[Array, Array, Array]:
         """(leg, FootParams), (leg, sample, LegChannel), and each hinge's give (leg, hinge)."""
@@ -224,4 +250,5 @@ def sample_table(written: table_files.Written, puppet: Puppet) -> GaitTable:
         reflexes=reflexes[:, channels],
         turn_rate=float(np.radians(file.turn_rate)) / pace,
         grip=file.grip,
+        life=reader.life(file.life),
     )

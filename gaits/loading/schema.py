@@ -12,6 +12,7 @@ Keys = Annotated[list[Number], Field(min_length=1, max_length=64)]
 Profile = Annotated[list[Positive], Field(min_length=1, max_length=64)]
 Window = Annotated[Number, Field(ge=0.02, le=0.9)]
 Duty = Annotated[Number, Field(ge=0.05, le=0.9)]
+Share = Annotated[Number, Field(ge=0, le=1)]
 Speed = Annotated[Number, Field(ge=0)]
 
 
@@ -44,6 +45,26 @@ class Reflex(Table):
     flex: dict[str, Number] = Field(default={})
     twist: dict[str, Number] = Field(default={})
     side: dict[str, Number] = Field(default={})
+
+
+class Habit(Reflex):
+    """A movement that comes by chance, to either side, of at most these degrees and `shift` metres."""
+
+    shift: dict[Literal["x", "y", "z"], Number] = Field(default={})
+    every: Annotated[Number, Field(ge=0.1, le=1e4)] = 3  # seconds between them, on average
+    seconds: Annotated[Number, Field(ge=0.05, le=100)] = 1  # that one takes
+    moving: Share = 1  # how much of it is left when the animal is not standing
+    flick: bool = False  # it swings to and fro and dies away; otherwise it stays until the next
+
+
+class Life(Table):
+    """Spreads are standard deviations from stride to stride, at a `life` of 1."""
+
+    timing: Annotated[Number, Field(ge=0, le=0.1)] = 0.02  # of the stride's rate
+    lift: Annotated[Number, Field(ge=0, le=0.5)] = 0.08  # of the height of a foot's swing
+    placing: Annotated[Number, Field(ge=0, le=0.05)] = 0.006  # of the hip's height, in where a foot lands
+    habit: Annotated[dict[str, Habit], Field(max_length=32)] | None = None
+    loose: dict[str, Share] = Field(default={"tail": 1, "mane": 1, "ear": 0.3})  # 1 swings as freely as a pendulum
 
 
 class LegPair(Table):
@@ -108,5 +129,6 @@ class TableFile(Basis):
     turning: Reflex = Reflex()  # in the tightest turn to the left
     climbing: Reflex = Reflex()  # for each degree of slope
     speeding: Reflex = Reflex()  # for each m/s² of acceleration
+    life: Life = Life()
     stand: Stand
     gait: Annotated[dict[str, Gait], Field(min_length=1, max_length=16)]

@@ -1,0 +1,135 @@
+"""What keeps a gait from looking wound up: strides that differ, habits, and loose parts that swing by their inertia.
+
+Habits and loose parts are both damped springs, x'' = ω²(goal − x) − 2ζωx', whose values turn joints on top of the keys.
+A habit's goal is drawn by chance, and a loose part's is the body's acceleration.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaits.state import State, lean
+from gaits.table import STAND, LifeTable, SpringTable
+from puppets.rotations import Array
+from puppets.skeleton import GRAVITY
+
+AT_REST = 1e-5  # springs that are all within this of nothing are not stepped
+SOONEST, LATEST = 0.4, 1.6  # of a habit's usual interval
+UNIT_SPREAD = np.sqrt(3)  # gives even chances from -1 to 1 a standard deviation of 1
+TIMING, LIFT, AHEAD, ASIDE, GOAL, INTERVAL = range(6)  # what a random number is for
+
+
+def _scrambled(bits: Array) -> Array:
+    """The SplitMix64 hash of unsigned 64-bit numbers."""
+    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return bits ^ bits >> np.uint64(31)
+
+
+def keys_from(seeds: Array, members: Array) -> Array:
+    """(actor,): the key to each one's random numbers. Those that share a seed differ by their number in `members`."""
+    return _scrambled(_scrambled(seeds.astype(np.uint64) + np.uint64(1)) + members.astype(np.uint64))
+
+
+@dataclass(eq=False)
+class Springs:
+    """Arrays are (actor, spring). The acceleration holds through a step."""
+
+    table: SpringTable
+    value: Array
+    rate: Array
+    acceleration: Array
+    moving: bool = False
+
+    @classmethod
+    def resting(cls, table: SpringTable, actors: int) -> Springs:
+        return cls(table, *(np.zeros((actors, len(table.frequency)), order="F") for _ in range(3)))
+
+    def after(self, seconds: Array) -> tuple[Array, Array]:
+        """The values and their rates, `seconds` (actor, 1) into the step."""
+        gained = seconds * self.acceleration
+        return self.value + seconds * (self.rate + gained / 2), self.rate + gained
+
+    def step(self, goal: Array, seconds: Array) -> None:
+        """End one step and begin the next. This is the trapezoid rule, which is stable for the stiffest spring."""
+        omega, drag = self.table.frequency, self.table.damping * self.table.frequency
+        self.value, self.rate = self.after(seconds)
+        pull = omega**2 * (goal - self.value - seconds / 2 * self.rate) - 2 * drag * self.rate
+        self.acceleration = pull / (1 + seconds * (drag + seconds * (omega**2 / 4)))
+        self.moving = any(np.abs(each).max(initial=0) > AT_REST for each in (goal, self.value, self.rate))
+
+    def sway(self, seconds: Array) -> Array:
+        """(actor, column of `LifeTable.columns`): what the springs add to the pose."""
+        value, rate = self.after(seconds)
+        return (self.table.by_value.T @ value.T + self.table.by_rate.T @ rate.T).T
+
+
+class Life:
+    """The life of a herd of one species, in steps of `seconds`. `level`, from 0 to 1, may be changed at any time."""
+
+    def __init__(self, table: LifeTable, level: Array, keys: Array, seconds: Array, legs: int) -> None:
+        self.table, self.level, self._keys, self._seconds = table, level, keys, seconds[:, None]
+        self._steps = 0
+        self._loose, self._habits = (Springs.resting(each, len(level)) for each in (table.loose, table.habits))
+        self._goals = np.zeros_like(self._habits.value)
+        self._since = np.zeros_like(self._goals)  # seconds since each goal was drawn
+        self._lasts = np.zeros_like(self._goals)  # and how long it holds
+        self._noise = np.zeros((len(level), legs, ASIDE + 1), order="F")  # of each foot's coming step
+        self.tempo: Array | float = 1.0  # (actor,) of striding, against the table's
+        self.lifts: Array | None = None  # (actor, leg) how high each foot swings, against the table
+        self.placing: Array | None = None  # (actor, leg) metres from each foot's usual place, as ahead + i·left
+
+    def step(self, state: State, landed: Array, turn_acceleration: Array) -> None:
+        """Go on to `state`. `landed` (actor, leg) are the feet that have just come down."""
+        self._steps += 1
+        unsteady = np.abs(state.acceleration) + np.abs(state.turn_rate) + np.abs(turn_acceleration)
+        if self._loose.moving or unsteady.max() > AT_REST:
+            self._loose.step(self._felt(state, turn_acceleration), self._seconds)
+        alive = self.level.any()
+        if alive or self._habits.moving:
+            self._habits.step(self._whims(state.gaits[:, 1:] == STAND), self._seconds)
+        if (alive or self.lifts is not None) and landed.any():
+            self._vary_steps(*np.nonzero(landed))
+
+    def sway(self, seconds: Array) -> Array | None:
+        """(actor, column of `LifeTable.columns`): what is added to the pose `seconds` into the step, if anything."""
+        sways = [springs.sway(seconds[:, None]) for springs in (self._loose, self._habits) if springs.moving]
+        return sum(sways[1:], sways[0]) if sways else None
+
+    def _felt(self, state: State, turn_acceleration: Array) -> Array:
+        """(actor, spring): each loose part's acceleration in g, forward and then to the left of the leaning body."""
+        ahead, turn_rate = self.table.loose_ahead[:, None], state.turn_rate
+        forward = state.acceleration - turn_rate**2 * ahead
+        left = state.speed * turn_rate + GRAVITY * np.tan(lean(state)) + turn_acceleration * ahead
+        return np.concatenate([forward, left]).T / GRAVITY
+
+    def _whims(self, standing: Array) -> Array:
+        """(actor, habit): the habits' goals, of which those that have had their time are drawn anew."""
+        table = self.table
+        self._since += self._seconds
+        actors, habits = due = np.nonzero(self._since > self._lasts)
+        if len(actors):
+            goal, interval = self._chance(actors, habits, np.array([GOAL, INTERVAL])).T
+            # The first goal of all lasts any share of its time, and is no flick, so a herd does not start as one.
+            begun = self._lasts[due] > 0
+            self._goals[due], self._since[due] = goal * (begun | np.isinf(table.holds[habits])), 0
+            self._lasts[due] = table.every[habits] * np.interp(interval, (-1, 1), (SOONEST, LATEST))
+        return self._goals * (self._since < table.holds) * np.where(standing, 1, table.moving) * self.level[:, None]
+
+    def _vary_steps(self, actors: Array, legs: Array) -> None:
+        """Draw the next step of those feet, while they stand and nothing can jump."""
+        table, noise = self.table, self._noise
+        noise[actors, legs] = UNIT_SPREAD * self.level[actors, None] * self._chance(actors, legs, np.arange(ASIDE + 1))
+        if not noise.any():
+            self.tempo, self.lifts, self.placing = 1.0, None, None
+            return
+        self.tempo = 1 + table.timing * noise[..., TIMING].sum(axis=1) / np.sqrt(noise.shape[1])
+        self.lifts = 1 + table.lift * noise[..., LIFT]
+        self.placing = table.placing * (noise[..., AHEAD] + 1j * noise[..., ASIDE])
+
+    def _chance(self, actors: Array, parts: Array, uses: Array) -> Array:
+        """(len(actors), use) from -1 to 1. Each depends on its actor's key and the step alone, not on the others."""
+        stream = (self._steps << 24) + (parts[:, None] << 8) + uses
+        return _scrambled(self._keys[actors, None] + _scrambled(stream.astype(np.uint64))) / 2.0**63 - 1
