@@ -24,7 +24,18 @@ import numpy as np
 from gaits.anatomy import Anatomy
 from gaits.pose import PoseDraft, carry_trunk, lock_feet, place_feet, shape_legs, spare_reach
 from gaits.state import State, steady_state
-from gaits.table import SAMPLES, SPEEDS, STAND, FootParams, GaitParams, GaitTable, LegChannel, RootChannel, cycles_at
+from gaits.table import (
+    HUMPS,
+    SAMPLES,
+    SPEEDS,
+    STAND,
+    FootParams,
+    GaitParams,
+    GaitTable,
+    LegChannel,
+    RootChannel,
+    cycles_at,
+)
 from puppets.dynamics.bounded import BoundedLeastSquares
 from puppets.dynamics.momentum import momenta
 from puppets.ik.leg import SOFT
@@ -32,7 +43,7 @@ from puppets.rotations import Array, X, Y, Z, length
 from puppets.skeleton import GRAVITY
 
 ROUNDS = 3
-HARMONICS, HUMPS = 14, 5  # terms of the trunk's series, and of each force's
+HARMONICS = 14  # of the trunk's series
 STRIDE_POINTS, STANCE_POINTS, SWING_STEPS = 64, 13, 32
 FRICTION = 0.6  # of the load, along each of X and Z
 
@@ -162,7 +173,9 @@ class _Problem:
             on_fore = np.interp(anatomy.puppet.rest.centre_of_mass[2], stands, [0, 1])
             shares = np.where(anatomy.fore, on_fore / anatomy.fore.sum(), (1 - on_fore) / (~anatomy.fore).sum())
         duty, spring = self.duty[..., 0], np.zeros((SPEEDS, self.legs, EFFORTS, HUMPS))
-        spring[..., Y, 0] = shares * (1 if self.standing else np.pi / (2 * duty))
+        loads = np.eye(HUMPS)[0] if self.standing else keyed.loads[-SPEEDS:]
+        impulse = 1 if self.standing else duty * (loads[..., ::2] @ (2 / np.pi / np.arange(1, HUMPS + 1, 2)))
+        spring[:, :, Y] = loads * (shares / impulse)[..., None]
         # It brakes while the foot is ahead of the hip, and pushes once it is behind.
         speeds = np.linspace(keyed.slowest[-1], keyed.fastest[-1], SPEEDS) * keyed.direction[-1]
         sweep = (speeds / self.hz)[:, None] * duty / anatomy.heights

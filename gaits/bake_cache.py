@@ -28,13 +28,14 @@ def baked(puppet: Puppet, gaits: frozenset[str] | None = None) -> GaitTable:
     keyed = table_of(puppet)
     numbers = [n for n, variant in enumerate(keyed.variants) if n == STAND or gaits is None or variant.name in gaits]
     rows = [_rows(puppet, number) for number in numbers]
-    return replace(keyed.part(numbers), **{name: np.concatenate([each[name] for each in rows]) for name in BAKED})
+    body, legs, forces = (np.concatenate([each[name] for each in rows]) for name in BAKED)
+    return replace(keyed.part(numbers), body=body, legs=legs, forces=forces)
 
 
 @lru_cache(maxsize=32)
 def _rows(puppet: Puppet, variant: int) -> dict[str, Array]:
     keyed = table_of(puppet).part(sorted({STAND, variant}))
-    gait = keyed.params, keyed.feet, keyed.body, keyed.legs, keyed.give, keyed.channels, keyed.reflexes
+    gait = keyed.params, keyed.feet, keyed.body, keyed.legs, keyed.give, keyed.loads, keyed.channels, keyed.reflexes
     inertias = np.array([joint.inertia for joint in puppet.joints])
     build = puppet.parents, puppet.places, puppet.limits, puppet.masses, puppet.centres, inertias, puppet.bases[0]
     path = disk_cache.path_for("gait", [_edition(), keyed.variants, *gait, *build, puppet.legs])

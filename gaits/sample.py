@@ -45,5 +45,17 @@ def at_rest(puppet: Puppet, ground: Ground, place: Array, heading: Array) -> Sam
     pose, none = Pose(puppet, local, under + apply(turn, puppet.rest.root)), np.zeros(count)
     contacts = np.ones((count, len(puppet.legs)), bool)
     forces = np.tile([0, 1 / max(len(puppet.legs), 1), 0], (*contacts.shape, 1))
-    still = ["stand"] * count, [None] * count, none, none, none, none
-    return Sample(pose, contacts, *still, np.degrees(heading), none, none, forces.copy)
+    return Sample(
+        pose,
+        contacts,
+        ["stand"] * count,
+        [None] * count,
+        none,
+        none,
+        none,
+        none,
+        np.degrees(heading),
+        none,
+        none,
+        forces.copy,
+    )

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 SPEEDS = 10
 SAMPLES = 256
+HUMPS = 5  # terms of the sine series of a force
 ALL = slice(None)
 STAND = 0  # the first variant
 
@@ -193,6 +194,7 @@ class GaitTable:
     legs: Array  # (row, leg, SAMPLES + 1, LegChannel) over stance, then swing
     forces: Array  # (row, leg, SAMPLES + 1, 3) likewise: the ground's on each foot, in body weights
     give: Array  # (row, leg, hinge) how far each hinge flexes under a body weight
+    loads: Array  # (row, leg, HUMPS) the shape of each foot's load over its stance, as a sine series
     channels: Array  # which of the pose's (joint × 3) angles the body's columns are
     reflexes: Array  # (turning, climbing or speeding; channel)
     turn_rate: float
@@ -260,7 +262,9 @@ class GaitTable:
     def part(self, numbers: Sequence[int]) -> GaitTable:
         """A table of only those variants."""
         rows = (np.array(numbers)[:, None] * SPEEDS + np.arange(SPEEDS)).ravel()
-        arrays = {name: getattr(self, name)[rows] for name in ("params", "feet", "body", "legs", "forces", "give")}
+        arrays = {
+            name: getattr(self, name)[rows] for name in ("params", "feet", "body", "legs", "forces", "give", "loads")
+        }
         return replace(self, variants=tuple(self.variants[number] for number in numbers), **arrays)
 
     def number(self, gait: str, lead: str | None = None) -> int:

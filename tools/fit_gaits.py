@@ -5,7 +5,7 @@
 DATA is the folder of measurements that docs/gaits.md describes. The unknowns are the numbers in a gait's own part of
 its table that `SPREADS` matches; a zero stays zero. Each trial is sampled, baked and posed as the product does it, and
 `measures.py` says how far that is from the data, and from being smooth and balanced. The fit starts from the table as it
-is and is held near it, so it refines a gait and does not invent one. A gait takes a minute or two.
+is and is held near it, so it refines a gait and does not invent one. A gait takes half a minute.
 """
 
 from __future__ import annotations
@@ -15,13 +15,13 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tomlkit
 from measures import POINTS, Probe, Trial, probes
-from scipy.optimize import least_squares
 
 import puppets
 from gaits.bake import bake
@@ -31,7 +31,6 @@ from gaits.loading.schema import SpeedRow
 from gaits.pose import gait_pose, sample
 from gaits.state import steady_state
 from gaits.table import SPEEDS, GaitParams
-from gaits.terrain import FLAT
 
 Place = tuple[str | int, ...]
 
@@ -39,15 +38,18 @@ Place = tuple[str | int, ...]
 DEGREES, SHARE, HIP_HEIGHTS = "degrees", "share", "hip heights"
 SPREADS = {
     r"legs\.\w+\.travel\.\d+": (0.3, SHARE, 2),
+    r"legs\.\w+\.load\.\d+": (0.2, SHARE, 2),
     r"legs\.\w+\.clear\.\d+": (0.5, SHARE, 3),
     r"(row\.\d+\.)?legs\.\w+\.ahead": (0.05, HIP_HEIGHTS, 3),
     r"row\.\d+\.legs\.\w+\.(fold|press)": (0.08, SHARE, 2),
     r"legs\.\w+\.(roll|flex\.\w+)\.(stance|swing)\.\d+": (9.0, DEGREES, 0),
-    r"(flex|twist|side)\.(pelvis|lumbar|spine|chest|neck|head)\.keys\.\d+": (2.0, DEGREES, 1),
-    r"(flex|twist|side)\.(pelvis|lumbar|spine|chest|neck|head)\.at": (0.06, DEGREES, 2),
+    r"(flex|twist|side)\.(pelvis|lumbar|spine|chest|neck|neck_3|head)\.keys\.\d+": (2.5, DEGREES, 1),
+    r"(flex|twist|side)\.(pelvis|lumbar|spine|chest|neck|neck_3|head)\.at": (0.06, DEGREES, 2),
 }
 NUDGE = 0.1  # spreads, for a derivative: wide enough to step over the pipeline's small corners
-ROUNDS = 9
+ROUNDS = 3
+DAMPINGS = np.geomspace(0.1, 3000, SPEEDS)
+WOBBLE = 0.4  # spreads by which a key may move against the line between its neighbours, at the cost of one tolerance
 
 
 def leaves(node: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
@@ -90,6 +92,22 @@ class Fit:
             if (value or place[-1] == "at") and re.fullmatch(pattern, ".".join(map(str, place)))
         ]
 
+    @cached_property
+    def wobble(self) -> np.ndarray:
+        """Rows that should stay near zero: second differences along each leg's keys, and a horse's stifle less its hock.
+
+        Tendons tie those two joints, so that they flex together.
+        """
+        unit = dict(zip((each[0] for each in self.unknowns), np.eye(len(self.unknowns)), strict=True))
+        rows = []
+        for (*curve, key), row in unit.items():
+            if isinstance(key, int) and (*curve, key + 1) in unit and (*curve, key + 2) in unit:
+                rows.append(row / 2 - unit[*curve, key + 1] + unit[*curve, key + 2] / 2)
+            twin = (*("hock" if part == "stifle" else part for part in curve), key)
+            if self.puppet.name == "horse" and "stifle" in curve and twin in unit:
+                rows.append((row - unit[twin]) / 2)
+        return np.reshape(rows, (-1, len(unit)))
+
     def values(self, x: np.ndarray) -> Iterator[tuple[Place, float, int]]:
         for (place, start, spread, unit, digits), moved in zip(self.unknowns, x.tolist(), strict=True):
             step = moved * spread * (self.puppet.hip_height if unit == HIP_HEIGHTS else 1)
@@ -112,10 +130,8 @@ class Fit:
         table = bake(sample_table(written, self.puppet).part([0, 1]))
         seconds, speeds = 1 / table.params[SPEEDS:, GaitParams.HZ], np.array([row.speed for row in rows])
         times, none = np.outer(seconds, np.arange(POINTS) / POINTS).ravel(), np.zeros(SPEEDS * POINTS)
-        state = steady_state(
-            table, FLAT, none.astype(int) + 1, speeds.repeat(POINTS) * table.direction[1], times, none, none
-        )
-        found, draft = sample(table, FLAT, state), gait_pose(table, FLAT, state)[2]
+        state = steady_state(table, none.astype(int) + 1, speeds.repeat(POINTS) * table.direction[1], times, none, none)
+        found, draft = sample(table, state), gait_pose(table, state)[2]
         keyed, forces = draft.shape.turns, found.forces
         parts = [slice(number * POINTS, (number + 1) * POINTS) for number in range(SPEEDS)]
         return [
@@ -126,7 +142,7 @@ class Fit:
 
     def misses(self, xs: np.ndarray) -> list[dict[str, np.ndarray]]:
         """For each of `xs`, every miss in tolerances, by name."""
-        found: list[dict[str, np.ndarray]] = [{"strayed": x} for x in xs]
+        found: list[dict[str, np.ndarray]] = [{"strayed": x, "wobble": self.wobble @ x / WOBBLE} for x in xs]
         for first in range(0, len(xs), SPEEDS):
             tables = [self.rows(x) for x in xs[first : first + SPEEDS]]
             for probe in self.probes:
@@ -138,17 +154,20 @@ class Fit:
     def residuals(self, xs: np.ndarray) -> np.ndarray:
         return np.array([np.concatenate([np.ravel(each) for each in misses.values()]) for misses in self.misses(xs)])
 
-    def jacobian(self, x: np.ndarray) -> np.ndarray:
-        here, *nudged = self.residuals(np.vstack([x, x + NUDGE * np.eye(len(x))]))
-        return (np.array(nudged) - here).T / NUDGE
-
     def run(self) -> None:
-        start = np.zeros(len(self.unknowns))
-        x = least_squares(lambda x: self.residuals(x[None])[0], start, self.jacobian, max_nfev=ROUNDS, ftol=0.01).x
+        """Levenberg and Marquardt's method. One bake tries all of the `DAMPINGS` at once, and the best is kept."""
+        x = start = np.zeros(len(self.unknowns))
+        for _ in range(ROUNDS):
+            here, *nudged = self.residuals(np.vstack([x, x + NUDGE * np.eye(len(x))]))
+            slopes = (np.array(nudged) - here) / NUDGE
+            tried = x - np.linalg.solve(slopes @ slopes.T + DAMPINGS[:, None, None] * np.eye(len(x)), slopes @ here)
+            costs = np.linalg.norm([*self.residuals(tried), here], axis=1)
+            x = np.vstack([tried, x])[costs.argmin()]
         before, after = self.misses(np.array([start, x]))
-        print(f"{self.puppet.name} {self.gait}: {len(x)} unknowns. Each miss, in tolerances:")
+        print(f"{self.puppet.name} {self.gait}: {len(x)} unknowns. The larger misses, in tolerances:")
         for name in after:
-            print(f"  {name:<32}{np.linalg.norm(before[name]):6.1f} -> {np.linalg.norm(after[name]):.1f}")
+            if (was := np.linalg.norm(before[name])) + (now := np.linalg.norm(after[name])) > 4:
+                print(f"  {name:<32}{was:6.1f} -> {now:.1f}")
         document = tomlkit.parse(self.path.read_text(encoding="utf-8"))
         for place, value, digits in self.values(x):
             put(document["gait"][self.gait], place, round(value, digits or None))

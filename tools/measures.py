@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from gaits.table import FootParams, LegChannel
 from puppets import Pose, Puppet
@@ -20,6 +21,7 @@ from puppets.skeleton import GRAVITY
 POINTS = 160  # in a stride
 PHASES = np.arange(POINTS) / POINTS
 PERCENT = np.arange(50) / 50
+BLUR = 0.008  # seconds: a briefer jolt is taken up by the flesh
 Misses = Iterator[tuple[str, np.ndarray]]
 
 # The joints between which each measured angle lies, and its sign. With two it is a segment's angle from straight down.
@@ -34,8 +36,8 @@ ANGLES = {
 MARKERS = {"head": ("head", 0, -0.06, 0.19), "withers": ("chest", 0, 0.27, 0.11), "croup": ("pelvis", 0, 0.21, 0.02)}
 MARKERS |= {end: (f"left_{end}_coffin", 0.05, -0.015, 0.015) for end in ("fore", "hind")}
 DOWN = 0.25  # of the body's speed: a marked hoof that goes slower counts as down
-# Vertical peaks in N/kg, by leg on the right lead, with m/s and a tolerance: Merkens et al. 1993; J Exp Biol 222:jeb204107.
-PEAKS = {"trot": (4.0, 0.4, (10.21, 11.59, 10.21, 11.59)), "gallop": (11.4, 1.2, (13.6, 14.0, 12.3, 13.6))}
+# Vertical peaks in N/kg, by leg on the right lead, with the speed that is tried and a tolerance: Merkens et al. 1993; J Exp Biol 222:jeb204107.
+PEAKS = {"trot": (3.083, 0.7, (10.21, 11.59, 10.21, 11.59)), "gallop": (11.4, 2.0, (13.6, 14.0, 12.3, 13.6))}
 DOG_SPEEDS = {"walk": 1.3, "trot": 2.36, "gallop": 6.0}  # the nearest of ours to the Labrador's
 
 
@@ -94,15 +96,16 @@ def sound(jolt: float, trial: Trial) -> Misses:
     legs = np.unwrap(turns[:, [joint for leg in puppet.legs for joint in leg.chain]], axis=0)
     jolts = np.degrees(np.abs(np.roll(legs, 1, 0) - 2 * legs + np.roll(legs, -1, 0))) / (240 * step) ** 2
     yield "jolts", np.maximum(jolts / jolt - 0.6, 0) * 4
-    yield "roughness", _rms(jolts, 0.25 * jolt)
+    yield "roughness", _rms(jolts, 0.06 * jolt)
     yield "off its keys", _rms((turns[:, rig(puppet).hinges] - trial.keyed) * rig(puppet).real, np.radians(7))
 
     linear, angular, _ = momenta(pose, step)
     weight, forces = puppet.mass * GRAVITY, trial.forces[1:-1]
     flying = (forces[..., 1].sum(axis=1) < 0.3)[:, None]
+    blurred = partial(gaussian_filter1d, sigma=BLUR / step, axis=0, mode="wrap")
     unearned = np.diff(linear, axis=0) / step / weight + [0, 1, 0] - forces.sum(axis=1)
-    yield "unearned force", _rms(unearned, np.where(flying, 0.008, 0.03))
-    yield "spin in flight", _rms(np.diff(angular, axis=0) / step / weight / puppet.hip_height * flying, 0.008)
+    yield "unearned force", _rms(blurred(unearned), np.where(flying, 0.01, 0.04))
+    yield "spin in flight", _rms(blurred(np.diff(angular, axis=0)) / step / weight / puppet.hip_height * flying, 0.01)
     even = forces[..., 1].max(axis=0) / forces[..., 1].max(axis=0).mean() - 1
     yield "uneven load", np.maximum(np.abs(even) - 0.22, 0) / 0.05
     yield "shear", np.maximum(np.abs(forces[..., 2]).max(axis=0) / forces[..., 1].max(axis=0) - 0.2, 0) / 0.04
@@ -207,10 +210,10 @@ def _measured(data: Path, species: str, gait: str) -> Iterator[tuple[float, Call
 
 
 def probes(data: Path, puppet: Puppet, gait: str, speeds: list[float]) -> list[Probe]:
-    """A gait is tried wherever it was measured, at the top of its published band, and at the top of its own `speeds`."""
-    band = tomllib.loads((data / "gaits.toml").read_text(encoding="utf-8"))["gaits"][puppet.name].get(gait)
-    found = {speeds[-1]: Probe(speeds[-1], [partial(sound, 1.3 * band["jolt_deg"] if band else 1.0)])}
-    measured = [*_measured(data, puppet.name, gait), *([(band["speed"][-1], partial(in_band, band))] if band else [])]
-    for speed, measure in measured:
-        found.setdefault(speed, Probe(speed, [partial(sound, band["jolt_deg"])])).measures.append(measure)
+    """A gait is tried wherever it was measured, or else in its published band, and at the top of its own `speeds`."""
+    band = tomllib.loads((data / "gaits.toml").read_text(encoding="utf-8"))["gaits"][puppet.name][gait]
+    found = {speeds[-1]: Probe(speeds[-1], [partial(sound, 1.1 * band["jolt_deg"])])}
+    for speed, measure in [*_measured(data, puppet.name, gait)] or [(float(np.mean(band["speed"])), None)]:
+        probe = found.setdefault(speed, Probe(speed, [partial(sound, 0.8 * band["jolt_deg"]), partial(in_band, band)]))
+        probe.measures += [measure] if measure else []
     return [found[speed] for speed in sorted(found)]

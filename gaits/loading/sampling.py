@@ -16,6 +16,7 @@ from gaits.loading import table_files
 from gaits.loading.life import USUAL_HABITS, life_table
 from gaits.loading.schema import BodyCurves, Curve, Gait, LegCurve, LegPair, Life, Reflex, SpeedRow
 from gaits.table import (
+    HUMPS,
     SAMPLES,
     SPEEDS,
     FootParams,
@@ -82,8 +83,8 @@ class _Sampler:
         ]
         return life_table(puppet, life, turns, loose, reader.size)
 
-    def legs(self, row: SpeedRow, place: files.Place) -> tuple[Array, Array, Array]:
-        """(leg, FootParams), (leg, sample, LegChannel), and each hinge's give (leg, hinge)."""
+    def legs(self, row: SpeedRow, place: files.Place) -> tuple[Array, ...]:
+        """(leg, FootParams), (leg, sample, LegChannel), each hinge's give (leg, hinge), and the loads (leg, hump)."""
         puppet, rig = self.anatomy.puppet, self.anatomy.rig
         feet = np.zeros((len(puppet.legs), len(FootParams)))
         curves = np.zeros((len(puppet.legs), SAMPLES + 1, LegChannel.HINGES + rig.hinges.shape[1]))
@@ -112,7 +113,7 @@ class _Sampler:
                     give[number, short.index(name)] = np.radians(curve.give) * limb.press
                 elif name in self.own_keys:
                     raise self.document.fault((*place, "legs", pair, "flex", name), unknown("joint", name, short))
-        return feet, curves, give[:, 1:]
+        return feet, curves, give[:, 1:], np.array([_sines(row.legs.get(pair, LegPair()).load) for pair in pairs])
 
     def params(self, row: SpeedRow, gait: Gait) -> Array:
         hz, sink = row.hz / np.sqrt(self.size), row.sink * self.size
@@ -165,6 +166,18 @@ def _lifted(limb: LegPair, swing: Array) -> Array:
     return limb.clear * smoothstep(swing / min(limb.launch, 0.25)) * smoothstep((1 - swing) / min(limb.land, 0.25))
 
 
+def _sines(keys: list[float]) -> Array:
+    """(HUMPS,): the sine series that passes through `keys` at even moments."""
+    moments = np.arange(1, len(keys) + 1) / (len(keys) + 1)
+    return (
+        2
+        / (len(keys) + 1)
+        * np.sin(np.pi * np.outer(np.arange(1, HUMPS + 1), moments))
+        @ keys
+        * (np.arange(HUMPS) < len(keys))
+    )
+
+
 def _arch(keys: list[float], swing: Array) -> Array:
     """A curve from zero, through `keys` at even moments, back to zero."""
     return through_keys(np.linspace(0, 1, len(keys) + 2), [0, *keys, 0], swing)
@@ -177,7 +190,7 @@ def _regrid(speeds: list[float], values: list[Array]) -> Array:
     return np.tensordot(weights, np.array(values), axes=(0, 0))
 
 
-def _mirrored(puppet: Puppet, params: Array, feet: Array, body: Array, legs: Array, give: Array) -> tuple[Array, ...]:
+def _mirrored(puppet: Puppet, params: Array, feet: Array, body: Array, *by_leg: Array) -> tuple[Array, ...]:
     """A gait's arrays on the other lead."""
     names = [leg.name for leg in puppet.legs]
     swap = [names.index(other_side(name)) for name in names]
@@ -190,8 +203,7 @@ def _mirrored(puppet: Puppet, params: Array, feet: Array, body: Array, legs: Arr
         params,
         feet[:, swap],
         np.concatenate([extra, angles.reshape(*body.shape[:-1], -1)], -1),
-        legs[:, swap],
-        give[:, swap],
+        *(each[:, swap] for each in by_leg),
     )
 
 
@@ -215,10 +227,10 @@ def sample_table(written: table_files.Written, puppet: Puppet) -> GaitTable:
     variants, parts = [], list[tuple[Array, ...]]()
     for name, (gait, rows) in written.gaits.items():
         speeds, place = [row.speed for row in rows], ("gait", name)
-        feet, legs, give = zip(*(reader.legs(row, place) for row in rows), strict=True)
+        feet, *by_leg = zip(*(reader.legs(row, place) for row in rows), strict=True)
         body = [reader.body(row, row.sway, gait.lead is None, place) for row in rows]
         arrays = tuple(
-            _regrid(speeds, list(v)) for v in ([reader.params(row, gait) for row in rows], feet, body, legs, give)
+            _regrid(speeds, list(v)) for v in ([reader.params(row, gait) for row in rows], feet, body, *by_leg)
         )
         slowest, fastest, usual, leave = (pace * v for v in (speeds[0], speeds[-1], gait.usual, gait.leave or 0))
         enter = None if gait.enter is None else pace * gait.enter
@@ -231,7 +243,7 @@ def sample_table(written: table_files.Written, puppet: Puppet) -> GaitTable:
     standing = [np.repeat(array[:1], SPEEDS, axis=0) for array in parts[0]]
     standing[0][:, GaitParams.HZ] = file.stand.hz / pace
     standing[2][:] = reader.body(file.stand, 1, False, ("stand",))
-    all_params, all_feet, all_body, all_legs, all_give = (
+    all_params, all_feet, all_body, all_legs, give, loads = (
         np.concatenate(arrays) for arrays in zip(standing, *parts, strict=True)
     )
     reflexes = np.array([reader.reflex(getattr(file, name), name) for name in ("turning", "climbing", "speeding")])
@@ -245,7 +257,8 @@ def sample_table(written: table_files.Written, puppet: Puppet) -> GaitTable:
         body=np.ascontiguousarray(all_body[..., np.r_[: len(RootChannel), len(RootChannel) + channels]]),
         legs=all_legs,
         forces=np.zeros((*all_legs.shape[:-1], 3)),
-        give=all_give,
+        give=give,
+        loads=loads,
         channels=channels,
         reflexes=reflexes[:, channels],
         turn_rate=float(np.radians(file.turn_rate)) / pace,

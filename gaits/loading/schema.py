@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from gaits.table import HUMPS
 from puppets.files import File, Number, Positive, Table
 
 Keys = Annotated[list[Number], Field(min_length=1, max_length=64)]
@@ -78,6 +79,7 @@ class LegPair(Table):
     travel: Profile | None = None  # its speed at even moments of the swing, in any unit; in place of the next two
     launch: Window = 0.25  # the share of the swing in which the foot gathers speed
     land: Window = 0.25  # and that in which it loses it
+    load: Annotated[list[Positive], Field(min_length=1, max_length=HUMPS)] = Field(default=[1])  # its force's shape
     fold: Number = 1  # scales the swing's keys
     press: Number = 1  # scales the stance's keys
     roll: LegCurve = LegCurve()  # the sole's pitch against the ground, heel up
