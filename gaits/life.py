@@ -6,8 +6,6 @@ A habit's goal is drawn by chance, and a loose part's is the body's acceleration
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from gaits.state import State, lean
@@ -33,47 +31,41 @@ def keys_from(seeds: Array, members: Array) -> Array:
     return _scrambled(_scrambled(seeds.astype(np.uint64) + np.uint64(1)) + members.astype(np.uint64))
 
 
-@dataclass(eq=False)
 class Springs:
-    """Arrays are (actor, spring). The acceleration holds through a step."""
+    """Arrays are (spring, actor). The acceleration holds through a step, of `seconds` (actor,)."""
 
-    table: SpringTable
-    value: Array
-    rate: Array
-    acceleration: Array
-    moving: bool = False
-
-    @classmethod
-    def resting(cls, table: SpringTable, actors: int) -> Springs:
-        return cls(table, *(np.zeros((actors, len(table.frequency)), order="F") for _ in range(3)))
+    def __init__(self, table: SpringTable, seconds: Array) -> None:
+        self.table, self.seconds, self.moving = table, seconds, False
+        self.value, self.rate, self.acceleration = np.zeros((3, len(table.frequency), len(seconds)))
+        # The trapezoid rule, which is stable for the stiffest spring, solved for the acceleration.
+        omega, damping = table.frequency[:, None], table.damping[:, None]
+        implicit = 1 + damping * omega * seconds + (omega * seconds / 2) ** 2
+        self._stiffness, self._drag = omega**2 / implicit, (2 * damping * omega + omega**2 * seconds / 2) / implicit
 
     def after(self, seconds: Array) -> tuple[Array, Array]:
-        """The values and their rates, `seconds` (actor, 1) into the step."""
-        gained = seconds * self.acceleration
-        return self.value + seconds * (self.rate + gained / 2), self.rate + gained
+        """The values and their rates, `seconds` into the step."""
+        rate = self.rate + seconds * self.acceleration
+        return self.value + seconds / 2 * (self.rate + rate), rate
 
-    def step(self, goal: Array, seconds: Array) -> None:
-        """End one step and begin the next. This is the trapezoid rule, which is stable for the stiffest spring."""
-        omega, drag = self.table.frequency, self.table.damping * self.table.frequency
-        self.value, self.rate = self.after(seconds)
-        pull = omega**2 * (goal - self.value - seconds / 2 * self.rate) - 2 * drag * self.rate
-        self.acceleration = pull / (1 + seconds * (drag + seconds * (omega**2 / 4)))
+    def step(self, goal: Array) -> None:
+        """End one step and begin the next."""
+        self.value, self.rate = self.after(self.seconds)
+        self.acceleration = self._stiffness * (goal - self.value) - self._drag * self.rate
         self.moving = any(np.abs(each).max(initial=0) > AT_REST for each in (goal, self.value, self.rate))
 
     def sway(self, seconds: Array) -> Array:
         """(actor, column of `LifeTable.columns`): what the springs add to the pose."""
-        value, rate = self.after(seconds)
-        return (self.table.by_value.T @ value.T + self.table.by_rate.T @ rate.T).T
+        return (self.table.turns @ np.concatenate(self.after(seconds))).T
 
 
 class Life:
     """The life of a herd of one species, in steps of `seconds`. `level`, from 0 to 1, may be changed at any time."""
 
     def __init__(self, table: LifeTable, level: Array, keys: Array, seconds: Array, legs: int) -> None:
-        self.table, self.level, self._keys, self._seconds = table, level, keys, seconds[:, None]
+        self.table, self.level, self._keys, self._seconds = table, level, keys, seconds
         self._steps = 0
-        self._loose, self._habits = (Springs.resting(each, len(level)) for each in (table.loose, table.habits))
-        self._goals = np.zeros_like(self._habits.value)
+        self._loose, self._habits = (Springs(each, seconds) for each in (table.loose, table.habits))
+        self._goals = np.zeros_like(self._habits.value)  # (habit, actor)
         self._since = np.zeros_like(self._goals)  # seconds since each goal was drawn
         self._lasts = np.zeros_like(self._goals)  # and how long it holds
         self._noise = np.zeros((len(level), legs, ASIDE + 1), order="F")  # of each foot's coming step
@@ -86,37 +78,38 @@ class Life:
         self._steps += 1
         unsteady = np.abs(state.acceleration) + np.abs(state.turn_rate) + np.abs(turn_acceleration)
         if self._loose.moving or unsteady.max() > AT_REST:
-            self._loose.step(self._felt(state, turn_acceleration), self._seconds)
+            self._loose.step(self._felt(state, turn_acceleration))
         alive = self.level.any()
         if alive or self._habits.moving:
-            self._habits.step(self._whims(state.gaits[:, 1:] == STAND), self._seconds)
+            self._habits.step(self._whims(state.gaits[:, 1] == STAND))
         if (alive or self.lifts is not None) and landed.any():
             self._vary_steps(*np.nonzero(landed))
 
     def sway(self, seconds: Array) -> Array | None:
         """(actor, column of `LifeTable.columns`): what is added to the pose `seconds` into the step, if anything."""
-        sways = [springs.sway(seconds[:, None]) for springs in (self._loose, self._habits) if springs.moving]
+        sways = [springs.sway(seconds) for springs in (self._loose, self._habits) if springs.moving]
         return sum(sways[1:], sways[0]) if sways else None
 
     def _felt(self, state: State, turn_acceleration: Array) -> Array:
-        """(actor, spring): each loose part's acceleration in g, forward and then to the left of the leaning body."""
+        """(spring, actor): each loose part's acceleration in g, forward and then to the left of the leaning body."""
         ahead, turn_rate = self.table.loose_ahead[:, None], state.turn_rate
         forward = state.acceleration - turn_rate**2 * ahead
         left = state.speed * turn_rate + GRAVITY * np.tan(lean(state)) + turn_acceleration * ahead
-        return np.concatenate([forward, left]).T / GRAVITY
+        return np.concatenate([forward, left]) / GRAVITY
 
     def _whims(self, standing: Array) -> Array:
-        """(actor, habit): the habits' goals, of which those that have had their time are drawn anew."""
+        """(habit, actor): the habits' goals, of which those that have had their time are drawn anew."""
         table = self.table
         self._since += self._seconds
-        actors, habits = due = np.nonzero(self._since > self._lasts)
+        habits, actors = due = np.divmod(np.flatnonzero(self._since > self._lasts), len(standing))
         if len(actors):
             goal, interval = self._chance(actors, habits, np.array([GOAL, INTERVAL])).T
             # The first goal of all lasts any share of its time, and is no flick, so a herd does not start as one.
             begun = self._lasts[due] > 0
             self._goals[due], self._since[due] = goal * (begun | np.isinf(table.holds[habits])), 0
             self._lasts[due] = table.every[habits] * np.interp(interval, (-1, 1), (SOONEST, LATEST))
-        return self._goals * (self._since < table.holds) * np.where(standing, 1, table.moving) * self.level[:, None]
+        shares = np.maximum(standing, table.moving[:, None]) * self.level
+        return self._goals * shares * (self._since < table.holds[:, None])
 
     def _vary_steps(self, actors: Array, legs: Array) -> None:
         """Draw the next step of those feet, while they stand and nothing can jump."""

@@ -27,13 +27,14 @@ SLIGHT = 0.02  # strides: a smaller delay is spread evenly over its swing
 QUICKEST = 1.5  # the greatest rate of a swing, against the gait's
 
 LOOK_AHEAD, LATER_SHARE = 0.55, 0.3  # strides on at which a foot bears weight, and the share of its swing at that rate
-COMMITTED, AIMED = 0.55, 0.92  # shares of a swing: its target is chosen for good, and the foot is on line for it
+COMMITTED, AIMED = 0.45, 0.08  # swings before it lands: its foothold is chosen for good, and the foot is on line
 AIM_RATE = 3  # time constants, in which a target comes to its aim, in the rest of the swing
 
 HALT_NEAR, HALT_FACING = 0.2, 0.2  # hip heights and radians from a halt, within which feet may park
 PARK_NEAR, PARK_YAW = 0.012, 0.025  # hip heights and radians from its place in the halt, within which a foot parks
 PARKED_SLACK = 2.5  # times those, within which it stays parked
 PARK_FROM, PARK_UNTIL = 0.25, 0.6  # the shares of its stance between which it lies flat, and so can park
+HIND_LATER = 0.04  # strides: of a diagonal pair that sets off together, the forefoot lifts so much sooner
 
 
 @dataclass(eq=False)
@@ -233,7 +234,8 @@ class StepPlanner:
 
         # It lifts a swing before it is due to land. The swing grows as a faster gait takes over.
         step, swing = hz * self.seconds[:, None], 1 - duty
-        self.wait = np.where(was_parked, swing + np.maximum(fraction(duty - due), FIRST_LIFT / 2), self.wait - step)
+        soonest = FIRST_LIFT + HIND_LATER * (table.anatomy.fore.any() & ~table.anatomy.fore)
+        self.wait = np.where(was_parked, swing + np.maximum(fraction(duty - due), soonest), self.wait - step)
         self.wait = np.where(self.down & (self.wait - swing > step), self.wait, 0)
         waiting = hz * (duty - state.cycles) / np.maximum(self.wait - swing, step)
         return np.where(self.parked, 0, np.where(self.wait > 0, waiting, rates))
@@ -249,7 +251,8 @@ class StepPlanner:
         swing, swing_hz = np.maximum(state.cycles - duty, 0) / (1 - duty), hz + LATER_SHARE * (later[0] - hz)
         landing = np.maximum(duty - state.cycles, 0) / hz + airborne / swing_hz
         view = foot_placement.look_ahead(table, state, plan, now, later, landing)
-        due = (swing < COMMITTED) & (state.cycles + 2 * hz * self.seconds[:, None] > duty)  # about to lift, or just up
+        lifting = state.cycles + 2 * hz * self.seconds[:, None] > duty
+        due = lifting & (airborne > COMMITTED * (1 - duty))
         place, yaw, room = foot_placement.wish(table, state, plan, view, self.aims)
         if self.life.placing is not None:  # but it halts square
             place = place + view.forward * self.life.placing * (plan.goal != 0)[:, None]
@@ -257,5 +260,5 @@ class StepPlanner:
         self._carried = foot_placement.carry(table, state, view, self.aims, self.surveyor.gradient(state), landing)
         state.targets = np.where((swing == 0)[..., None], self.aims, state.targets)
         # Most of a correction comes at once, and the whole of it well before the foot lands.
-        seconds = np.maximum((airborne - (1 - AIMED) * (1 - duty)) / (swing_hz * AIM_RATE), self.seconds[:, None])
+        seconds = np.maximum((airborne - AIMED * (1 - duty)) / (swing_hz * AIM_RATE), self.seconds[:, None])
         return (self.aims - state.targets) / seconds[..., None]

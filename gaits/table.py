@@ -161,8 +161,8 @@ class SpringTable:
 
     frequency: Array  # (spring,) radians a second
     damping: Array  # 1 is critical
-    by_value: Array  # (spring, column) what a value of 1 adds to `LifeTable.columns`
-    by_rate: Array  # and a rate of 1, which makes the end of a tail follow its root
+    # (column of `LifeTable.columns`, 2 × spring): what a value of 1 adds, then what a rate of 1 adds.
+    turns: Array  # the rates make the end of a tail follow its root
 
 
 @dataclass(frozen=True, eq=False)

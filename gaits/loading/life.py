@@ -21,7 +21,7 @@ USUAL_HABITS = {
     "nod": Habit(flex={"neck": 3, "head": 3}, every=2.5, seconds=2, moving=0.6),
     "look": Habit(twist={"head": 12}, side={"neck": 8}, every=3.5, seconds=1.5, moving=0.25),
     "weight": Habit(shift={"x": 0.02}, every=6, seconds=3, moving=0),
-    "swish": Habit(side={"tail": 8}, every=5, seconds=1.2, moving=0.3, flick=True),
+    "swish": Habit(twist={"tail": 7}, side={"tail": 7}, every=5, seconds=1.2, moving=0.3, flick=True),
 }
 
 
@@ -58,7 +58,7 @@ def life_table(
     def table(springs: list[Spring]) -> SpringTable:
         frequency, damping = np.array([s.frequency for s in springs]), np.array([s.damping for s in springs])
         turns = np.reshape([spring.turns[columns] for spring in springs], (len(springs), len(columns)))
-        return SpringTable(frequency, damping, turns, -turns * lags[columns] / frequency[:, None])
+        return SpringTable(frequency, damping, np.vstack([turns, -turns * lags[columns] / frequency[:, None]]).T)
 
     return LifeTable(
         timing=life.timing,
