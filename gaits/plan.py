@@ -174,7 +174,7 @@ class StepPlanner:
         gaits = vectors(now, wanted)
         new = table.mix(gaits, np.ones(len(gaits)), state.speed).feet
         old_lead, lead = self.chooser.lead[gaits[who]].T
-        starts = now[who] == STAND
+        starts = (now[who] == STAND) | self.parked[who].any(axis=1)
         strikes = ~starts & (lead != FREE_CHOICE) & (lead != old_lead)
 
         def begin(who: Array, timing: transitions.Timing) -> None:

@@ -13,6 +13,21 @@ from puppets.rotations import Array, phasor
 
 FREE_CHOICE = -1
 
+OVERRUN = 1.15  # times its fastest row: the most that a gait is pushed to while the next is awaited
+FIRST_PUSH, FIRST_TURN = 0.6, 0.7  # the shares of its acceleration and turning left to it until every foot has moved
+VAULTING_GRIP = 0.5  # the share of its grip that an animal gives up on stiff legs
+SWERVE = 1.2  # times the tightest turn: the most that the rate of turn changes in one response time
+BEND_SHARE, BEND_SECONDS = 0.35, 0.04  # the body bends into a curve in that share of its response, and so much more
+
+STEPPING_SPEED, FADE_SPEED = (
+    0.4,
+    0.25,
+)  # √(g·h): a halt is beyond one step from this speed, and within it so much slower
+ARRIVED_HEIGHTS, ARRIVED_RADIANS = 0.08, 0.08  # a foot that is aimed this near to a halt or a heading is aimed at it
+MEAN_SPEED_AT = 0.47  # the share of a stretch of time at which the speed is taken as its mean
+JERK_SHARE = 1 / 6  # of the response: how far on the acceleration is taken, to foresee the speed
+FAR = 1e6  # stands for no end, where infinity would make nan
+
 
 @dataclass(eq=False)
 class Orders:
@@ -41,61 +56,62 @@ class Course:
 def course(table: GaitTable, state: State, orders: Orders, params: Array, setting_off: Array, footing: Array) -> Course:
     """Speed and heading both close their gaps critically damped, within the animal's limits."""
     slow = table.response
-    quick = slow / 4
+    quick = slow / 4  # in which a rate closes its own gap; a quarter makes the pair critically damped
     gait = state.gaits[:, 1]
     way = table.direction[gait]
-    goal = way * np.minimum(np.maximum(orders.speed * way, 0), 1.15 * table.fastest[gait])
+    goal = way * np.minimum(np.maximum(orders.speed * way, 0), OVERRUN * table.fastest[gait])
     brake = params[:, GaitParams.BRAKE]
-    hardest = params[:, GaitParams.ACCELERATE] * np.where(setting_off, 0.6, 1)  # until every foot has moved
+    hardest = params[:, GaitParams.ACCELERATE] * np.where(setting_off, FIRST_PUSH, 1)
     push = way * np.minimum(np.maximum((goal - state.speed) * way / slow, -brake), hardest)
     pace = np.abs(state.speed)
     coasting = slow * (state.speed + quick * state.acceleration)
     distance = np.where(goal == 0, coasting + way * np.maximum(pace - brake * slow, 0) ** 2 / (2 * brake), np.inf)
 
     tightest = np.minimum(
-        table.turn_rate, footing * table.grip * (1 - 0.5 * params[:, GaitParams.VAULTS]) / (pace + 1e-9)
+        table.turn_rate, footing * table.grip * (1 - VAULTING_GRIP * params[:, GaitParams.VAULTS]) / (pace + 1e-9)
     )
-    limit = tightest * (gait != STAND) * np.where(setting_off, 0.7, 1)
+    limit = tightest * (gait != STAND) * np.where(setting_off, FIRST_TURN, 1)
     turn = np.where(orders.steer == 0, orders.heading - state.heading, np.copysign(np.inf, orders.steer))
     limit = np.where(orders.steer == 0, limit, limit * np.abs(orders.steer))
     rate = np.minimum(np.maximum(turn / slow, -limit), limit)
-    most = 1.2 * tightest / slow
+    most = SWERVE * tightest / slow
     swerve = np.minimum(np.maximum((rate - state.turn_rate) / quick, -most), most)
     # The body leans with its bend, so a jump in that one's rate would jerk it sideways.
-    settling = 0.35 * slow + 0.04
+    settling = BEND_SHARE * slow + BEND_SECONDS
     bending = (rate - state.bend) / settling**2 - 2 * state.bend_rate / settling
     return Course(goal, (push - state.acceleration) / quick, rate, swerve, bending, distance, turn)
 
 
 def _toward(gap: Array, rate: Array, seconds: Array) -> Array:
     """How much of `gap` is closed in `seconds` by something that starts at `rate` and slows as it arrives."""
-    most = np.minimum(np.abs(gap[:, None]), 1e6) + 1e-9
+    most = np.minimum(np.abs(gap[:, None]), FAR) + 1e-9
     return most * np.tanh(rate * seconds / most)
 
 
 def _arriving(gone: Array, left: Array, near: Array | float) -> Array:
     """`gone`, or all that is `left` to go if it would come within about `near` of that, or pass it."""
-    rest = np.where(np.isfinite(left), left, 1e9)[:, None] - gone
-    return gone + rest * np.minimum(np.maximum(2 - rest * np.sign(left)[:, None] / near, 0), 1) * (np.abs(rest) < 1e8)
+    rest = np.minimum(np.maximum(left, -FAR), FAR)[:, None] - gone
+    return gone + rest * np.minimum(np.maximum(2 - rest * np.sign(left)[:, None] / near, 0), 1)
 
 
 def slowed(table: GaitTable, state: State) -> Array:
     """(actor, 1): 1 at a halt, and 0 at a speed from which a foot cannot reach the place of one in a single step."""
-    return smoothstep(1.6 - 4 * np.abs(state.speed) * table.beat / table.height)[:, None]
+    return smoothstep((STEPPING_SPEED - np.abs(state.speed) * table.beat / table.height) / FADE_SPEED)[:, None]
 
 
 def gain(table: GaitTable, state: State, plan: Course, seconds: Array) -> Array:
     """(actor, leg): the speed gained `seconds` on."""
-    return _toward(plan.goal - state.speed, (state.acceleration + table.response / 6 * plan.jerk)[:, None], seconds)
+    acceleration = state.acceleration + JERK_SHARE * table.response * plan.jerk
+    return _toward(plan.goal - state.speed, acceleration[:, None], seconds)
 
 
 def foresee(table: GaitTable, state: State, plan: Course, seconds: Array) -> tuple[Array, Array]:
     """(actor, leg): the body's place and heading `seconds` on. Near a halt, it is the place of the halt."""
-    travel = (state.speed[:, None] + gain(table, state, plan, 0.47 * seconds)) * seconds
-    travel = _arriving(travel, plan.distance, 0.08 * table.height * slowed(table, state) + 1e-9)
+    travel = (state.speed[:, None] + gain(table, state, plan, MEAN_SPEED_AT * seconds)) * seconds
+    travel = _arriving(travel, plan.distance, ARRIVED_HEIGHTS * table.height * slowed(table, state) + 1e-9)
     rate = state.turn_rate[:, None] + _toward(
         plan.turn_rate - state.turn_rate, plan.turn_acceleration[:, None], seconds / 2
     )
-    turn, heading = _arriving(_toward(plan.turn, rate, seconds), plan.turn, 0.08), state.heading[:, None]
-    chord = travel / (1 + turn * turn / 24) * phasor(heading + turn / 2)
+    turn, heading = _arriving(_toward(plan.turn, rate, seconds), plan.turn, ARRIVED_RADIANS), state.heading[:, None]
+    chord = travel / (1 + turn * turn / 24) * phasor(heading + turn / 2)  # of the arc, to second order
     return state.place[:, None] + chord, heading + turn

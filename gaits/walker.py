@@ -35,6 +35,7 @@ SMALLEST, LARGEST = 0.05, 20.0  # an actor's size, against its puppet's
 PLACES = "x and z in metres, or a list of such pairs"
 MOST_SEED = 2**53 - 1  # floats hold every whole number up to here
 LIFE, SEEDS = "from 0 to 1", f"a whole number from 0 to {MOST_SEED}"
+COAST = 0.7  # of its response: for how long a turn carries on when the steering is let go
 DELIBERATE = 0.25  # seconds of response, from which an animal plans only at every second step
 
 
@@ -160,11 +161,12 @@ class Walker:
             return []
         work, orders, into = self._planner, self._orders, self.steps % self._stint
         if orders.steer.any():  # let go, and it straightens where its swing carries it
-            coast = work.state.turn_rate * work.table.response * 0.7
+            coast = work.state.turn_rate * work.table.response * COAST
             orders.heading = np.where(orders.steer == 0, orders.heading, work.state.heading + coast)
         if not into:
             work.step()
         state, rates = work.state, work.rates
+        # A foot lands in this step if the rest of its cycle runs out in it; the plan was made `into` steps ago.
         left, step = 1 - state.cycles, rates.cycles * (STEP * self._tempo)[:, None]
         told = np.zeros((len(left), 1), bool)
         told[who] = True

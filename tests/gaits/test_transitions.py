@@ -166,6 +166,23 @@ def test_a_gait_that_is_asked_for_comes_directly_and_smoothly(name, lead, before
         assert past_limits(sample.pose.pick(slice(None, None, 4))) < 0.01
 
 
+@pytest.mark.parametrize("name", ["horse", "dog", "human"])
+def test_every_gait_is_reached_from_every_other(name):
+    puppet = load(name)
+    pairs = list(product(gaits.ranges(puppet), repeat=2))
+    walker = gaits.Walker(puppet, [gaits.stride(puppet, gait=a).speed for a, _ in pairs], at=np.zeros((len(pairs), 2)))
+    for gaits_asked, seconds in zip(zip(*pairs, strict=True), (4, 7), strict=True):
+        for who, gait in enumerate(gaits_asked):
+            walker.ask(gait=gait, who=who)
+        seen = []
+        for step in range(round(seconds / gaits.STEP)):
+            walker.step()
+            seen += [walker.sample().gait] if step % 10 == 0 else []
+    for (before, after), names in zip(pairs, zip(*seen, strict=True), strict=True):
+        assert (names[0], names[-1]) in ((before, after), (after, after))
+        assert set(names) <= {before, after} | ({"stand"} if "back" in (before, after) else set())
+
+
 def test_a_speed_that_is_asked_for_climbs_the_ladder():
     walker, seen = gaits.Walker(load("horse"), 0), []
     for speed in (6, 0):
