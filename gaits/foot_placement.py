@@ -7,20 +7,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaits import root_motion
-from gaits.footholds import rise
 from gaits.root_motion import Course
-from gaits.state import Carriage, Foothold, State, homes, lean, places_of
+from gaits.state import Carriage, Foothold, State, homes, lean, places_of, rise, uphill_shift
 from gaits.table import STAND, FootParams, GaitTable
 from puppets.easing import smoothstep
 from puppets.rotations import Array, phasor
 
 NARROWEST = 0.75  # of the gait's own track: a foot never lands nearer its opposite's line
-UPHILL = 0.35  # hip heights by which a moving foot lands further uphill, for each unit of gradient
+SIDESTEP = 0.2  # of a sideways step's length: how much further apart the feet then keep
+SPLAYED = 0.5  # of half a sole: and how much for each radian between them
+LAST_STEP, LAST_TURN = 0.15, 0.5  # hip heights and radians from a halt, within which a foot goes to its place in it
 SETTLING = 0.28  # of the animal's response: the time in which a girdle comes to a new height
 TRAILING = 0.7  # of what a trailing foot asks of its girdle; its heel rises for the rest
 MOST_TRAILING = 0.08  # hip heights that it may ask
-WARY = 0.007  # hip heights of reach that are kept in hand off a steady, level course
+WARY, WARY_AT_SPEED = 0.007, 0.004  # hip heights of reach kept in hand off a steady, level course; more per √(g·h)
 CHANGING = 0.02  # and in a change of gait, when the bounce is out of step with the feet
+CHANGED = 0.7  # the share of that change after which the girdles come up again
+UPRIGHT = 0.9  # of a hip's height: its leg's upright part near the ends of a stance
+UNEVEN = 0.033  # the gradient, or the spread of the footholds in hip heights, at which ground is uneven
+TURNING, SPEEDING = 0.25, 2.0  # radians a beat, and m/s², at which a course is unsteady
 NEAR = 1.0  # beats before it lands, from which a foot's height counts in full
 
 
@@ -51,23 +56,21 @@ def wish(table: GaitTable, state: State, plan: Course, view: Outlook, aims: Arra
     The third is how much nearer to the other foot of its pair it could be put.
     """
     anatomy, speed = table.anatomy, state.speed[:, None]
-    # On a slope it lands further uphill, so that the downhill end of its step stays in reach.
-    moving = np.tanh(np.abs(speed) * table.beat * 8)
-    home = homes(anatomy, view.later) + UPHILL * table.height * state.carriage[:, Carriage.SLOPE, None] * moving
+    home = homes(anatomy, view.later) + uphill_shift(table, state)
 
     # Feet that step sideways, as in a turn on the spot, keep further apart so as not to cross.
     turning = np.maximum(np.abs(state.turn_rate), np.minimum(np.abs(plan.turn) / table.beat, table.turn_rate) / 2)
     across = turning[:, None] * (np.abs(anatomy.soles.middles[:, 1]) + anatomy.soles.half_length)
     wider = across * across / (view.hz * np.sqrt(across * across + speed * speed + 1e-18))
     arrived = (view.heading == (state.heading + plan.turn)[:, None]) | (state.gaits[:, 1:] == STAND)
-    home.imag += anatomy.sides * wider * ~arrived * 0.2 * np.tanh(4 * np.abs(plan.turn))[:, None]
+    home.imag += anatomy.sides * wider * ~arrived * SIDESTEP * np.tanh(4 * np.abs(plan.turn))[:, None]
 
     # The last steps before a halt go to the places of the stand.
     left = np.abs(plan.distance)[:, None] - np.abs(view.body - state.place[:, None])
     last = (
-        smoothstep(1 - left / (0.15 * table.height))
+        smoothstep(1 - left / (LAST_STEP * table.height))
         * root_motion.slowed(table, state)
-        * (np.abs(plan.turn) < 0.5)[:, None]
+        * (np.abs(plan.turn) < LAST_TURN)[:, None]
     )
     place = view.body + view.forward * (home + (homes(anatomy, table.standing) - home) * last)
     yaw = view.heading + view.later[..., FootParams.TOE_OUT] * anatomy.sides
@@ -87,7 +90,7 @@ def _clear_of_opposite(
     outward = 1j * anatomy.sides * phasor((yaw + opposite[..., Foothold.YAW]) / 2)
     splay = np.abs(view.heading - opposite[..., Foothold.YAW] - view.later[..., FootParams.TOE_OUT] * anatomy.sides)
     track = 2 * np.abs(anatomy.soles.middles[:, 0]) * np.minimum(view.later[..., FootParams.TRACK], 1)
-    least = NARROWEST * track + 0.5 * anatomy.soles.half_length * splay
+    least = NARROWEST * track + SPLAYED * anatomy.soles.half_length * splay
     spare = ((place - places_of(opposite)) * outward.conj()).real - least
     return place + outward * np.maximum(-spare, 0) * ~down, np.maximum(spare, 0)
 
@@ -115,8 +118,9 @@ def carry(
     is_level = not (gradient.any() or holds[..., Foothold.Y].any())
 
     def sag(time: Array) -> Array:
+        """How far the girdle must sink for each foot, `time` seconds after the middle of its stance."""
         to_foot = offset - velocity * (time - since)
-        further = (np.abs(to_foot) ** 2 - np.abs(usual - speed * time) ** 2) / (1.8 * anatomy.heights)
+        further = (np.abs(to_foot) ** 2 - np.abs(usual - speed * time) ** 2) / (2 * UPRIGHT * anatomy.heights)
         further = further + anatomy.tops.imag * lean(state)[:, None]
         higher = 0 if is_level else rise(gradient, (to_foot + 1j * anatomy.tops.imag) * forward)
         return np.maximum(further - higher, -np.maximum(higher, 0))
@@ -138,13 +142,13 @@ def carry(
         rate[:, :2] = climbs[:, [girdle.argmax() for girdle in girdles]]
         goal[:, Carriage.SLOPE] = rise(gradient, facing)[:, 0]
         spread = np.ptp(np.hstack([holds[..., Foothold.Y], state.prints[..., Foothold.Y]]), axis=1)
-        goal[:, Carriage.UNEVEN] = np.tanh(30 * (np.abs(gradient[:, 0]) + spread / table.height))
+        goal[:, Carriage.UNEVEN] = np.tanh((np.abs(gradient[:, 0]) + spread / table.height) / UNEVEN)
 
-    unsteady = np.abs(state.turn_rate) * table.beat * 4 + np.abs(state.acceleration) / 2
+    unsteady = np.abs(state.turn_rate) * table.beat / TURNING + np.abs(state.acceleration) / SPEEDING
     unsteady = np.tanh(unsteady + goal[:, Carriage.UNEVEN] * np.abs(state.speed))
     pace = np.abs(state.speed) * table.beat / table.height
-    bouncing = ~table.vaults[state.gaits].all(axis=1) * (state.blend < 0.7)
-    in_hand = table.height * (WARY * (1 + 0.6 * pace) * unsteady + CHANGING * np.minimum(pace, 1) * bouncing)
+    bouncing = ~table.vaults[state.gaits].all(axis=1) * (state.blend < CHANGED)
+    in_hand = table.height * ((WARY + WARY_AT_SPEED * pace) * unsteady + CHANGING * np.minimum(pace, 1) * bouncing)
     for column, girdle in enumerate(girdles):
         goal[:, column] = (levels - sags)[:, girdle].min(axis=1) - in_hand
     return goal, rate

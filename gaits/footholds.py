@@ -1,6 +1,6 @@
 """What an animal makes of the ground, from its heights alone: where to tread, how high to step, and how fast to go.
 
-Places are complex, z + ix, and so is a gradient: the rise over a short way `d` is the real part of gradient · conj(d).
+Places are complex, z + ix, and so is a gradient, which points uphill.
 Lengths among the tuning numbers are in hip heights.
 """
 
@@ -11,9 +11,9 @@ from dataclasses import replace
 import numpy as np
 
 from gaits.root_motion import FREE_CHOICE, Orders
-from gaits.state import ARCH, Foothold, State, arches, places_of, swing_path
+from gaits.state import ARCH, Carriage, Foothold, State, arches, places_of, rise, swing_path, uphill_shift
 from gaits.table import SAMPLES, GaitTable, LegChannel, Mix
-from gaits.terrain import Ground
+from gaits.terrain import MAX_SLOPE, Ground
 from puppets.rotations import Array, phasor
 
 CROSS = np.array([0, 1, -1, 1j, -1j])  # the middle, ahead, behind, left and right
@@ -30,8 +30,11 @@ STEEPEST = 0.45  # rise per metre: a sole lies no steeper
 CHANGE_COST = 4.0  # of the square of how far a foot in the air changes its aim
 UNMOVED = 0.0003  # a foot whose wished place has moved less keeps its foothold
 
+# Where a step is sounded, to see if it is all level: weights of its start, its length and its half width.
+SOUNDED = np.array([np.ones(30), [0, 0, 1, 1, *np.linspace(0, 1, 26)], [1, -1, 1, -1, *np.resize([0, 1, 0, -1], 26)]])
 SWING_STRIDE = 4  # a swing is checked at every so many of its table's samples
 BERTH = 0.01  # kept clear round a swinging sole
+DRAWN = 0.7  # and of the way that a foot is drawn towards its hip, which may be ahead of it or behind
 TRUSTED = 0.6  # of the height of a swing's own keys, counted towards clearing the ground
 HEADROOM = 1.05  # a foot rises by this many times the height of what is in its way
 HIGHEST_ARCH = 1.0
@@ -41,15 +44,9 @@ LOOK_EVERY = 6  # plans
 ROUGH_SPEED = 0.36  # the speed over an edge, in √(g·h), times the root of the edge's height
 SMOOTH = 0.003  # a lower edge is none
 BRAKING = 2.0  # m/s² that it counts on, to be slow enough by the edge
-SLOPE_FOOTING, ROUGH_FOOTING = (
-    1.65,
-    0.6,
-)  # grip for turning: the share lost for each unit of gradient, and that left by edges
-
-
-def rise(gradient: Array, way: Array) -> Array:
-    """How much higher a plane is at the end of `way` than at its start."""
-    return (gradient * way.conj()).real
+REACTING = 3  # of its response: the time before it brakes that hard
+SLOPE_FOOTING = 1.65  # the share of its grip for turning that is lost for each unit of gradient
+ROUGH_FOOTING, ROUGH = 0.6, 0.03  # and the share that is left among edges of that height
 
 
 def _gradient(heights: Array, ahead: Array, aside: Array | float) -> Array:
@@ -109,17 +106,21 @@ class Surveyor:
         edges = np.abs(np.diff(heights, 3)) / 2
         edges = np.maximum(edges, np.abs(np.diff(heights)[..., 1:-1]) - STEEPEST * (SIGHT[1] - SIGHT[0])).max(axis=1)
         over_edge = (ROUGH_SPEED * height / table.beat) ** 2 / np.maximum(edges - SMOOTH, 1e-12)
-        room = np.maximum(height * SIGHT[:-3] - np.abs(state.speed)[:, None] * 3 * table.response, 0)
+        room = np.maximum(height * SIGHT[:-3] - np.abs(state.speed)[:, None] * REACTING * table.response, 0)
         self.speed_limit = np.sqrt((over_edge + 2 * BRAKING * room).min(axis=1))
-        among_edges = (edges * (room == 0)).max(axis=1) > 10 * SMOOTH
-        steepness = np.minimum(np.abs(self.gradient(state)), 0.8 * STEEPEST)
+        among_edges = (edges * (room == 0)).max(axis=1) > ROUGH
+        steepness = np.minimum(np.abs(self.gradient(state)), np.tan(np.radians(MAX_SLOPE)))
         self.footing = np.minimum(1 - SLOPE_FOOTING * steepness, np.where(among_edges, ROUGH_FOOTING, 1))
 
     def set_down(self, state: State, mix: Mix) -> None:
         """Put the footholds of a `state` that was made for level ground on this one."""
-        feet = np.nonzero(np.ones(self.shifts.shape, bool))
+        feet, forward = np.nonzero(np.ones(self.shifts.shape, bool)), phasor(state.heading)
+        state.carriage = state.carriage.copy(order="F")
+        state.carriage[:, Carriage.SLOPE] = rise(self.gradient(state), forward)
+        none, shift = np.zeros(len(feet[0])), forward[:, None] * uphill_shift(self.table, state)
         for holds in state.targets, state.prints:
-            holds[feet] = self._footholds(feet, places_of(holds[feet]), holds[feet][:, Foothold.YAW], 0, 0)
+            wished = (places_of(holds) + shift)[feet]
+            holds[feet] = self._footholds(feet, wished, holds[feet][:, Foothold.YAW], none, none, wished)
         state.targets[(*feet, ARCH)] = self._arches(mix, feet, state.prints[feet], state.targets[feet])
 
     def aim(
@@ -129,28 +130,48 @@ class Surveyor:
 
         A foot may be put `room` nearer its opposite. One that is `flying` does not lightly change its tread.
         """
-        moved = np.abs(place + self.shifts - places_of(aims)) / self.table.height + np.abs(
-            yaw - aims[..., Foothold.YAW]
-        )
-        feet = np.nonzero(due & (moved > UNMOVED))
-        if not len(feet[0]):
+        moved = np.abs(place + self.shifts - places_of(aims)) / self.table.height
+        due = due & (moved + np.abs(yaw - aims[..., Foothold.YAW]) > UNMOVED)
+        if not due.any():
             return aims
-        before, flying, aims = aims[feet], flying[feet], aims.copy(order="F")
-        holds = self._footholds(feet, place[feet], yaw[feet], room[feet], flying, places_of(before))
-        holds[:, ARCH] = np.maximum(
-            self._arches(mix, feet, state.prints[feet], holds), before[:, ARCH] * flying[:, None]
-        )
-        aims[feet] = holds
+        # Over level ground the search would only find the wished place, and no arch.
+        level, before, aims = self._is_level(state, place, due), aims, aims.copy(order="F")
+        for column, value in enumerate([place.imag, state.prints[..., Foothold.Y], place.real, yaw]):
+            np.copyto(aims[..., column], value, where=level)
+        np.copyto(aims[..., Foothold.PITCH :], 0, where=(level & ~flying)[..., None])
+        np.copyto(aims[..., Foothold.PITCH : ARCH.start], 0, where=level[..., None])
+        self.shifts[level] = 0
+        feet = np.nonzero(due & ~level)
+        if len(feet[0]):
+            before, flying = before[feet], flying[feet]
+            holds = self._footholds(feet, place[feet], yaw[feet], room[feet], flying, places_of(before))
+            # A foot in the air has yet to leave its old path, so it keeps that one's arches too.
+            needed = self._arches(mix, feet, state.prints[feet], holds)
+            holds[:, ARCH] = np.maximum(needed, before[:, ARCH] * flying[:, None])
+            aims[feet] = holds
         return aims
+
+    def _is_level(self, state: State, place: Array, due: Array) -> Array:
+        """(actor, leg): which of the feet that are `due` find one height all the way to `place`, and all round it."""
+        actors, legs = feet = np.nonzero(due)
+        start, ring = places_of(state.prints)[feet], RINGS[-1] * self.table.height
+        step = place[feet] - start
+        way = phasor(np.angle(step))
+        beyond = (ring + self.table.anatomy.soles.half_length[legs]) * way
+        aside = 1j * beyond + step * 1j * np.abs(state.turn_rate[actors]) * self.table.beat / 4  # a curve bulges
+        heights = self.heights(np.column_stack([start - beyond, step + 2 * beyond, aside]) @ SOUNDED, actors)
+        level = np.zeros_like(due)
+        level[feet] = (heights == state.prints[..., Foothold.Y][feet][:, None]).all(axis=1)
+        return level
 
     def _footholds(
         self,
         feet: tuple[Array, ...],
         wished: Array,
         yaw: Array,
-        room: Array | float,
-        flying: Array | float,
-        before: Array | None = None,
+        room: Array,
+        flying: Array,
+        before: Array,
     ) -> Array:
         """(foot, Foothold): the cheapest foothold for each of `feet`, which are actors' and legs' numbers."""
         (actors, legs), height, forward = feet, self.table.height, phasor(yaw)
@@ -160,13 +181,13 @@ class Surveyor:
         if len(rough):
             # Shifts are ahead and outward. That of the last aim is tried too.
             sides = self.table.anatomy.sides[legs[rough], None]
-            last = (((wished if before is None else before) - wished) / forward / height)[rough, None]
+            last = ((before - wished) / forward / height)[rough, None]
             tried = np.hstack([SHIFTS.real + 1j * sides * SHIFTS.imag, last])
             ways = height * tried * forward[rough, None]
             ys, gradients, costs = self._try(actors[rough], legs[rough], wished[rough, None] + ways, forward[rough])
             costs += tried.real**2 + (SIDEWAYS * tried.imag) ** 2
-            costs += CHANGE_COST * (flying + 0 * yaw)[rough, None] * np.abs(tried - last) ** 2
-            costs += RISE_COSTS[0] * np.maximum(-sides * tried.imag - (room + 0 * yaw)[rough, None] / height, 0)
+            costs += CHANGE_COST * flying[rough, None] * np.abs(tried - last) ** 2
+            costs += RISE_COSTS[0] * np.maximum(-sides * tried.imag - room[rough, None] / height, 0)
             best = np.arange(len(rough)), costs.argmin(axis=1)
             shifts[rough], y[rough], gradient[rough] = ways[best], ys[best], gradients[best]
         self.shifts[feet] = shifts
@@ -176,14 +197,12 @@ class Surveyor:
         return holds
 
     def _try(self, actors: Array, legs: Array, places: Array, forward: Array) -> tuple[Array, Array, Array]:
-        """For soles at `places` (foot, try): the height of each, its gradient in its own frame, and the ground's cost."""
+        """For soles at `places` (foot, try): each one's height, its gradient in its own frame, and its cost."""
         height, half = self.table.height, self.table.anatomy.soles.half_length[:, None]
         cross = half * CROSS.real + 1j * height * RINGS[0] * CROSS.imag
         rings = half * np.tile(np.rint(COMPASS.real), len(RINGS)) + height * np.outer(RINGS, COMPASS).ravel()
         probes = np.hstack([cross, rings])[legs, None]
         heights = self.heights(places[..., None] + forward[:, None, None] * probes, actors)
-        if not heights.any():
-            return np.zeros(places.shape), 0 * places, np.zeros(places.shape)
         gradient = _gradient(heights[..., : len(CROSS)], half[legs], height * RINGS[0])
         gradient *= STEEPEST / np.maximum(np.abs(gradient), STEEPEST)
         heights = heights - rise(gradient[..., None], probes)
@@ -196,20 +215,22 @@ class Surveyor:
         """(foot, arch): how much of each of `state.arches` lifts a swing from `start` to `end` clear of the ground."""
         (actors, legs), table, height = feet, self.table, self.table.height
         samples = table.legs[:, :, SAMPLES // 2 :: SWING_STRIDE, : LegChannel.ROLL]
-        keys = np.einsum("fr,frsc->fsc", mix.weights[actors], samples[mix.rows[actors], legs[:, None]])
+        rows = samples[mix.rows[actors], legs[:, None]]
+        keys = (mix.weights[actors, None] @ rows.reshape(*rows.shape[:2], -1)).reshape(len(legs), *rows.shape[2:])
         path = swing_path(start[:, None], end[:, None], keys[..., LegChannel.GONE])
-        corners = (table.anatomy.soles.half_length[legs, None] + BERTH * height) * np.array([1, 1, -1, -1])
-        corners = (corners + 1j * BERTH * height * np.array([1, -1, 1, -1]))[:, None]
+        half = table.anatomy.soles.half_length[legs, None] + BERTH * height + DRAWN * keys[..., LegChannel.DRAW]
+        zigzag = 1j * BERTH * height * (-1) ** np.arange(keys.shape[1])  # the sole's two diagonals take turns
+        corners = (half + zigzag)[..., None] * np.array([1, -1])
         heights = self.heights(places_of(path)[..., None] + phasor(path[..., Foothold.YAW, None]) * corners, actors)
         gradient = -np.tan(path[..., Foothold.PITCH]) + 1j * np.tan(path[..., Foothold.ROLL])
         ground = (heights - rise(gradient[..., None], corners)).max(axis=-1) - path[..., Foothold.Y]
         # An edge may lie anywhere between two samples.
-        padded = np.pad(ground, ((0, 0), (1, 1)))
-        ground = np.maximum(np.maximum(padded[:, :-2], padded[:, 2:]), ground)
+        ground[:, 1:-1] = np.maximum(np.maximum(ground[:, :-2], ground[:, 2:]), ground[:, 1:-1])
         lacking = HEADROOM * ground - TRUSTED * (keys[..., LegChannel.LIFT] + keys[..., LegChannel.DRAW])
         lacking = np.maximum(lacking, 0)[:, 2:-2]
         # Each sample asks for the least sum of squares that would clear it, and each arch takes the most that is asked.
         shapes = arches(np.linspace(0, 1, keys.shape[1])[2:-2])
-        amounts = (lacking[..., None] * (shapes / (shapes * shapes).sum(axis=1, keepdims=True))).max(axis=1)
+        asks = shapes.T / (shapes * shapes).sum(axis=1)
+        amounts = np.column_stack([(lacking * ask).max(axis=1) for ask in asks])
         amounts *= (lacking / (amounts @ shapes.T + 1e-12)).max(axis=1, keepdims=True)  # together they may be too much
         return np.minimum(amounts, HIGHEST_ARCH * height)

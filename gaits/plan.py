@@ -148,8 +148,8 @@ class StepPlanner:
         seconds = LOOK_AHEAD / hz
         speed = state.speed + root_motion.gain(table, state, plan, seconds[:, None])[:, 0]
         blend = state.blend + blending * np.maximum(seconds - self.hold / hz, 0)
-        later, later_hz = table.mix(state.gaits, smoothstep(blend), speed), self._cadence(blend, speed)[1]
-        targets = self._aim_feet(plan, (hz[:, None], feet), (later_hz[:, None], later.feet), later, airborne)
+        later, later_hz = table.mix(state.gaits, smoothstep(blend), speed).feet, self._cadence(blend, speed)[1]
+        targets = self._aim_feet(plan, (hz[:, None], feet), (later_hz[:, None], later), mix, airborne)
 
         clocks = np.where(standing, table.params[STAND, GaitParams.HZ], hz[:, None])
         carriage = foot_placement.spring(table, state, *self._carried)

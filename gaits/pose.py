@@ -19,9 +19,21 @@ from puppets.pose import Pose
 from puppets.rotations import Array, X, Y, Z, apply, compose, inverse, length, turned, vectors
 from puppets.skeleton import GRAVITY
 
-# The shares of a swing over which a sole's pitch leaves the ground's rule, and comes back to it.
-LOOSEN, STIFFEN = 0.35, 0.3
-LIFTED = 0.002  # of the hip's height: a foot that its leg misses by more has left the ground
+# Lengths among these tuning numbers are in hip heights.
+LOOSEN, STIFFEN = 0.35, 0.3  # shares of a swing over which a sole's pitch passes from the ground to the leg, and back
+SPARE_REACH, SPARE_AT_ENDS = 0.0005, 0.001  # that a leg keeps in hand through its stance, and more at its ends
+SPARE_BOUNCING, SPARE_VAULTING = 0.008, 0.003  # and more still there, for each √(g·h) of speed
+EASING, EASING_AT_ENDS = 0.0045, 0.03  # off a steady, level course: the reach over which the lock comes into play
+TRAILING = 0.2  # how far behind its hip a foot must be to rise on its toes freely
+LEAVING, LEFT = 0.65, 0.25  # the shares of its stance and its swing from which a foot lets go, and has done so
+FADING = 0.25  # the share of either that it takes over that
+SLACK = 0.03  # the reach over which a leg in the air eases into its full length
+FOLDING, FOLDING_FREE = 0.025, 0.05  # that over which a fully folded leg begins to lift its hip; and more in the air
+HANGING = 0.1  # how far a leg in the air may fail to fold before it does so
+HIP_GAIN, HEEL_GAIN, KNEE_GAIN = 1.1, 1.25, 1.3  # how far each is moved, against the excess that it should take up
+UNEVEN_GAIN = 4  # the lock is fully ready by 1/this of `Carriage.UNEVEN`
+KNEE_FOLLOWS = 0.3  # how far a leg's plane turns from its foot's heading to its body's
+LIFTED = 0.002  # a foot that its leg misses by more has left the ground
 
 
 def gait_pose(table: GaitTable, state: State) -> tuple[Pose, Array, PoseDraft]:
@@ -87,7 +99,6 @@ class Feet:
     over: Array  # how much it is lifted to clear the terrain, or for a style
     yaw: Array
     lie: Array  # (…, 3, 3) the rotation of a flat sole there
-    slope: Array  # the pitch in `lie`
     keys: Array  # (…, LegChannel)
 
     @cached_property
@@ -97,17 +108,13 @@ class Feet:
         return squared * squared * squared
 
 
-def _window(swing: Array, first: Array | float, last: Array | float) -> Array:
-    return smoothstep(swing / first) * smoothstep((1 - swing) / last)
-
-
 def place_feet(table: GaitTable, state: State, mix: Mix) -> Feet:
-    feet = mix.feet
-    duty = feet[..., FootParams.DUTY]
+    """Where each sole is: on its foothold, or on its keyed path to the next, arched over any ground in the way."""
+    duty = mix.feet[..., FootParams.DUTY]
     stance = np.minimum(state.cycles / duty, 1)
     swing = np.maximum(state.cycles - duty, 0) / (1 - duty)
     phase = key_phase(stance, swing, duty)
-    keys, free = mix.leg_curves(table.legs, phase), _window(swing, LOOSEN, STIFFEN)
+    keys, free = mix.leg_curves(table.legs, phase), smoothstep(swing / LOOSEN) * smoothstep((1 - swing) / STIFFEN)
     if state.lifts is not None:
         keys[..., LegChannel.LIFT : LegChannel.DRAW + 1] *= (1 + (state.lifts - 1) * free)[..., None]
     now, over = swing_path(state.prints, state.targets, keys[..., LegChannel.GONE]), np.zeros_like(swing)
@@ -119,11 +126,11 @@ def place_feet(table: GaitTable, state: State, mix: Mix) -> Feet:
         lift, over = lift + higher, over + higher - folded
     now[..., Foothold.Y] += lift
 
-    yaw, slope = now[..., Foothold.YAW], now[..., Foothold.PITCH]
+    yaw = now[..., Foothold.YAW]
     lie = turned(None, Y, yaw)
     if now[..., Foothold.PITCH :].any():
-        lie = turned(turned(lie, X, slope), Z, now[..., Foothold.ROLL])
-    return Feet(swing == 0, stance, swing, free, now[..., :3], over, yaw, lie, slope, keys)
+        lie = turned(turned(lie, X, now[..., Foothold.PITCH]), Z, now[..., Foothold.ROLL])
+    return Feet(swing == 0, stance, swing, free, now[..., :3], over, yaw, lie, keys)
 
 
 def _rolled(anatomy: Anatomy, feet: Feet, pitch: Array) -> tuple[Array, Array]:
@@ -142,6 +149,7 @@ class Trunk:
 
 
 def _values(table: GaitTable, state: State, mix: Mix, slope: Array) -> Array:
+    """`Trunk.values`: the baked curves, with the reflexes for turning, climbing and speeding, and any style."""
     puppet, clocks = table.anatomy.puppet, state.clocks.T.repeat(2, axis=0).T
     body = mix.curves(table.body, mix.rows, clocks)
     tightness = state.bend / table.turn_rate / np.hypot(1, state.speed * table.beat / table.height)
@@ -158,23 +166,24 @@ def _values(table: GaitTable, state: State, mix: Mix, slope: Array) -> Array:
     return values
 
 
-def lowered(anatomy: Anatomy, hind: Array, fore: Array) -> tuple[Array, Array]:
+def _lowered(anatomy: Anatomy, hind: Array, fore: Array) -> tuple[Array, Array]:
     """The root's forward tilt and its drop that lower the girdles by `hind` and `fore`."""
     tilt = (fore - hind) / anatomy.wheelbase if anatomy.wheelbase else 0 * hind
     return tilt, hind + tilt * (float(anatomy.puppet.places[0, 2]) - anatomy.hind_z)
 
 
 def carry_trunk(table: GaitTable, state: State, mix: Mix) -> Trunk:
+    """Lay the trunk's baked path on the heights at which the plan carries its girdles, and find the hips."""
     anatomy, puppet = table.anatomy, table.anatomy.puppet
     hind, fore, slope, _ = state.carriage.T
     values = _values(table, state, mix, slope)
     kind, offsets = values.dtype, puppet.offsets.astype(values.dtype)
     local = table.turner.rotations(values[:, len(RootChannel) :])
 
-    carriage = turned(turned(None, Y, state.heading), Z, lean(state))
-    dip, drop = lowered(anatomy, -hind, -fore)
-    local[:, 0] = compose(turned(carriage, X, values[:, RootChannel.TILT] + np.arctan(dip)), local[:, 0])
-    root = apply(carriage, puppet.places[0].astype(kind) + values[:, :3])
+    leaning = turned(turned(None, Y, state.heading), Z, lean(state))
+    dip, drop = _lowered(anatomy, -hind, -fore)
+    local[:, 0] = compose(turned(leaning, X, values[:, RootChannel.TILT] + np.arctan(dip)), local[:, 0])
+    root = apply(leaning, puppet.places[0].astype(kind) + values[:, :3])
     root = root + vectors(state.place.imag, -drop, state.place.real)
 
     frames = {0: (local[:, 0], root)}
@@ -213,8 +222,8 @@ def shape_legs(table: GaitTable, mix: Mix, trunk: Trunk, feet: Feet) -> PoseDraf
 
     # On the ground a sole's pitch is keyed. In the air it hangs from the leg, at the keyed angle to it.
     pitch = feet.keys[..., LegChannel.ROLL]
-    gap = apply(inverse(feet.lie), _rolled(anatomy, feet, pitch)[0] - trunk.hips)
-    aim = np.angle((gap[..., 1] + 1j * gap[..., 2]) / (shape.others + shape.strut))
+    foot_local = apply(inverse(feet.lie), _rolled(anatomy, feet, pitch)[0] - trunk.hips)
+    aim = np.angle((foot_local[..., 1] + 1j * foot_local[..., 2]) / (shape.others + shape.strut))
     hanging = aim + shape.turns.sum(axis=-1) + feet.keys[..., LegChannel.FOOT] * anatomy.foot_signs
     pitch = pitch + (hanging - pitch) * feet.free
     places, toes = _rolled(anatomy, feet, pitch)
@@ -223,54 +232,108 @@ def shape_legs(table: GaitTable, mix: Mix, trunk: Trunk, feet: Feet) -> PoseDraf
 
 def spare_reach(table: GaitTable, state: State, draft: PoseDraft) -> Array:
     """(actor, leg): what a leg must keep in hand at the ends of its stance, to stop lengthening without a jolt."""
-    at_speed = table.beat * np.abs(state.speed) * (0.008 - 0.005 * draft.params[:, GaitParams.VAULTS])
-    return 0.0005 * table.height + (0.001 * table.height + at_speed[:, None]) * draft.feet.ends
+    per_speed = SPARE_BOUNCING + (SPARE_VAULTING - SPARE_BOUNCING) * draft.params[:, GaitParams.VAULTS]
+    at_ends = SPARE_AT_ENDS * table.height + per_speed * table.beat * np.abs(state.speed)
+    return SPARE_REACH * table.height + at_ends[:, None] * draft.feet.ends
 
 
-def _upset(table: GaitTable, state: State) -> Array:
-    """(actor, 1): 0 in the steady gait on level ground that the table was fitted to, and towards 1 off it."""
-    speed = np.abs(state.speed)
+def lock_feet(table: GaitTable, state: State, draft: PoseDraft) -> tuple[Pose, Array]:
+    """The last resort, for feet that the bake and the plan have left out of reach, and then the legs' IK.
+
+    Returns the pose, which takes over the arrays of `draft`, and which feet are on the ground.
+    """
+    anatomy, feet, lock = table.anatomy, draft.feet, _lock(table, state, draft)
+    # 1. The feet are already rolled. One that trails, and is slipping out of reach, lifts its heel further.
+    short = length(draft.trunk.hips - draft.ankles) - draft.shape.reach - feet.keys[..., LegChannel.DRAW]
+    rise = foot_lock.heel_rise(anatomy.soles, soft_excess(short + lock.easing / 2, lock.easing / 2), draft.pitch)
+    draft = _tipped(table, draft, rise * lock.trailing * (1 - feet.free))
+    # 2. The hips come down to feet that are still too far, and up from any that are too near.
+    draft = replace(draft, trunk=_shift_hips(table, state, draft, lock))
+    # 3. Bend the legs.
+    plane = turned(None, Y, feet.yaw + KNEE_FOLLOWS * (state.heading[:, None] - feet.yaw))
+    shifts = _bend_legs(table, draft, lock, plane)
+    # 4. Over a planted ankle that can bend no further, the heel lifts or the knee turns. Uneven ground takes two tries.
+    local, ankles = draft.trunk.local, anatomy.rig.feet
+    angles, excess = foot_lock.limit_excess(local, ankles, anatomy.soles.ankle_limits)
+    for share in (1, lock.uneven):
+        planted = share * (1 - feet.free) * lock.limited
+        cramped, twisted = np.maximum(-excess[..., 0], 0) * planted, excess[..., 2] * planted
+        if cramped.any() or twisted.any():
+            draft, plane = _tipped(table, draft, HEEL_GAIN * cramped), turned(plane, Y, KNEE_GAIN * twisted)
+            shifts = _bend_legs(table, draft, lock, plane)
+            angles, excess = foot_lock.limit_excess(local, ankles, anatomy.soles.ankle_limits)
+    # 5. A foot in the air gives way to its ankle's limits. So does any, if the ground has put it where no gait would.
+    foot_lock.take_off(local, ankles, angles, excess * (smoothstep(2 * feet.free) * lock.limited)[..., None])
+    if lock.uneven.any():
+        foot_lock.confine(local, ankles, anatomy.soles.ankle_limits, lock.limited * lock.uneven)
+        foot_lock.confine(local, anatomy.rig.tops, anatomy.soles.hip_limits, lock.limited * lock.uneven)
+    if anatomy.soles.balls.size:
+        local[:, anatomy.soles.balls] = turned(None, X, -draft.toes[:, anatomy.soles.jointed])
+    early = (lock.leaving > 0) & (_missed(table, draft, lock, shifts) > LIFTED * table.height)
+    return Pose(anatomy.puppet, local, draft.trunk.root, shifts), feet.down & ~early
+
+
+@dataclass(frozen=True, eq=False)
+class Lock:
+    """How the foot lock treats each leg. Arrays broadcast to (actor, leg), and are shares unless they say."""
+
+    easing: Array  # metres of reach over which the heel's rise and the hip's drop set in
+    slack: Array  # metres over which the leg eases into its full length, and so may fall short of its foot
+    trailing: Array  # the foot is behind its hip
+    leaving: Array  # and about to lift, so that it leaves a moment early rather than hold its hip down
+    holding: Array  # the hip comes down for it; in a bouncing gait on level ground it keeps to its baked path
+    limited: Array  # the joints' limits count; a style may pass them
+    uneven: Array  # the ground is not level
+
+
+def _lock(table: GaitTable, state: State, draft: PoseDraft) -> Lock:
+    feet, style, speed = draft.feet, table.bound_style, np.abs(state.speed)
+    to_hip = draft.trunk.hips - draft.ankles
+    behind = to_hip[..., Z] * np.cos(state.heading)[:, None] + to_hip[..., X] * np.sin(state.heading)[:, None]
+    rigid, strain = (1 - style.stretch, style.strain) if style else (1, 0 * speed)
+    trailing = smoothstep(behind / (TRAILING * table.height)) * rigid
+    leaving = trailing * smoothstep((feet.stance - LEAVING) / FADING) * (1 - smoothstep((feet.swing - LEFT) / FADING))
+
+    # The bake has seen to the steady gait on level ground. Off it, the lock sets in sooner and so more gently.
+    uneven = np.minimum(UNEVEN_GAIN * state.carriage[:, Carriage.UNEVEN], 1).clip(0)
     changing = np.hypot(state.acceleration, state.bend * (speed + 1)) + 8 * state.blend * (1 - state.blend)
-    styled = table.bound_style.strain if table.bound_style else 0
-    return np.tanh(changing + speed * (4 * state.carriage[:, Carriage.UNEVEN] + styled))[:, None]
+    unsteady = np.tanh(changing + speed * (UNEVEN_GAIN * uneven + strain))[:, None]
+    easing = spare_reach(table, state, draft) + unsteady * (EASING + EASING_AT_ENDS * feet.ends) * table.height
 
-
-def _rise_on_toes(table: GaitTable, draft: PoseDraft, width: Array, trailing: Array) -> PoseDraft:
-    """Lift the heel of a trailing foot that is slipping out of reach."""
-    short = length(draft.trunk.hips - draft.ankles) - draft.shape.reach - draft.feet.keys[..., LegChannel.DRAW]
-    rise = foot_lock.heel_rise(table.anatomy.soles, soft_excess(short + 0.5 * width, 0.5 * width), draft.pitch)
-    return _tipped(table, draft, rise * trailing * (1 - draft.feet.free))
+    limited, uneven = 1 - smoothstep(2 * strain)[:, None], uneven[:, None]
+    holding = np.maximum(np.maximum(draft.params[:, GaitParams.VAULTS, None], uneven), 1 - limited) * rigid
+    return Lock(
+        easing, SLACK * table.height * feet.free + leaving * easing, trailing, leaving, holding, limited, uneven
+    )
 
 
 def _tipped(table: GaitTable, draft: PoseDraft, more: Array) -> PoseDraft:
+    """The draft with its feet rolled `more` radians further onto their toes."""
     places, toes = _rolled(table.anatomy, draft.feet, draft.pitch + more)
     return replace(draft, ankles=places, toes=toes, pitch=draft.pitch + more)
 
 
-def _held_down(draft: PoseDraft, width: Array) -> Array:
-    """(actor, leg): how far each hip must come down for its foot to be in reach."""
-    feet = draft.feet
-    # A foot in the air counts as on the ground below, less what the hip could fall in the time left.
+def _shift_hips(table: GaitTable, state: State, draft: PoseDraft, lock: Lock) -> Trunk:
+    """The trunk with each girdle moved by about the most that any of its legs asks, down and up."""
+    anatomy, trunk, feet, height = table.anatomy, draft.trunk, draft.feet, table.height
+    # A foot in the air counts as unlifted, less what the hip could fall in about the time to the nearer footfall.
     away = feet.swing * (1 - feet.swing)
     seconds = away * (1 + 4 * away) * (1 - draft.duty) / draft.params[:, GaitParams.HZ, None]
     short = draft.too_high(draft.shape.reach + feet.keys[..., LegChannel.DRAW]) + feet.over - GRAVITY / 2 * seconds**2
-    return soft_excess(short, width)
+    down = soft_excess(short, lock.easing)
+    spared = down if table.bound_style is None else limbs.spared(height, down, lock.limited)
+    down = (down - lock.leaving * spared) * lock.holding
+    # On uneven ground a leg in the air counts too, as its foot might hang down into a step.
+    squeezed = draft.shape.length(draft.shape.most) - length(trunk.hips - draft.ankles) - HANGING * height * feet.free
+    up = soft_excess(squeezed, (FOLDING + FOLDING_FREE * feet.free) * height)
+    up = HIP_GAIN * up * (1 - feet.free * (1 - lock.uneven)) * lock.limited
+    if not (down.any() or up.any()):
+        return trunk
 
-
-def _propped_up(table: GaitTable, draft: PoseDraft, uneven: Array) -> Array:
-    """(actor, leg): how far each hip must rise because its leg can fold no further."""
-    squeezed = draft.shape.length(draft.shape.most) - length(draft.trunk.hips - draft.ankles)
-    free = draft.feet.free
-    up = 1.1 * soft_excess(squeezed - 0.1 * table.height * free, (0.025 + 0.05 * free) * table.height)
-    return up * (1 - free * (1 - uneven))
-
-
-def _settle(table: GaitTable, state: State, trunk: Trunk, down: Array, up: Array) -> Trunk:
-    """Move each girdle by about the most that any of its legs asks, `down` and `up`."""
-    anatomy, down, up = table.anatomy, down * down * down, up * up * up
+    down, up = down * down * down, up * up * up  # the cube root of a sum of cubes is a maximum with no corner
     hind, fore = (np.cbrt(down @ girdle) - np.cbrt(up @ girdle) for girdle in (~anatomy.fore, anatomy.fore))
-    (tilt, drop), root = lowered(anatomy, hind, fore), trunk.root.copy(order="K")
-    root[:, 1] -= drop
+    (tilt, drop), root = _lowered(anatomy, hind, fore), trunk.root.copy(order="K")
+    root[:, Y] -= drop
     if not anatomy.wheelbase:
         return replace(trunk, root=root, hips=trunk.hips + (root - trunk.root)[:, None])
     heading = turned(None, Y, state.heading)
@@ -280,74 +343,31 @@ def _settle(table: GaitTable, state: State, trunk: Trunk, down: Array, up: Array
     return replace(trunk, root=root, hips=hips, sockets=compose(turn[:, None], trunk.sockets))
 
 
-def _bend_legs(
-    table: GaitTable, draft: PoseDraft, trunk: Trunk, plane: Array, softness: Array, leaving: Array
-) -> Array | None:
+def _bend_legs(table: GaitTable, draft: PoseDraft, lock: Lock, plane: Array) -> Array | None:
     """Write the legs into the trunk's rotations, each bent in its `plane`. Returns any shifts that a style needs."""
-    anatomy, bound_style, feet, shifts = table.anatomy, table.bound_style, draft.feet, None
+    anatomy, style, trunk, feet, shifts = table.anatomy, table.bound_style, draft.trunk, draft.feet, None
     foot_world = draft.ankles - trunk.hips
-    foot_world *= (1 - feet.keys[..., LegChannel.DRAW] * ~feet.down / (length(foot_world) + 1e-12))[..., None]
-    if bound_style is None:
+    distance = length(foot_world) + 1e-12
+    drawn = distance - feet.keys[..., LegChannel.DRAW] * ~feet.down
+    if lock.uneven.any():  # a leg that is lifted over a step eases into its tightest fold
+        squeezed = draft.shape.length(draft.shape.most) - drawn
+        drawn = drawn + soft_excess(squeezed, FOLDING_FREE * table.height * feet.free) * lock.uneven * lock.limited
+    foot_world *= (drawn / distance)[..., None]
+    if style is None:
         plane, foot_local = leg_ik.following(plane, foot_world)
-        top, turns = leg_ik.solve(draft.shape, foot_local, softness, plane)
+        top, turns = leg_ik.solve(draft.shape, foot_local, lock.slack, plane)
     else:
         top, turns, shifts = limbs.solve(
-            anatomy, bound_style, draft.shape, plane, foot_world, softness, feet.free, leaving
+            anatomy, style, draft.shape, plane, foot_world, lock.slack, feet.free, lock.leaving
         )
     leg_ik.bend(trunk.local, anatomy.rig, trunk.sockets, top, turns, turned(feet.lie, X, draft.pitch))
     return shifts
 
 
-def _missed(table: GaitTable, draft: PoseDraft, trunk: Trunk, softness: Array, shifts: Array | None) -> Array:
+def _missed(table: GaitTable, draft: PoseDraft, lock: Lock, shifts: Array | None) -> Array:
     """(actor, leg): how far each leg falls short of its foot, after any stretch."""
-    distance, shape, feet = length(draft.ankles - trunk.hips), draft.shape, table.anatomy.rig.feet
-    miss = soft_excess(distance - shape.full, shape.full - shape.reach + softness)
+    distance, shape, feet = length(draft.ankles - draft.trunk.hips), draft.shape, table.anatomy.rig.feet
+    miss = soft_excess(distance - shape.full, shape.full - shape.reach + lock.slack)
     if shifts is None:
         return miss
     return miss - (distance - miss) * length(shifts[:, feet]) / length(table.anatomy.puppet.offsets[feet])
-
-
-def lock_feet(table: GaitTable, state: State, draft: PoseDraft) -> tuple[Pose, Array]:
-    """Bend the legs. Returns the pose, which takes over the arrays of `draft`, and which feet are on the ground."""
-    anatomy, bound_style, feet = table.anatomy, table.bound_style, draft.feet
-    gap = draft.trunk.hips - draft.ankles
-    behind = gap[..., 2] * np.cos(state.heading)[:, None] + gap[..., 0] * np.sin(state.heading)[:, None]
-    rigid = 1 - bound_style.stretch if bound_style else 1
-    trailing = smoothstep(behind / (0.2 * table.height)) * rigid
-    width = spare_reach(table, state, draft) + _upset(table, state) * 0.03 * (0.15 + feet.ends) * table.height
-    draft = _rise_on_toes(table, draft, width, trailing)
-    # A trailing foot that is about to lift does not hold its hip down; if it must, it leaves a moment early.
-    leaving = trailing * smoothstep(4 * feet.stance - 2.6) * (1 - smoothstep(4 * feet.swing - 1))
-    uneven = state.carriage[:, Carriage.UNEVEN, None]
-    holding, limited = np.maximum(draft.params[:, GaitParams.VAULTS, None], uneven), np.ones(1, width.dtype)
-    if bound_style is not None:  # a style may pass the joints' limits, and may put any gait out of reach
-        limited = 1 - smoothstep(2 * bound_style.strain)[:, None]
-        holding = np.maximum(holding, 1 - limited) * rigid
-    down = _held_down(draft, width)
-    down = down - leaving * (down if bound_style is None else limbs.spared(table.height, down, limited))
-    down, up = down * holding, _propped_up(table, draft, uneven) * limited
-    trunk = _settle(table, state, draft.trunk, down, up) if down.any() or up.any() else draft.trunk
-
-    plane = turned(None, Y, feet.yaw + 0.3 * (state.heading[:, None] - feet.yaw))
-    softness = 0.03 * table.height * feet.free + leaving * width
-    shifts = _bend_legs(table, draft, trunk, plane, softness, leaving)
-    ankles = trunk.local, anatomy.rig.feet, anatomy.soles.ankle_limits
-    angles, excess = foot_lock.limit_excess(*ankles)
-    for _ in range(2 if uneven.any() else 1):
-        cramped, twisted = (
-            each * (1 - feet.free) * limited for each in (np.maximum(-excess[..., 0], 0), excess[..., 2])
-        )
-        if not (cramped.any() or twisted.any()):
-            break
-        # Over an ankle that can bend no further the heel lifts, or the knee turns.
-        draft, plane = _tipped(table, draft, 1.25 * cramped), turned(plane, Y, 1.3 * twisted)
-        shifts = _bend_legs(table, draft, trunk, plane, softness, leaving)
-        angles, excess = foot_lock.limit_excess(*ankles)
-    foot_lock.take_off(trunk.local, anatomy.rig.feet, angles, excess * (smoothstep(2 * feet.free) * limited)[..., None])
-    if uneven.any():  # an edge can leave a foot where no gait would put it
-        foot_lock.confine(*ankles, limited)
-        foot_lock.confine(trunk.local, anatomy.rig.tops, anatomy.soles.hip_limits, limited)
-    if anatomy.soles.balls.size:
-        trunk.local[:, anatomy.soles.balls] = turned(None, X, -draft.toes[:, anatomy.soles.jointed])
-    early = (leaving > 0) & (_missed(table, draft, trunk, softness, shifts) > LIFTED * table.height)
-    return Pose(anatomy.puppet, trunk.local, trunk.root, shifts), feet.down & ~early

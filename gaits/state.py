@@ -13,6 +13,8 @@ from puppets.rotations import Array, vectors
 from puppets.skeleton import GRAVITY
 
 LEAN = 0.8  # of the lean that would balance a curve; the legs brace for the rest
+UPHILL = 0.35  # hip heights by which a moving foot lands further uphill, for each unit of slope
+MOVING = 0.125  # hip heights a beat: about the speed from which it does
 
 
 class Foothold(IntEnum):
@@ -79,6 +81,17 @@ def homes(anatomy: Anatomy, feet: Array) -> Array:
     )
 
 
+def rise(gradient: Array, way: Array) -> Array:
+    """How much higher a plane is at the end of `way` than at its start. Both are complex, like places."""
+    return (gradient * way.conj()).real
+
+
+def uphill_shift(table: GaitTable, state: State) -> Array:
+    """(actor, 1): how far ahead of its home a foot lands, so that the downhill end of its step stays in reach."""
+    moving = np.tanh(np.abs(state.speed) * table.beat / (MOVING * table.height))
+    return (UPHILL * table.height * state.carriage[:, Carriage.SLOPE] * moving)[:, None]
+
+
 def swing_path(start: Array, end: Array, gone: Array) -> Array:
     """(..., 6): the place and lie of a sole that has `gone` that share of the way between two footholds, unlifted."""
     step = end[..., : ARCH.start] - start[..., : ARCH.start]
@@ -91,14 +104,14 @@ def swing_path(start: Array, end: Array, gone: Array) -> Array:
 
 
 def arches(swing: Array) -> Array:
-    """(..., 4): humps from early to late in a swing, the Bernstein polynomials of degree 7 that start and end at rest."""
+    """(..., 4): humps from early to late in a swing, which start and end at rest (Bernstein polynomials)."""
     done, left = swing, 1 - swing
     humps = [21 * left * left * left, 35 * done * left * left, 35 * done * done * left, 21 * done * done * done]
     return np.stack(humps, axis=-1) * ((done * left) ** 2)[..., None]
 
 
 def steady_state(table: GaitTable, variants: Array, speed: Array, time: Array, start: Array, heading: Array) -> State:
-    """Animals that have always gone straight and level at `speed`, passing `start` as their first leg landed at time 0."""
+    """Animals going straight at `speed` on level ground, who passed `start` as their first leg landed at time 0."""
     gaits, blend = vectors(variants, variants), np.ones(len(variants))
     hz, feet = table.cadence(gaits, blend, speed)[1], table.mix(gaits, blend, speed).feet
     duty, phases = feet[..., FootParams.DUTY], feet[..., FootParams.PHASE]

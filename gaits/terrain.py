@@ -83,16 +83,16 @@ class HeightFunction(Ground):
 
     def height(self, x: ArrayLike, z: ArrayLike) -> Array:
         xs, zs = (each.astype(float).ravel() for each in np.broadcast_arrays(x, z))
-        heights = self._all_at_once(xs, zs)
-        if heights is None:
-            heights = np.array(list(map(self._at, xs.tolist(), zs.tolist())))
+        with np.errstate(all="ignore"):  # a NaN gets an error of its own
+            heights = self._all_at_once(xs, zs)
+            if heights is None:
+                heights = np.array(list(map(self._at, xs.tolist(), zs.tolist())))
         return heights.reshape(np.broadcast(x, z).shape)
 
     def _all_at_once(self, xs: Array, zs: Array) -> Array | None:
         """None unless the function gives a finite height for each place; `_at` then says what is wrong, if anything."""
         try:
-            with np.errstate(all="ignore"):
-                found = np.asarray(self.function(xs.copy(), zs.copy()))
+            found = np.asarray(self.function(xs.copy(), zs.copy()))
         except Exception:  # it is written with `math` or `if`
             return None
         is_sound = found.shape == xs.shape and found.dtype.kind in "biuf" and np.isfinite(found).all()

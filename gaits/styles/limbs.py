@@ -17,10 +17,10 @@ EARLY = 0.025  # of the hip's height: the same for a foot that is about to lift
 KICK = 0.5  # of the hip's height: a step higher than this swings out in front
 
 
-def spared(height: float, held_down: Array, limited: Array) -> Array:
-    """How much of the hip_drop that a leaving foot asks of its hip may be refused; all of it while `limited` to nature."""
+def spared(height: float, drop: Array, limited: Array) -> Array:
+    """How much of the `drop` that a leaving foot asks of its hip may be refused; all of it within `limited` joints."""
     most = 0.8 * EARLY * height
-    return limited * held_down + (1 - limited) * most * np.tanh(held_down / most)
+    return limited * drop + (1 - limited) * most * np.tanh(drop / most)
 
 
 def _kicked(height: float, bound_style: BoundStyle, plane: Array, foot_world: Array, free: Array) -> Array:
