@@ -22,11 +22,12 @@ COMPASS = phasor(np.arange(8) * np.pi / 4)
 # A foothold costs the square of how far it is from the wished place, and more for the ground on rings round its sole.
 SHIFTS = (0.045 * np.arange(-8, 9) + 0.04j * np.array([[-2], [-1], [0], [1], [2], [4]])).ravel()  # that are tried
 SIDEWAYS = 2.0  # a shift across the way counts this many times as far
-RINGS = np.array([0.012, 0.04, 0.09, 0.16])  # how far each is from the sole
-RISE_COSTS = np.array([30.0, 2.0, 0.25, 0.08])  # of ground that stands above the sole's plane there
+RINGS = np.array([0.012, 0.045, 0.12, 0.22])  # how far each is from the sole
+RISE_COSTS = np.array([30.0, 2.0, 0.5, 0.15])  # of ground that stands above the sole's plane there
 DROP_COSTS = np.array([10.0, 0.1, 0.0, 0.0])  # and of ground that falls below it
 UNDULATION = 0.1  # of a ring's distance: so much rise or drop costs nothing
 STEEPEST = 0.45  # rise per metre: a sole lies no steeper
+DESCENT_COST = 2.0  # of stretching ahead, times how far down the foot also goes
 CHANGE_COST = 4.0  # of the square of how far a foot in the air changes its aim
 UNMOVED = 0.0003  # a foot whose wished place has moved less keeps its foothold
 
@@ -34,8 +35,8 @@ UNMOVED = 0.0003  # a foot whose wished place has moved less keeps its foothold
 SOUNDED = np.array([np.ones(30), [0, 0, 1, 1, *np.linspace(0, 1, 26)], [1, -1, 1, -1, *np.resize([0, 1, 0, -1], 26)]])
 SWING_STRIDE = 4  # a swing is checked at every so many of its table's samples
 BERTH = 0.01  # kept clear round a swinging sole
-DRAWN = 0.7  # and of the way that a foot is drawn towards its hip, which may be ahead of it or behind
-TRUSTED = 0.6  # of the height of a swing's own keys, counted towards clearing the ground
+DRAWN = 0.5  # and of the way that a foot is drawn towards its hip, which may be ahead of it or behind
+TRUSTED = 0.7  # of the height of a swing's own keys, counted towards clearing the ground
 HEADROOM = 1.05  # a foot rises by this many times the height of what is in its way
 HIGHEST_ARCH = 1.0
 
@@ -186,6 +187,9 @@ class Surveyor:
             ways = height * tried * forward[rough, None]
             ys, gradients, costs = self._try(actors[rough], legs[rough], wished[rough, None] + ways, forward[rough])
             costs += tried.real**2 + (SIDEWAYS * tried.imag) ** 2
+            costs += (
+                DESCENT_COST * np.maximum(ys.max(axis=1, keepdims=True) - ys, 0) / height * np.maximum(tried.real, 0)
+            )
             costs += CHANGE_COST * flying[rough, None] * np.abs(tried - last) ** 2
             costs += RISE_COSTS[0] * np.maximum(-sides * tried.imag - room[rough, None] / height, 0)
             best = np.arange(len(rough)), costs.argmin(axis=1)
