@@ -43,7 +43,7 @@ from puppets.rotations import Array, X, Y, Z, length
 from puppets.skeleton import GRAVITY
 
 ROUNDS = 3
-HARMONICS = 14  # of the trunk's series
+HARMONICS = 16  # of the trunk's series
 STRIDE_POINTS, STANCE_POINTS, SWING_STEPS = 64, 13, 32
 FRICTION = 0.6  # of the load, along each of X and Z
 
@@ -54,16 +54,15 @@ OFF_KEYS = np.array(
 )  # the trunk's shift along X, Y and Z, and its turn about them
 CARRIAGE = np.array([0.01, 1.0, 0.005, 0.1, 0.002, 0.002])  # the same for their means
 VAULTING, BOUNCING = 0.002, 0.04  # a loaded leg's length, against that of its keys
-OFF_SPRING = np.array(
-    [0.05, 0.06, 0.05, 0.1]
-)  # each of a foot's efforts, against a springy leg's peak; 1/n of it for hump n
-JOLTS = 1.5  # how much more may be unearned for each body weight on the ground
+# Each of a foot's efforts, against a springy leg's peak. Hump n has 1/n of this in a walk, and else 1/n².
+OFF_SPRING = np.array([0.05, 0.06, 0.05, 0.1])
 LEVEL = 0.02  # the mean pitch of a bouncing trunk, which keeps to its keys whichever girdle must crouch
-SWIFTEST = 4  # the harmonic from which the trunk's turns are held more stiffly
+SWIFTEST = 4  # the harmonic from which the trunk's turns are held more stiffly, and a walk leaves jolts to its feet
 FIRMNESS = 1e7  # the cost of the square of a miss, in a rule that must hold
 PUSHING = 0.01  # hip heights that count as much as a body weight, in those rules
 
 ROUNDING = 1e-4  # the weight on a vault's acceleration, which rounds the corner between one leg's arc and the next
+STIFFENING = 3.0  # body weights: a tendon gives less and less as its load nears this
 ALONG_LEG = 0.6  # how far a springy leg's force leans from upright towards its hip
 JOINING = 0.06  # about the share of a swing over which a leg comes from the ground's length to its keys'
 
@@ -83,6 +82,8 @@ def bake(keyed: GaitTable) -> GaitTable:
     """`keyed`, a table of standing and at most one other gait, with the rows of its last gait baked."""
     problem = _Problem(keyed)
     unknowns = np.zeros((SPEEDS, problem.size))
+    if not problem.standing:  # start as low as the legs' reach demands, where the problem is nearly linear
+        unknowns[:, Y * len(ORDERS)] = np.minimum(problem.stance(keyed).in_reach.min(axis=1), 0)
     for number in range(ROUNDS):
         table = problem.table(unknowns)
         balance, stance = problem.balance(table, unknowns), problem.stance(table)
@@ -99,7 +100,7 @@ def bake(keyed: GaitTable) -> GaitTable:
 
 
 class _Balance(NamedTuple):
-    unearned: Array  # (speed, stride point × 6): the force and moment that no foot gives, in tolerances
+    unearned: Array  # (speed, term × 6): the harmonics of the force and moment that no foot gives, in tolerances
     supply: Array  # (speed, stride point, 6, leg × effort × hump): what each of the feet's unknowns gives
 
 
@@ -156,10 +157,10 @@ class _Problem:
         spring = self._spring()
         self.spring = np.pad(spring.reshape(SPEEDS, -1), ((0, 0), (self.trunk_size, 0)))
         self.stiffness = self._stiffness(spring[..., Y, 0])
-        # A loaded foot can take a jolt that is too brief for its force's series; in flight nothing can.
-        load = (spring[..., Y, :1] * _humps((STRIDE - self.phase) % 1 / self.duty)[..., 0]).sum(axis=1)
-        tolerances = UNEARNED * (1 + JOLTS * np.minimum(load, 1))[..., None]
-        self.earning = (not self.standing) / tolerances / STRIDE_POINTS**0.5  # (speed, stride point, 6)
+        # (term, stride point): from a wrench over the stride to its harmonics, weighted. Briefer jolts are left alone.
+        heeded = 1 / (1 + (ORDERS / SWIFTEST) ** 2) if self.vaults else 1
+        weights = (not self.standing) * heeded * np.where(ORDERS, 2**0.5, 1) / STRIDE_POINTS
+        self.harmonics = weights[:, None] * _waves(STRIDE).T
         # A leg's curves run over the keys' phase, in which stance is the first half.
         self.stance_shares = cycles_at(np.linspace(0, 0.5, SAMPLES // 2 + 1), self.duty) / self.duty
         self.swing_cycles = cycles_at(0.5 + SWING / 2, self.duty)
@@ -196,7 +197,8 @@ class _Problem:
         forces = shapes @ feet[:, :, :3].swapaxes(-1, -2)
         forces[..., Y] = np.maximum(forces[..., Y], 0)
         table.forces[-SPEEDS:, :, : SAMPLES // 2 + 1] = forces
-        sag = forces[..., Y, None] * keyed.give[-SPEEDS:, :, None]
+        # A joint sinks by its load, but starts and ends with no jolt.
+        sag = STIFFENING * np.tanh(forces[..., Y, None] / STIFFENING) * shapes[..., :1] * keyed.give[-SPEEDS:, :, None]
         table.legs[-SPEEDS:, :, : SAMPLES // 2 + 1, LegChannel.HINGES :] += sag
         if not self.standing:
             table.legs[-SPEEDS:, :, SAMPLES // 2 :, LegChannel.DRAW] = self._draw(table)
@@ -224,7 +226,7 @@ class _Problem:
         supply = np.einsum("splew,splk->spwlek", wrenches, _humps(by_speed(feet.stance)[:, 1:-1]))
         supply = supply.reshape(*needed.shape, -1)
         given = supply @ (unknowns + self.spring)[:, None, self.trunk_size :, None]
-        return _Balance(((needed - given[..., 0]) * self.earning).reshape(SPEEDS, -1), supply)
+        return _Balance((self.harmonics @ (needed - given[..., 0]) / UNEARNED).reshape(SPEEDS, -1), supply)
 
     def stance(self, table: GaitTable) -> _Stance:
         """How high each hip is over its foot, through that foot's stance."""
@@ -249,7 +251,8 @@ class _Problem:
         toppling[3], toppling[5] = -inertia[Z], inertia[X]
         response = toppling[..., None] - inertia[..., None] * (rates**2 * self.height / GRAVITY)[:, None, None]
         needed = (response[:, None] * _waves(STRIDE)[:, None, None]).reshape(*balance.supply.shape[:3], -1)
-        unearned = np.concatenate([needed, -balance.supply], axis=-1) * self.earning[..., None]
+        unearned = np.concatenate([needed, -balance.supply], axis=-1) / UNEARNED[:, None]
+        unearned = self.harmonics @ unearned.reshape(SPEEDS, STRIDE_POINTS, -1)
 
         waves = _waves(self.phase + self.duty * STANCE).reshape(SPEEDS, -1, 1, len(ORDERS))
         rising = (stance.levers[..., None] * waves).reshape(SPEEDS, -1, self.trunk_size)
@@ -276,12 +279,8 @@ class _Problem:
             trunk[:, 3, 0] = 1 / LEVEL**2
         if self.standing:
             trunk[:, :, 1:] = trunk[:, [X, Z, 4, 5]] = FIRMNESS
-        feet = (
-            (np.arange(1, HUMPS + 1) / OFF_SPRING[:, None] / peaks[..., None, None]) ** 2
-            / 2
-            * self.duty[..., None]
-            / self.legs
-        )
+        humps = np.arange(1, HUMPS + 1) ** (1 if self.vaults else 2)
+        feet = (humps / OFF_SPRING[:, None] / peaks[..., None, None]) ** 2 / 4 / self.legs
         return np.hstack([trunk.reshape(SPEEDS, -1), feet.reshape(SPEEDS, -1)])
 
     def _draw(self, table: GaitTable) -> Array:

@@ -35,16 +35,16 @@ from gaits.table import SPEEDS, GaitParams
 Place = tuple[str | int, ...]
 
 # How far each kind of number may stray at the cost of one tolerance, and the digits that it is saved with.
-DEGREES, SHARE, HIP_HEIGHTS = "degrees", "share", "hip heights"
+DEGREES, STRIDES, SHARE, HIP_HEIGHTS = "degrees", "strides", "share", "hip heights"
 SPREADS = {
     r"legs\.\w+\.travel\.\d+": (0.3, SHARE, 2),
     r"legs\.\w+\.load\.\d+": (0.2, SHARE, 2),
     r"legs\.\w+\.clear\.\d+": (0.5, SHARE, 3),
     r"(row\.\d+\.)?legs\.\w+\.ahead": (0.05, HIP_HEIGHTS, 3),
-    r"row\.\d+\.legs\.\w+\.(fold|press)": (0.08, SHARE, 2),
+    r"(row\.\d+\.)?legs\.\w+\.(fold|press)": (0.08, SHARE, 2),
     r"legs\.\w+\.(roll|flex\.\w+)\.(stance|swing)\.\d+": (9.0, DEGREES, 0),
-    r"(flex|twist|side)\.(pelvis|lumbar|spine|chest|neck|neck_3|head)\.keys\.\d+": (2.5, DEGREES, 1),
-    r"(flex|twist|side)\.(pelvis|lumbar|spine|chest|neck|neck_3|head)\.at": (0.06, DEGREES, 2),
+    r"(flex|twist|side)\.(pelvis|lumbar|spine|chest|neck|neck_3|head)\.keys\.\d+": (1.5, DEGREES, 1),
+    r"(flex|twist|side)\.(pelvis|lumbar|spine|chest|neck|neck_3|head)\.at": (0.06, STRIDES, 3),
 }
 NUDGE = 0.1  # spreads, for a derivative: wide enough to step over the pipeline's small corners
 ROUNDS = 3
