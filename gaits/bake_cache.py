@@ -27,6 +27,7 @@ def baked(puppet: Puppet, gaits: frozenset[str] | None = None) -> GaitTable:
     """The puppet's table with standing and those `gaits`, or all, ready to pose it."""
     keyed = table_of(puppet)
     numbers = [n for n, variant in enumerate(keyed.variants) if n == STAND or gaits is None or variant.name in gaits]
+    numbers += [STAND + 1] * (len(numbers) == 1)  # a stand is always left by way of the slowest gait
     rows = [_rows(puppet, number) for number in numbers]
     body, legs, forces = (np.concatenate([each[name] for each in rows]) for name in BAKED)
     return replace(keyed.part(numbers), body=body, legs=legs, forces=forces)
