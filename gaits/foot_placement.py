@@ -21,8 +21,6 @@ SETTLING = 0.28  # of the animal's response: the time in which a girdle comes to
 TRAILING = 0.7  # of what a trailing foot asks of its girdle; its heel rises for the rest
 MOST_TRAILING = 0.08  # hip heights that it may ask
 WARY, WARY_AT_SPEED = 0.007, 0.004  # hip heights of reach kept in hand off a steady, level course; more per √(g·h)
-CHANGING = 0.02  # and in a change of gait, when the bounce is out of step with the feet
-CHANGED = 0.7  # the share of that change after which the girdles come up again
 UPRIGHT = 0.9  # of a hip's height: its leg's upright part near the ends of a stance
 UNEVEN = 0.033  # the gradient, or the spread of the footholds in hip heights, at which ground is uneven
 TURNING, SPEEDING = 0.25, 2.0  # radians a beat, and m/s², at which a course is unsteady
@@ -147,8 +145,7 @@ def carry(
     unsteady = np.abs(state.turn_rate) * table.beat / TURNING + np.abs(state.acceleration) / SPEEDING
     unsteady = np.tanh(unsteady + goal[:, Carriage.UNEVEN] * np.abs(state.speed))
     pace = np.abs(state.speed) * table.beat / table.height
-    bouncing = ~table.vaults[state.gaits].all(axis=1) * (state.blend < CHANGED)
-    in_hand = table.height * ((WARY + WARY_AT_SPEED * pace) * unsteady + CHANGING * np.minimum(pace, 1) * bouncing)
+    in_hand = table.height * (WARY + WARY_AT_SPEED * pace) * unsteady
     for column, girdle in enumerate(girdles):
         goal[:, column] = (levels - sags)[:, girdle].min(axis=1) - in_hand
     return goal, rate

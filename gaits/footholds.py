@@ -29,6 +29,7 @@ UNDULATION = 0.1  # of a ring's distance: so much rise or drop costs nothing
 STEEPEST = 0.45  # rise per metre: a sole lies no steeper
 DESCENT_COST = 2.0  # of stretching ahead, times how far down the foot also goes
 CHANGE_COST = 4.0  # of the square of how far a foot in the air changes its aim
+SHORTEST_STANCE = 0.75  # the least share of its stance that a foot keeps when it is set back
 UNMOVED = 0.0003  # a foot whose wished place has moved less keeps its foothold
 
 # Where a step is sounded, to see if it is all level: weights of its start, its length and its half width.
@@ -36,7 +37,7 @@ SOUNDED = np.array([np.ones(30), [0, 0, 1, 1, *np.linspace(0, 1, 26)], [1, -1, 1
 SWING_STRIDE = 4  # a swing is checked at every so many of its table's samples
 BERTH = 0.01  # kept clear round a swinging sole
 DRAWN = 0.5  # and of the way that a foot is drawn towards its hip, which may be ahead of it or behind
-TRUSTED = 0.7  # of the height of a swing's own keys, counted towards clearing the ground
+TRUSTED = 0.7  # of the height of a swing's keyed path, counted towards clearing the ground
 HEADROOM = 1.05  # a foot rises by this many times the height of what is in its way
 HIGHEST_ARCH = 1.0
 
@@ -152,6 +153,14 @@ class Surveyor:
             aims[feet] = holds
         return aims
 
+    def hurry(self, state: State, hz: Array, duty: Array) -> Array | float:
+        """Each foot's rate of cycling, against the gait's. One that an edge has set back lifts sooner, while in reach."""
+        if not self.shifts.any():
+            return 1.0
+        setback = -rise(self.shifts, (phasor(state.heading) * np.sign(state.speed))[:, None])
+        sweep = duty * (np.abs(state.speed) / hz)[:, None] + RINGS[-1] * self.table.height
+        return 1 / np.clip(1 - setback / sweep * (state.cycles < duty), SHORTEST_STANCE, 1)
+
     def _is_level(self, state: State, place: Array, due: Array) -> Array:
         """(actor, leg): which of the feet that are `due` find one height all the way to `place`, and all round it."""
         actors, legs = feet = np.nonzero(due)
@@ -230,7 +239,7 @@ class Surveyor:
         ground = (heights - rise(gradient[..., None], corners)).max(axis=-1) - path[..., Foothold.Y]
         # An edge may lie anywhere between two samples.
         ground[:, 1:-1] = np.maximum(np.maximum(ground[:, :-2], ground[:, 2:]), ground[:, 1:-1])
-        lacking = HEADROOM * ground - TRUSTED * (keys[..., LegChannel.LIFT] + keys[..., LegChannel.DRAW])
+        lacking = HEADROOM * ground - TRUSTED * keys[..., LegChannel.LIFT]
         lacking = np.maximum(lacking, 0)[:, 2:-2]
         # Each sample asks for the least sum of squares that would clear it, and each arch takes the most that is asked.
         shapes = arches(np.linspace(0, 1, keys.shape[1])[2:-2])

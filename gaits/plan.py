@@ -142,7 +142,7 @@ class StepPlanner:
         final = feet if state.blend.min() >= 1 else table.mix(state.gaits, np.ones_like(hz), state.speed).feet
         due = state.clocks[:, 1:] - final[..., FootParams.PHASE]
         cycles, airborne = self._time_swings(mix, hz[:, None], due)
-        cycles = self._park(plan, hz[:, None], duty, due, cycles)
+        cycles = self._park(plan, hz[:, None], duty, due, cycles * self.surveyor.hurry(state, hz, duty))
 
         # 4. And where: it is aimed for the stride that the animal will have by the time it bears weight.
         seconds = LOOK_AHEAD / hz

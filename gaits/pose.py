@@ -120,6 +120,8 @@ def place_feet(table: GaitTable, state: State, mix: Mix) -> Feet:
     now, over = swing_path(state.prints, state.targets, keys[..., LegChannel.GONE]), np.zeros_like(swing)
     if state.targets[..., ARCH].any():
         over = (state.targets[..., ARCH] * arches(np.maximum(2 * phase - 1, 0))).sum(axis=-1)
+        draw = keys[..., LegChannel.DRAW]
+        draw *= 1 - over / (draw + over + 1e-9)  # the arch already folds the leg
     lift = keys[..., LegChannel.LIFT] + over
     if table.bound_style is not None:
         higher, folded = table.bound_style.restyle_steps(table.height, swing, keys)
@@ -324,7 +326,11 @@ def _shift_hips(table: GaitTable, state: State, draft: PoseDraft, lock: Lock) ->
     spared = down if table.bound_style is None else limbs.spared(height, down, lock.limited)
     down = (down - lock.leaving * spared) * lock.holding
     # On uneven ground a leg in the air counts too, as its foot might hang down into a step.
-    squeezed = draft.shape.length(draft.shape.most) - length(trunk.hips - draft.ankles) - HANGING * height * feet.free
+    squeezed = (
+        draft.shape.length(draft.shape.most)
+        - length(trunk.hips - draft.ankles)
+        - HANGING * height * feet.free * (1 - lock.uneven)
+    )
     up = soft_excess(squeezed, (FOLDING + FOLDING_FREE * feet.free) * height)
     up = HIP_GAIN * up * (1 - feet.free * (1 - lock.uneven)) * lock.limited
     if not (down.any() or up.any()):
