@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from gaits.state import State, lean
-from gaits.table import STAND, LifeTable, SpringTable
+from gaits.table import STAND, GaitTable, SpringTable
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY
 
@@ -61,7 +61,9 @@ class Springs:
 class Life:
     """The life of a herd of one species, in steps of `seconds`. `level`, from 0 to 1, may be changed at any time."""
 
-    def __init__(self, table: LifeTable, level: Array, keys: Array, seconds: Array, legs: int) -> None:
+    def __init__(self, gaits: GaitTable, level: Array, keys: Array, seconds: Array) -> None:
+        table, legs = gaits.life, len(gaits.anatomy.sides)
+        self._by_gait = np.where(gaits.vaults, 1, table.bouncing)
         self.table, self.level, self._keys, self._seconds = table, level, keys, seconds
         self._steps = 0
         self._loose, self._habits = (Springs(each, seconds) for each in (table.loose, table.habits))
@@ -79,11 +81,11 @@ class Life:
         unsteady = np.abs(state.acceleration) + np.abs(state.turn_rate) + np.abs(turn_acceleration)
         if self._loose.moving or unsteady.max() > AT_REST:
             self._loose.step(self._felt(state, turn_acceleration))
-        alive = self.level.any()
-        if alive or self._habits.moving:
-            self._habits.step(self._whims(state.gaits[:, 1] == STAND))
-        if (alive or self.lifts is not None) and landed.any():
-            self._vary_steps(*np.nonzero(landed))
+        if self.level.any() or self._habits.moving or self.lifts is not None:
+            level = self.level * self._by_gait[state.gaits[:, 1]]
+            self._habits.step(level * self._whims(state.gaits[:, 1] == STAND))
+            if landed.any():
+                self._vary_steps(level, *np.nonzero(landed))
 
     def sway(self, seconds: Array) -> Array | None:
         """(actor, column of `LifeTable.columns`): what is added to the pose `seconds` into the step, if anything."""
@@ -108,13 +110,12 @@ class Life:
             begun = self._lasts[due] > 0
             self._goals[due], self._since[due] = goal * (begun | np.isinf(table.holds[habits])), 0
             self._lasts[due] = table.every[habits] * np.interp(interval, (-1, 1), (SOONEST, LATEST))
-        shares = np.maximum(standing, table.moving[:, None]) * self.level
-        return self._goals * shares * (self._since < table.holds[:, None])
+        return self._goals * np.maximum(standing, table.moving[:, None]) * (self._since < table.holds[:, None])
 
-    def _vary_steps(self, actors: Array, legs: Array) -> None:
+    def _vary_steps(self, level: Array, actors: Array, legs: Array) -> None:
         """Draw the next step of those feet, while they stand and nothing can jump."""
         table, noise = self.table, self._noise
-        noise[actors, legs] = UNIT_SPREAD * self.level[actors, None] * self._chance(actors, legs, np.arange(ASIDE + 1))
+        noise[actors, legs] = UNIT_SPREAD * level[actors, None] * self._chance(actors, legs, np.arange(ASIDE + 1))
         if not noise.any():
             self.tempo, self.lifts, self.placing = 1.0, None, None
             return

@@ -33,6 +33,7 @@ HANGING = 0.1  # how far a leg in the air may fail to fold before it does so
 HIP_GAIN, HEEL_GAIN, KNEE_GAIN = 1.1, 1.25, 1.3  # how far each is moved, against the excess that it should take up
 UNEVEN_GAIN = 4  # the lock is fully ready by 1/this of `Carriage.UNEVEN`
 KNEE_FOLLOWS = 0.3  # how far a leg's plane turns from its foot's heading to its body's
+VARIED = 0.18  # the share of a swing, at each end, over which its own height takes over from the table's
 LIFTED = 0.002  # a foot that its leg misses by more has left the ground
 
 
@@ -116,7 +117,8 @@ def place_feet(table: GaitTable, state: State, mix: Mix) -> Feet:
     phase = key_phase(stance, swing, duty)
     keys, free = mix.leg_curves(table.legs, phase), smoothstep(swing / LOOSEN) * smoothstep((1 - swing) / STIFFEN)
     if state.lifts is not None:
-        keys[..., LegChannel.LIFT : LegChannel.DRAW + 1] *= (1 + (state.lifts - 1) * free)[..., None]
+        varied = 1 + (state.lifts - 1) * smoothstep(np.minimum(swing, 1 - swing) / VARIED)
+        keys[..., LegChannel.LIFT : LegChannel.DRAW + 1] *= varied[..., None]
     now, over = swing_path(state.prints, state.targets, keys[..., LegChannel.GONE]), np.zeros_like(swing)
     if state.targets[..., ARCH].any():
         over = (state.targets[..., ARCH] * arches(np.maximum(2 * phase - 1, 0))).sum(axis=-1)

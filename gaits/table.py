@@ -172,6 +172,7 @@ class LifeTable:
     timing: float
     lift: float
     placing: float
+    bouncing: float
     columns: Array  # those that it moves, among `RootChannel` and all of the pose's angles
     limits: Array  # (2, column)
     habits: SpringTable

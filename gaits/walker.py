@@ -110,7 +110,7 @@ class Walker:
         state = steady_state(table, variants, speeds, time, start, facing)
         self._single = precision.single(table) if len(start) >= precision.LARGE else None
         seconds, members = self._stint * STEP * self._tempo, np.arange(count) * (np.size(seed) == 1)
-        alive = Life(table.life, self._life, keys_from(seeds, members), seconds, len(puppet.legs))
+        alive = Life(table, self._life, keys_from(seeds, members), seconds)
         self._planner = StepPlanner(table, Surveyor(table, ground, self.size), state, self._orders, alive, seconds)
 
     def ask(self, speed: float | None = None, gait: str | None = None, who: Any = ALL) -> None:

@@ -64,6 +64,7 @@ def life_table(
         timing=life.timing,
         lift=life.lift,
         placing=life.placing * puppet.hip_height,
+        bouncing=life.bouncing,
         columns=columns,
         limits=np.r_[free, np.radians(puppet.limits[1:]).reshape(-1, 2)][columns].T,
         habits=table(whims),

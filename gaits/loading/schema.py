@@ -64,6 +64,7 @@ class Life(Table):
     timing: Annotated[Number, Field(ge=0, le=0.1)] = 0.02  # of the stride's rate
     lift: Annotated[Number, Field(ge=0, le=0.5)] = 0.08  # of the height of a foot's swing
     placing: Annotated[Number, Field(ge=0, le=0.05)] = 0.006  # of the hip's height, in where a foot lands
+    bouncing: Share = 0.7  # how much of all this, and of the habits, is left in a gait that does not vault
     habit: Annotated[dict[str, Habit], Field(max_length=32)] | None = None
     loose: dict[str, Share] = Field(default={"tail": 1, "mane": 1, "ear": 0.3})  # 1 swings as freely as a pendulum
 
