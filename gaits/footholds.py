@@ -44,6 +44,8 @@ HIGHEST_ARCH = 1.0
 SIGHT = 0.5 * np.arange(-4, 44)  # where along its way an animal looks for edges
 LOOK_EVERY = 6  # plans
 ROUGH_SPEED = 0.36  # the speed over an edge, in √(g·h), times the root of the edge's height
+STAIR_GRADE, STAIR_SPEED = 0.38, 0.025  # the gradient from which it slows; and its speed times any more gradient
+SLOWEST = 0.12  # in √(g·h): no ground slows it further
 SMOOTH = 0.003  # a lower edge is none
 BRAKING = 2.0  # m/s² that it counts on, to be slow enough by the edge
 REACTING = 3  # of its response: the time before it brakes that hard
@@ -105,11 +107,14 @@ class Surveyor:
             self.speed_limit, self.footing = np.full(len(way), np.inf), np.ones(len(way))
             return
         # A third difference is blind to slopes and hills, and is twice the height of an edge.
-        edges = np.abs(np.diff(heights, 3)) / 2
-        edges = np.maximum(edges, np.abs(np.diff(heights)[..., 1:-1]) - STEEPEST * (SIGHT[1] - SIGHT[0])).max(axis=1)
-        over_edge = (ROUGH_SPEED * height / table.beat) ** 2 / np.maximum(edges - SMOOTH, 1e-12)
+        edges = np.abs(np.diff(heights, 3)).max(axis=1) / 2
+        # What is steeper than any slope is a staircase, and wants short steps.
+        grades = np.abs(heights[..., 3:] - heights[..., :-3]).max(axis=1) / (SIGHT[3] - SIGHT[0])
+        on_edges = ROUGH_SPEED / np.sqrt(np.maximum(edges - SMOOTH, 1e-12))
+        on_stairs = STAIR_SPEED / np.maximum(grades - STAIR_GRADE, 1e-12)
+        there = np.maximum(np.minimum(on_edges, on_stairs), SLOWEST) * height / table.beat
         room = np.maximum(height * SIGHT[:-3] - np.abs(state.speed)[:, None] * REACTING * table.response, 0)
-        self.speed_limit = np.sqrt((over_edge + 2 * BRAKING * room).min(axis=1))
+        self.speed_limit = np.sqrt((there * there + 2 * BRAKING * room).min(axis=1))
         among_edges = (edges * (room == 0)).max(axis=1) > ROUGH
         steepness = np.minimum(np.abs(self.gradient(state)), np.tan(np.radians(MAX_SLOPE)))
         self.footing = np.minimum(1 - SLOPE_FOOTING * steepness, np.where(among_edges, ROUGH_FOOTING, 1))

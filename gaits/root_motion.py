@@ -68,7 +68,8 @@ def course(table: GaitTable, state: State, orders: Orders, params: Array, settin
     distance = np.where(goal == 0, coasting + way * np.maximum(pace - brake * slow, 0) ** 2 / (2 * brake), np.inf)
 
     tightest = np.minimum(
-        table.turn_rate, footing * table.grip * (1 - VAULTING_GRIP * params[:, GaitParams.VAULTS]) / (pace + 1e-9)
+        np.sqrt(footing) * table.turn_rate,
+        footing * table.grip * (1 - VAULTING_GRIP * params[:, GaitParams.VAULTS]) / (pace + 1e-9),
     )
     limit = tightest * (gait != STAND) * np.where(setting_off, FIRST_TURN, 1)
     turn = np.where(orders.steer == 0, orders.heading - state.heading, np.copysign(np.inf, orders.steer))
