@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from strolling import sink, slide
 
@@ -53,3 +54,25 @@ def test_the_manual_s_table_walks(tmp_path):
     assert gaits.stride(puppet, 3.5).gait == "amble"
     pose = gaits.walk(puppet, 3.5, 1.5, 240).poses
     assert max(slide(pose), sink(pose)) < 0.001
+
+
+def test_keys_from_before_free_paths_still_rule_over_a_shipped_table(tmp_path):
+    """`launch` and `land` replace an inherited `travel`, and a joint's own `stance` its inherited `give`."""
+    keys = "launch = 0.5\nland = 0.5\nclear = 0.2\nflex.fetlock.stance = [-10, -10]"
+    puppet = animal(tmp_path, f'based_on = "horse"\n[gait.walk.legs.fore]\n{keys}')
+    stride = gaits.stride(puppet, 1.4)
+    sample = stride.at(np.arange(200) / 200 * stride.seconds)
+    toe, down = sample.pose.position("left_fore_toe"), sample.contacts[:, 1]
+    assert np.diff(toe[:, 2]).max() * 200 * (1 - stride.duty) / stride.length == pytest.approx(2, rel=0.1)
+    assert toe[:, 1].max() == pytest.approx(0.2, abs=0.03)
+    assert sample.pose.angle("left_fore_fetlock")[down] == pytest.approx(-10, abs=0.5)
+
+
+def test_travel_and_clear_give_a_foot_any_path(tmp_path):
+    keys = "travel = [0.3, 0.6, 2.5]\nclear = [0.3, 0.15, 0.3]"
+    stride = gaits.stride(animal(tmp_path, f'based_on = "horse"\n[gait.walk.legs.hind]\n{keys}'), 1.4)
+    toe = stride.at((stride.duty + (1 - stride.duty) * np.arange(5) / 4) * stride.seconds).pose.position(
+        "left_hind_toe"
+    )
+    assert toe[1:4, 1] == pytest.approx([0.3, 0.15, 0.3], abs=0.04)
+    assert toe[2, 2] - toe[0, 2] < 0.3 * stride.length
