@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gaits import STEP
+from gaits.terrain import Ground
 from gambol.model.body_plan import bearing, chest
 from gambol.model.tone import USUAL, toned
 from puppets import Pose, Puppet
@@ -28,8 +29,8 @@ TONING = 0.3  # seconds from limp to braced
 
 
 class Muscles:
-    def __init__(self, puppet: Puppet) -> None:
-        self.puppet = puppet
+    def __init__(self, puppet: Puppet, ground: Ground) -> None:
+        self.puppet, self.ground = puppet, ground
         self.size = max(puppet.hip_height, 0.01) / 0.92
         self.beat = math.sqrt(self.size)
         self.asked = self.tone = toned(puppet, USUAL)

@@ -83,7 +83,7 @@ class Actor:
         self.guest: Actor | None = None  # who it stands still for, to climb on or off
         self.detour: float | None = None  # its speed on the way to a mount
 
-        self.muscles = Muscles(role.puppet)
+        self.muscles = Muscles(role.puppet, ground)
         self.fall: Fall | None = None  # while it is falling
 
     @property

@@ -67,7 +67,8 @@ def advance(actor: Actor, actors: Collection[Actor]) -> None:
 def step(actors: Collection[Actor]) -> None:
     """Work out the coming step for all that physics moves, the heaviest first."""
     for actor in sorted(actors, key=lambda each: each.mount is not None):
-        actor.muscles.step(actor.now, None if is_down(actor) else actor.animation, actor.walking)
+        is_low = is_down(actor) or (actor.act is not None and actor.act.name == "rising")
+        actor.muscles.step(actor.now, None if is_low else actor.animation, actor.walking)
     for actor in sorted((each for each in actors if each.fall), key=lambda each: -each.puppet.mass):
         fall, act = actor.fall, actor.act
         assert fall is not None and act is not None
