@@ -42,7 +42,7 @@ def make(path: Path, frames: int) -> None:
 
 
 def with_gambol(path: Path) -> np.ndarray:
-    return read(path).world()[0]
+    return read(path).poses().positions
 
 
 def with_pybvh(path: Path) -> np.ndarray:

@@ -12,11 +12,13 @@ from numpy.typing import ArrayLike
 from puppets import checks
 from puppets.blend import blend
 from puppets.errors import GambolError
+from puppets.filters import velocities
 from puppets.pose import Pose, join, moved
 from puppets.rotations import Array, Y, about, apply
 from puppets.skeleton import Puppet
 
 TOUCHING = 0.002  # metres above the ground, below which a heel or toe counts as down
+SPEED_BLUR = 0.25  # seconds
 
 
 class Motion(Protocol):
@@ -49,6 +51,11 @@ class Clip(Sequence[Pose]):
     def seconds(self) -> float:
         return len(self) / self.fps
 
+    @property
+    def speeds(self) -> Array:
+        """(frame,) the root's speed over the ground in m/s, with the surge of each step smoothed away."""
+        return np.linalg.norm(velocities(self.poses.root, self.fps, SPEED_BLUR)[:, ::2], axis=1)
+
     def __len__(self) -> int:
         return len(self.poses.root)
 
@@ -66,7 +73,7 @@ class Clip(Sequence[Pose]):
         return Clip(picked, self.fps, before, course, down)
 
     def at(self, time: ArrayLike) -> Pose:
-        """The pose `time` seconds in, or one for each of many times. It is blended between frames, and stops at the ends."""
+        """The pose `time` seconds in, or one for each of many times. It blends frames, and stops at the ends."""
         frames = np.clip(checks.numbers(time, "time", "in seconds") * self.fps, 0, len(self) - 1)
         before = np.floor(frames + 1e-6).astype(int)
         after = np.minimum(before + 1, len(self) - 1)

@@ -98,7 +98,7 @@ def roll(feet: Soles, pitch: Array, airborne: Array) -> tuple[Array, Array]:
 
 
 def heel_rise(feet: Soles, shortfall: Array, pitch: Array) -> Array:
-    """Radians to add to a foot's `pitch` to make up `shortfall` metres of reach. A steep foot has little more to give."""
+    """Radians to add to a foot's `pitch` to make up `shortfall` metres of reach. A steep foot gains little."""
     room = TIPTOE * (1 - 0.8 * smoothstep(pitch / 1.5))
     return room * np.tanh(shortfall / feet.lever / room)
 
@@ -109,19 +109,26 @@ def hip_drop(to_hip: Array, length: Array) -> Array:
     return to_hip[..., 1] - np.sqrt(np.maximum(length**2 - level, 0.2 * length**2))
 
 
+def bend_legs(local: Array, pose: Pose, spans: Array, feet: Array) -> None:
+    """Write into `local` the legs of `pose`, bent to reach.
+
+    `spans` (..., leg, 3) run from each leg's top joint to its ankle, and `feet` are the feet's rotations, in the world.
+    """
+    legs = leg_ik.rig(pose.puppet)
+    frame, parent = (pose.rotations[..., joints, :, :] for joints in (legs.tops, pose.puppet.parents[legs.tops]))
+    top, turns = leg_ik.solve(leg_ik.shape_in(pose), apply(inverse(frame), spans), frame=frame)
+    leg_ik.bend(local, legs, parent, top, turns, feet)
+
+
 def plant(pose: Pose, like: Pose, numbers: Sequence[int], weight: ArrayLike = 1.0) -> Pose:
-    """Bend the legs with these `numbers` so that their feet stand as in `like`; `weight`, or one a leg, eases that in."""
+    """Bend the legs with these `numbers` so that their feet stand as in `like`; `weight` eases each leg in."""
     if not len(numbers):
         return pose
     puppet = pose.puppet
     parts = leg_ik.rig(puppet)
-    frame = pose.rotations[..., parts.tops, :, :]
-    foot_world = like.positions[..., parts.feet, :] - pose.positions[..., parts.tops, :]
-    foot_world = foot_world / pose.size[..., None, None]
-    top, turns = leg_ik.solve(leg_ik.shape_in(pose), apply(inverse(frame), foot_world), frame=frame)
+    spans = like.positions[..., parts.feet, :] - pose.positions[..., parts.tops, :]
     solved = pose.local.copy()
-    parent = pose.rotations[..., puppet.parents[parts.tops], :, :]
-    leg_ik.bend(solved, parts, parent, top, turns, like.rotations[..., parts.feet, :, :])
+    bend_legs(solved, pose, spans / pose.size[..., None, None], like.rotations[..., parts.feet, :, :])
 
     local = pose.local.copy()
     weights = np.broadcast_to(weight, (*local.shape[:-3], len(numbers)))

@@ -57,15 +57,16 @@ def limited(puppet: Puppet, angles: Array) -> Array:
     return np.minimum(np.maximum(angles, puppet.limits[..., 0]), puppet.limits[..., 1])
 
 
-def joint_angles(pose: Pose) -> Array:
+def joint_angles(pose: Pose, within: float = 1.0) -> Array:
     """`pose.angles`, but of the two triples that give each rotation, the one nearer to the joint's limits.
 
-    They differ where a side bend passes a quarter turn, as in an arm raised sideways over the head.
+    They differ where a side bend passes a quarter turn, as in an arm raised sideways over the head. The
+    second triple is taken only if it is `within` so many degrees of the limits.
     """
     first = pose.angles
     second = (first * [1, 1, -1] + 360) % 360 - 180
     outside = [np.abs(angles - limited(pose.puppet, angles)).sum(-1, keepdims=True) for angles in (first, second)]
-    return np.where(outside[1] < np.minimum(outside[0], 1), second, first)
+    return np.where(outside[1] < np.minimum(outside[0], within), second, first)
 
 
 def named_angles(puppet: Puppet, angles: dict[str, float | tuple[float, float, float]]) -> Array:

@@ -1,7 +1,7 @@
 """Rotations as 3×3 matrices that act on columns. Angles are radians; any leading axes broadcast.
 
-A herd has its actors on the first axis of each array. numpy is quick only over long runs of numbers, so for `FEW` actors
-or more these functions keep that axis innermost in memory (Fortran's order). For fewer, the number of calls counts.
+A herd has its actors on the first axis of each array. numpy is quick only over long runs of numbers, so from `FEW`
+actors these functions keep that axis innermost in memory (Fortran's order). For fewer, they make the fewest calls.
 """
 
 from __future__ import annotations
@@ -38,18 +38,26 @@ def inverse(rotation: Array) -> Array:
     return rotation.swapaxes(-1, -2)
 
 
-def from_xyz(angles: Array) -> Array:
-    """Rx · Ry · Rz from angles (..., 3)."""
-    return about(X, angles[..., 0]) @ about(Y, angles[..., 1]) @ about(Z, angles[..., 2])
+def from_euler(angles: Array, order: str = "XYZ") -> Array:
+    """Rotations from Euler angles (..., 3). An `order` such as "YZX" means Ry · Rz · Rx."""
+    a, b, c = map("XYZ".index, order)
+    return about(a, angles[..., 0]) @ about(b, angles[..., 1]) @ about(c, angles[..., 2])
 
 
-def to_xyz(rotation: Array) -> Array:
-    """The inverse of `from_xyz`, with the middle angle within a quarter turn."""
-    y = np.arctan2(rotation[..., 0, 2], np.hypot(rotation[..., 0, 0], rotation[..., 0, 1]))
-    z = np.arctan2(-rotation[..., 0, 1], rotation[..., 0, 0])
-    # X from what the other two leave, so that the three agree even at gimbal lock.
-    rest = rotation @ about(Z, -z)
-    return np.stack([np.arctan2(rest[..., 2, 1], rest[..., 1, 1]), y, z], axis=-1)
+def to_euler(rotation: Array, order: str = "XYZ") -> Array:
+    """The inverse of `from_euler`, with the middle angle within a quarter turn."""
+    a, b, c = map("XYZ".index, order)
+    sign = handedness(order)
+    middle = np.arctan2(sign * rotation[..., a, c], np.hypot(rotation[..., a, a], rotation[..., a, b]))
+    last = np.arctan2(-sign * rotation[..., a, b], rotation[..., a, a])
+    # The first angle comes from what the other two leave, so that the three agree even at gimbal lock.
+    rest = rotation @ about(c, -last)
+    return np.stack([np.arctan2(sign * rest[..., c, b], rest[..., b, b]), middle, last], axis=-1)
+
+
+def handedness(order: str) -> int:
+    """+1 if the axes follow one another as X, Y and Z do, and −1 if they run the other way."""
+    return 1 if order in "XYZXY" else -1
 
 
 def cross_matrix(vectors: Array) -> Array:

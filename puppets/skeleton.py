@@ -172,10 +172,27 @@ class Puppet:
 
     def below(self, top: int) -> list[int]:
         """The joint numbered `top` and all that it carries."""
-        found = [top]
+        found = {top}
         for number in range(top + 1, len(self.joints)):
-            found += [number] * (self.joints[number].parent in found)
-        return found
+            if self.joints[number].parent in found:
+                found.add(number)
+        return sorted(found)
+
+    def line_to(self, joint: int) -> list[int]:
+        """The joints from the root down to `joint`."""
+        line = [joint]
+        while self.joints[line[-1]].parent >= 0:
+            line.append(self.joints[line[-1]].parent)
+        return line[::-1]
+
+    def between(self, upper: int, lower: int) -> list[int]:
+        """The joints after `upper` on the way down to `lower`; none if it is not on the way."""
+        line = self.line_to(lower)
+        return line[line.index(upper) + 1 :] if upper in line else []
+
+    def fork(self, one: int, other: int) -> int:
+        """The last joint that two joints both hang from."""
+        return max(set(self.line_to(one)) & set(self.line_to(other)))
 
     def sides(self, name: str) -> list[int]:
         """The joints that `name` means: itself, or both of a pair that is named without its side."""
@@ -188,9 +205,9 @@ class Puppet:
     def rotations_from(self, angles: Array) -> Array:
         """Local rotations (..., joint, 3, 3) from flexion, twist and side bend (..., joint, 3) in degrees."""
         bases, hand = self.bases
-        return bases @ rotations.from_xyz(np.radians(angles[..., [0, 2, 1]]) * hand) @ rotations.inverse(bases)
+        return bases @ rotations.from_euler(np.radians(angles[..., [0, 2, 1]]) * hand) @ rotations.inverse(bases)
 
     def angles_from(self, local: Array) -> Array:
         """The inverse of `rotations_from`."""
         bases, hand = self.bases
-        return np.degrees(rotations.to_xyz(rotations.inverse(bases) @ local @ bases) * hand)[..., [0, 2, 1]]
+        return np.degrees(rotations.to_euler(rotations.inverse(bases) @ local @ bases) * hand)[..., [0, 2, 1]]

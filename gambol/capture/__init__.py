@@ -24,4 +24,4 @@ def load_clip(
     """
     from gambol.capture.opening import Capture, Hints  # every show imports this package, and few need the rest
 
-    return Capture(path, on, Hints(units, up, map)).motion().clip
+    return Capture(path, on, Hints(units, up, map)).motion()

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gambol.rigs.figure import Body
-from gambol.rigs.vectors import FORWARD, velocities
+from gambol.rigs.figure import Rig
 from puppets import Pose
+from puppets.filters import velocities
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY, Leg
 from puppets.stretches import stretches
+from puppets.vectors import FORWARD
 
 # Lengths are in hip heights, and times in √(hip height / g), which is 0.3 s for a person.
 SLOW = 0.12  # a planted foot's speed, at most, and more as the body goes faster
@@ -29,7 +30,7 @@ class Footing:
     belt: Array  # (3,) m/s: how the floor moves under a figure that walks on the spot
 
 
-def footing(body: Body, poses: Pose, fps: float) -> Footing:
+def footing(body: Rig, poses: Pose, fps: float) -> Footing:
     legs, size = body.puppet.legs, body.leg_length
     if not legs:
         lowest = 0.0 if body.own else float(np.percentile(poses.positions[..., 1].min(axis=1), 5)) - 0.03 * size
@@ -53,7 +54,7 @@ def footing(body: Body, poses: Pose, fps: float) -> Footing:
     return Footing(0.0 if body.own else floor, contacts, belt)
 
 
-def _sole(body: Body, leg: Leg, poses: Pose) -> Array:
+def _sole(body: Rig, leg: Leg, poses: Pose) -> Array:
     """(frame, point, 3): under the heel, the ball and the toe."""
     places, ankle = body.puppet.places, leg.chain[-1]
     points = [(joint, -places[joint] * [0, 1, 0]) for joint in (leg.toe, leg.ball, leg.heel) if joint is not None]

@@ -8,27 +8,29 @@ hips come down. Last, the legs are bent to reach.
 from __future__ import annotations
 
 import numpy as np
-from scipy.linalg import solveh_banded
-from scipy.ndimage import maximum_filter1d
 
-from gambol.formats import euler
-from gambol.rigs.vectors import UP, smoothed
 from puppets import Pose
 from puppets.easing import smoothstep, soft_excess
+from puppets.euler_track import EulerTrack
+from puppets.filters import smoothed, stiff_curve
+from puppets.foot_lock import bend_legs, hip_drop
 from puppets.ik import leg as leg_ik
-from puppets.rotations import Array, X, about, apply, from_vector, inverse, to_vector
+from puppets.rotations import Array, X, about, apply, from_euler, from_vector, inverse, to_vector
 from puppets.skeleton import GRAVITY, Leg, Puppet
 from puppets.stretches import stretches
+from puppets.vectors import UP
 
 ORDER = "YZX"  # heading, roll, and pitch with the heel up
 FLAT, TILTED = 2.0, 12.0  # degrees of pitch that count as none, and that are kept whole
 SPIN = 35.0  # degrees that a flat foot may seem to turn; more is a true spin, on the toes
 TOES = 45.0  # degrees that the toes bend before they roll
-TIPTOE = 20.0
-BEND_KEPT = 0.3, 0.65  # by any leg, and by a standing one
+TIPTOE = 20.0  # degrees that a heel may rise for want of reach
+BEND_KEPT = 0.3, 0.65  # the share of its captured bend that any knee keeps, and a standing one
 # Lengths are in hip heights, and times in √(hip height / g).
-FADE = 0.25
-CLEARANCE = 0.012
+FADE = 0.25  # the time in which a stance's correction dies away in the swing
+DROP_BLUR = 0.15  # the time over which the hips' drop is smoothed
+CLEARANCE = 0.012  # the least height of a swinging foot
+FIRM = 1e7  # the weight that holds a correction as it is during a stance
 
 
 def pinned(poses: Pose, contacts: Array, fps: float) -> Pose:
@@ -37,8 +39,7 @@ def pinned(poses: Pose, contacts: Array, fps: float) -> Pose:
     if not puppet.legs:
         return poses
     rig, tick = leg_ik.rig(puppet), np.sqrt(puppet.hip_height / GRAVITY) * fps
-    hinges = poses.local[:, rig.hinges]
-    shape = leg_ik.shape(rig, np.arctan2(hinges[..., 2, 1], hinges[..., 1, 1]) * rig.signs)
+    shape = leg_ik.shape_in(poses)
     # A knee that snaps straight draws the eye, so each keeps a share of the bend that it was captured with.
     opening = smoothed(shape.opening, 0.15 * tick)
     longest, easy = (shape.length(np.maximum(share * opening, shape.least + leg_ik.SOFT)) for share in BEND_KEPT)
@@ -53,13 +54,11 @@ def pinned(poses: Pose, contacts: Array, fps: float) -> Pose:
         if leg.ball is not None:
             local[:, leg.ball] = about(X, bend)
 
-    drop = _drop(hips - places, easy, contacts, tick)
+    drop = _over((np.maximum(hip_drop(hips - places, easy), 0) * contacts).max(axis=1), DROP_BLUR * tick)
     spans = places - hips + np.outer(drop, UP)[:, None]
     lengths = np.linalg.norm(spans, axis=-1)
     spans *= (1 - soft_excess(lengths - longest, longest - easy) / np.maximum(lengths, 1e-9))[..., None]
-    frames = poses.rotations[:, rig.tops]
-    aim, flexion = leg_ik.solve(shape, apply(inverse(frames), spans))
-    leg_ik.bend(local, rig, poses.rotations[:, puppet.parents[rig.tops]], frames @ aim, flexion, turns)
+    bend_legs(local, poses, spans, turns)
     return Pose(puppet, local, poses.root + np.outer(rise - drop, UP))
 
 
@@ -70,14 +69,14 @@ def _foot(poses: Pose, leg: Leg, down: Array, tick: float, tiptoe: Array) -> tup
     if leg.ball is not None:  # toes are the noisiest part of any capture
         bend = smoothed(np.arctan2(poses.local[:, leg.ball, 2, 1], poses.local[:, leg.ball, 1, 1]), 0.12 * tick)
     change = np.zeros((len(place), 7))
-    angles = smoothed(euler.Track(ORDER).follow(turn), 0.04 * tick)
+    angles = smoothed(EulerTrack(ORDER).follow(turn), 0.04 * tick)
     for stance in stretches(down):
         level, toes = _levelled(leg, angles[stance], tiptoe[stance])
         rolled = _rolled(_sole(puppet, leg, level, toes))
         rolled[:, ::2] += (place[stance] - rolled)[:, ::2].mean(axis=0)
         turned = to_vector(level @ inverse(turn[stance]))
         change[stance] = np.column_stack([rolled - place[stance], turned, toes - bend[stance]])
-    change = _faded(change, down, FADE * tick)
+    change = np.where(down[:, None], change, stiff_curve(change, np.where(down, FIRM, 4 / (FADE * tick) ** 4)))
     place, turn, bend = place + change[:, :3], from_vector(change[:, 3:6]) @ turn, bend + change[:, 6]
     if leg.ball is not None:
         ball = puppet.joints[leg.ball]
@@ -108,7 +107,7 @@ def _levelled(leg: Leg, angles: Array, tiptoe: Array) -> tuple[Array, Array]:
     else:
         heading = usual + (heading - usual) * free
     toes = (np.maximum(pitch, 0) - soft_excess(pitch - TOES, 15.0)) * smoothstep((150 - pitch) / 50)
-    return euler.to_rotations(np.column_stack([heading, roll, pitch]), ORDER), -np.radians(toes) * (
+    return from_euler(np.radians(np.column_stack([heading, roll, pitch])), ORDER), -np.radians(toes) * (
         leg.ball is not None
     )
 
@@ -131,18 +130,6 @@ def _rolled(sole: Array) -> Array:
     return path
 
 
-def _faded(values: Array, known: Array, frames: float) -> Array:
-    """Carry `values` (frame, n) on from where they are `known`, as a stiff rod on soft springs would bend."""
-    if len(values) < 3 or known.all():
-        return values
-    hold = np.where(known, 1e7, 4 / frames**4)
-    bends = np.ones(len(values) - 2)
-    bands = np.zeros((3, len(values)))
-    bands[0] = np.convolve(bends, [1, 4, 1]) + hold
-    bands[1, :-1], bands[2, :-2] = np.convolve(bends, [-2, -2]), bends
-    return np.where(known[:, None], values, solveh_banded(bands, hold[:, None] * values, lower=True))
-
-
 def _lift(sole: Array, down: Array, clearance: float, tick: float) -> Array:
     """How far to raise a swinging foot, so that it is no nearer the ground than it has travelled from its prints."""
     lift = np.zeros(len(sole))
@@ -162,6 +149,8 @@ def _lift(sole: Array, down: Array, clearance: float, tick: float) -> Array:
 
 def _over(values: Array, frames: float) -> Array:
     """A smooth curve that is nowhere under `values`."""
+    from scipy.ndimage import maximum_filter1d
+
     widened = maximum_filter1d(values, 2 * round(2 * frames) + 1, mode="nearest")
     return np.maximum(smoothed(widened, frames), values)
 
@@ -176,9 +165,3 @@ def _rise(poses: Pose, contacts: Array, tick: float) -> Array:
     mean = (heights * contacts).sum(axis=1)[standing] / contacts.sum(axis=1)[standing]
     reach = int(3 * tick) + 1
     return -smoothed(np.interp(np.arange(-reach, len(contacts) + reach), standing, mean), tick)[reach:-reach]
-
-
-def _drop(spans: Array, reach: Array, contacts: Array, tick: float) -> Array:
-    """How far the hips must come down for every standing foot to be within `reach`."""
-    tallest = np.sqrt(np.maximum(reach**2 - spans[..., 0] ** 2 - spans[..., 2] ** 2, (reach / 2) ** 2))
-    return _over((np.maximum(spans[..., 1] - tallest, 0) * contacts).max(axis=1), 0.15 * tick)

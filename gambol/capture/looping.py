@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gambol.capture.opening import Motion
-from gambol.rigs.vectors import velocities
 from puppets import Clip, Pose
+from puppets.blend import additive, offset
 from puppets.easing import smoothstep
-from puppets.rotations import Array, from_vector, inverse, to_vector
+from puppets.filters import velocities
+from puppets.posing import shifted
+from puppets.rotations import Array
 
 ALIKE = 0.07  # hip heights, as a root mean square over the joints
 SHORTEST = 0.3  # seconds
@@ -27,9 +28,9 @@ class Loop:
     seconds: float
 
 
-def looped(motion: Motion, size: float) -> tuple[Motion, Loop] | None:
-    """The motion run on past its seam, if two moments are alike. `size` is the figure's hip height."""
-    poses, fps = motion.clip.poses, motion.clip.fps
+def looped(clip: Clip, size: float) -> tuple[Clip, Loop] | None:
+    """The clip run on past its seam, if two moments are alike. `size` is the figure's hip height."""
+    poses, fps = clip.poses, clip.fps
     if (seam := _seam(poses, fps, size)) is None:
         return None
     first, last = seam
@@ -38,13 +39,10 @@ def looped(motion: Motion, size: float) -> tuple[Motion, Loop] | None:
     frames = np.where(rounds < 0, np.arange(len(into)), first + into)
     blend = min(BLEND * fps, period)
     shares = smoothstep((frames - last) / blend + 1)
-    gap = poses.root[first] - poses.root[last]
-    picked = poses.pick(frames)
-    turn = to_vector(inverse(poses.local[last]) @ poses.local[first])
-    picked.local[shares > 0] @= from_vector(shares[shares > 0, None, None] * turn)
-    root = picked.root + np.outer(shares, gap * [0, 1, 0]) - np.outer(np.maximum(rounds, 0), gap * [1, 0, 1])
-    clip = Clip(replace(picked, root=root), fps)
-    return Motion(clip, motion.contacts[frames]), Loop((first + margin) / fps, period / fps)
+    gap = offset(clip[last], clip[first])
+    closed = additive(poses.pick(frames), replace(gap, root=gap.root * [0, 1, 0]), shares)
+    onward = shifted(closed, np.outer(np.maximum(rounds, 0), gap.root * [-1, 0, -1]))
+    return Clip(onward, fps, down=np.asarray(clip.down)[frames]), Loop((first + margin) / fps, period / fps)
 
 
 def _seam(poses: Pose, fps: float, size: float) -> tuple[int, int] | None:

@@ -10,17 +10,18 @@ import numpy as np
 
 from gambol.capture import retargeting
 from gambol.capture.contacts import Footing, footing
+from gambol.capture.foot_lock import pinned
 from gambol.formats.bvh_file import Recording
-from gambol.formats.bvh_hierarchy import distinct
 from gambol.formats.bvh_reading import MAX_JOINT_FRAMES, read
+from gambol.formats.names import distinct
 from gambol.rigs import joint_map
 from gambol.rigs.figure import grow, poses_of
 from gambol.rigs.measures import measure
 from gambol.rigs.standing import opens_with_a_pose
-from gambol.rigs.vectors import at_frames
 from puppets import Clip, GambolError, Pose, Puppet
+from puppets.blend import blend
+from puppets.pose import join
 from puppets.posing import shifted
-from puppets.rotations import Array, slerp
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,6 @@ class Hints:
     units: str | float | None = None  # a name, or metres to the unit
     up: str | None = None
     map: str | Path | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Motion:
-    """In metres with Y up, on a floor at y = 0."""
-
-    clip: Clip
-    contacts: Array  # (frame, leg) bool
 
 
 class Capture:
@@ -71,43 +64,41 @@ class Capture:
     def _found(self) -> tuple[Pose, Footing]:
         poses = poses_of(self._jointed, self.body, self.measures)
         if self.posed_first:
-            poses.local[0] = slerp(poses.local[1], poses.local[2], -1.0)
-            poses.root[0] = 2 * poses.root[1] - poses.root[2]
+            first = blend(poses.pick(1), poses.pick(2), -1.0)
+            poses.local[0], poses.root[0] = first.local, first.root
             if poses.shifts is not None:
                 poses.shifts[0] = poses.shifts[1]
         found = footing(self.body, poses, self.file.fps)
         return shifted(poses, [0, -found.floor, 0]), found
 
     @property
-    def as_captured(self) -> Motion:
-        """On the figure grown from its own skeleton, at the file's rate."""
-        return Motion(Clip(self._found[0], self.file.fps), self._found[1].contacts)
+    def as_captured(self) -> Clip:
+        """On the figure grown from its own skeleton, at the file's rate. The floor is at y = 0."""
+        return Clip(self._found[0], self.file.fps, down=self._found[1].contacts)
 
-    def motion(self, fps: float | None = None, of: Motion | None = None) -> Motion:
+    def motion(self, fps: float | None = None, of: Clip | None = None) -> Clip:
         """On `puppet`, at `fps` or the file's rate. `of` is an edit of `as_captured`, to use in its place."""
-        source = of or self.as_captured
-        poses, contacts = source.clip.poses, source.contacts
+        clip = of or self.as_captured
         pins = self.on is not None and not retargeting.is_the_same(self.body, self.on)
-        if fps is None or fps == source.clip.fps:
-            fps = source.clip.fps
-        else:
-            count = max(round(source.clip.seconds * fps), 1)
+        poses, down, fps = clip.poses, np.asarray(clip.down), fps or clip.fps
+        if fps != clip.fps:
+            count = max(round(clip.seconds * fps), 1)
             self.afford(count, len(self.body.puppet.joints))
-            frames = np.arange(count) * source.clip.fps / fps
-            poses, contacts = at_frames(poses, frames, pins), contacts.take(frames.round().astype(int), 0, mode="clip")
+            times = np.arange(count) / fps
+            if pins and len(clip) > 1:  # a sudden stop at the last frame would jolt the pinned feet
+                poses = join([poses, blend(clip[-2], clip[-1], 2.0).pick(None)])
+            poses = Clip(poses, clip.fps).at(times)
+            down = down.take((np.arange(count) * clip.fps / fps).round().astype(int), 0, mode="clip")
         if self.on is None:
-            return Motion(Clip(poses, fps), contacts)
-        self.afford(len(contacts), len(self.on.joints))
+            return Clip(poses, fps, down=down)
+        self.afford(len(down), len(self.on.joints))
         theirs = [leg.name for leg in self.body.puppet.legs]
-        contacts = contacts[:, [theirs.index(leg.name) for leg in self.on.legs]]
+        down = down[:, [theirs.index(leg.name) for leg in self.on.legs]]
         if not pins:
-            return Motion(Clip(retargeting.copied(self.body, poses, self.on), fps), contacts)
-
-        from gambol.capture.foot_lock import pinned  # it brings in SciPy
-
-        belt = np.outer(np.arange(len(contacts)) / fps, self._found[1].belt) * retargeting.ratio(self.body, self.on)
+            return Clip(retargeting.copied(self.body, poses, self.on), fps, down=down)
+        belt = np.outer(np.arange(len(down)) / fps, self._found[1].belt) * retargeting.ratio(self.body, self.on)
         moved = shifted(retargeting.retargeted(self.body, poses, self.on, fps), -belt)
-        return Motion(Clip(shifted(pinned(moved, contacts, fps), belt), fps), contacts)
+        return Clip(shifted(pinned(moved, down, fps), belt), fps, down=down)
 
     def afford(self, frames: int, joints: int) -> None:
         """Refuse to make more than memory is meant to hold. End Sites may have doubled the file's joints."""

@@ -10,17 +10,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from gambol.rigs.figure import Body
+from gambol.rigs.figure import Rig
 from gambol.rigs.joint_map import Roles
-from gambol.rigs.vectors import smoothed, swing, unit
 from puppets import GambolError, Pose, Puppet
+from puppets.filters import smoothed
 from puppets.rotations import Array, apply, from_vector, inverse, slerp
+from puppets.vectors import swing, unit
 
 ALIKE = np.cos(np.radians(20))  # legs whose bones differ by more at rest are of another build, and keep their own
 SURE = 0.25  # the sine of a bend that shows its plane about as well as the limb's twist does
 
 
-def matches(body: Body, puppet: Puppet) -> Roles:
+def matches(body: Rig, puppet: Puppet) -> Roles:
     """The figure's joint for each of the puppet's that has one."""
     found = {name: body.roles[name] for name in puppet.names if name in body.roles}
     theirs = {leg.name: leg for leg in body.puppet.legs}
@@ -33,7 +34,7 @@ def matches(body: Body, puppet: Puppet) -> Roles:
     return {puppet.names[0]: body.roles.get("pelvis", 0)} | found
 
 
-def check(body: Body, puppet: Puppet, file: object) -> None:
+def check(body: Rig, puppet: Puppet, file: object) -> None:
     """Refuse a puppet whose legs the file cannot drive."""
     found, theirs = matches(body, puppet), {leg.name for leg in body.puppet.legs}
     missing = [puppet.names[joint] for leg in puppet.legs for joint in leg.chain if puppet.names[joint] not in found]
@@ -44,7 +45,7 @@ def check(body: Body, puppet: Puppet, file: object) -> None:
         raise GambolError(f"{file}: no joint is known to match the {puppet.name}'s {listed}; name them in a map file")
 
 
-def is_the_same(body: Body, puppet: Puppet) -> bool:
+def is_the_same(body: Rig, puppet: Puppet) -> bool:
     """Whether the figure has this puppet's skeleton, at any size."""
     if not body.own or not body.roles.keys() >= set(puppet.names):
         return False
@@ -52,7 +53,7 @@ def is_the_same(body: Body, puppet: Puppet) -> bool:
     return bool(np.abs((places - places[0]) * ratio(body, puppet) - (puppet.places - puppet.places[0])).max() < 1e-4)
 
 
-def ratio(body: Body, puppet: Puppet) -> float:
+def ratio(body: Rig, puppet: Puppet) -> float:
     """The puppet's size against the figure's: by the hips' height, or without legs by the matched joints' spread."""
     if puppet.legs:
         return puppet.hip_height / body.leg_length
@@ -62,7 +63,7 @@ def ratio(body: Body, puppet: Puppet) -> float:
     return float(np.linalg.norm(ours - ours[0])) / spread if spread else 1.0
 
 
-def copied(body: Body, poses: Pose, puppet: Puppet) -> Pose:
+def copied(body: Rig, poses: Pose, puppet: Puppet) -> Pose:
     """For a puppet that `is_the_same`."""
     joints, scale = [body.roles[name] for name in puppet.names], ratio(body, puppet)
     scale = 1.0 if abs(scale - 1) < 1e-6 else scale
@@ -71,7 +72,7 @@ def copied(body: Body, poses: Pose, puppet: Puppet) -> Pose:
     return Pose(puppet, local, poses.root * scale, None if poses.shifts is None else poses.shifts[:, joints] * scale)
 
 
-def retargeted(body: Body, poses: Pose, puppet: Puppet, fps: float) -> Pose:
+def retargeted(body: Rig, poses: Pose, puppet: Puppet, fps: float) -> Pose:
     found = {puppet.index(name): joint for name, joint in matches(body, puppet).items()}
     rests = _alignments(body, puppet, found)
     world = {
@@ -102,7 +103,7 @@ def retargeted(body: Body, poses: Pose, puppet: Puppet, fps: float) -> Pose:
     return Pose(puppet, local, wanted - Pose(puppet, local, 0 * wanted).positions[:, hips].mean(axis=1))
 
 
-def _alignments(body: Body, puppet: Puppet, found: dict[int, int]) -> dict[int, Array]:
+def _alignments(body: Rig, puppet: Puppet, found: dict[int, int]) -> dict[int, Array]:
     """For limb joints, the turn from the puppet's rest to the figure's."""
     turns = {}
     for chain, least in [(leg.chain, ALIKE) for leg in puppet.legs] + [(arm.chain, -1.0) for arm in puppet.arms]:

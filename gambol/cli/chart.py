@@ -156,7 +156,7 @@ def _of_capture(options: argparse.Namespace) -> tuple[Drawing, str]:
     from gambol.screens.charts import paper, timeline
 
     title = paper.label(file.path.name) + f" on the {paper.label(name)}" * (capture.on is not None)
-    draw = partial(timeline.draw, take=takes.of_motion(name, capture.motion(), frames), title=title, with_momenta=True)
+    draw = partial(timeline.draw, take=takes.of_clip(capture.motion(), frames), title=title, with_momenta=True)
     return draw, f"{name}, over {(frames - 1) / file.fps:.4g} s."
 
 

@@ -14,10 +14,8 @@ from gambol.cli import common
 from gambol.cli.progress import watched
 from gambol.cli.terminal import say
 from gambol.model import takes
-from gambol.rigs.vectors import smoothed
 from puppets.errors import GambolError
-
-PATH_BLUR = 0.5  # seconds; in place, what is slower than this is travel and what is quicker is sway
+from puppets.filters import smoothed
 
 
 def run(options: argparse.Namespace) -> None:
@@ -41,7 +39,7 @@ def _as_it_is(capture: Capture, count: int, fps: float, path: Path, options: arg
     capture.afford(count, len(file.names))
     frames, travel = np.arange(count) * (file.fps / fps), np.zeros((count, 3))
     if options.in_place:
-        hub = smoothed(file.world()[0][:, capture.body.roles.get("pelvis", 0)], PATH_BLUR * file.fps)
+        hub = smoothed(file.poses().positions[:, capture.body.roles.get("pelvis", 0)], takes.PATH_BLUR * file.fps)
         travel = np.column_stack([np.interp(frames, np.arange(len(file)), track) for track in hub.T])
         travel *= measures.turn[1] == 0
     scale = 1.0 if options.units is None else measures.metres * formats.UNITS[options.units]
@@ -49,13 +47,12 @@ def _as_it_is(capture: Capture, count: int, fps: float, path: Path, options: arg
     result = converting.converted(
         file, frames, 1 / options.fps if options.fps else file.frame_time, scale, turn, travel
     )
-    (converting.write_csv if path.suffix.lower() == ".csv" else converting.write_bvh)(result, path)
+    formats.module(path.suffix).write_recording(result, path)
     units = "its own units" if options.units is None else options.units
     return f"It is in {units}, with {'Y up' if options.y_up else 'its own axes'}."
 
 
 def _as_a_puppet(capture: Capture, count: int, fps: float, path: Path, options: argparse.Namespace) -> str:
-    blur = PATH_BLUR if options.in_place else None
-    take = takes.of_motion(capture.puppet.name, capture.motion(fps), count, blur)
+    take = takes.of_clip(capture.motion(fps), count, options.in_place)
     formats.writer(path.suffix)(watched(take), path, formats.UNITS[options.units or "m"])
     return f"It is in {options.units or 'm'}, with Y up."

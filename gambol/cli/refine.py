@@ -102,7 +102,8 @@ def _write(options: argparse.Namespace) -> None:
     """Every file is written, or none."""
     import gaits
     from gambol import atomic
-    from gambol.refine import refining, report, showing
+    from gambol.model import takes
+    from gambol.refine import refining, report
     from puppets.errors import GambolError
 
     sketch = _sketch(options.what, options)
@@ -118,7 +119,7 @@ def _write(options: argparse.Namespace) -> None:
             result = refining.carry_out(plan, progress)
         told = {}
         if "motion" in paths:
-            take = showing.take(result, options.fps)
+            take = takes.of_clip(result.motion.clip(options.fps))
             formats.writer(options.output.suffix)(take, paths["motion"], formats.UNITS[options.units])
             told["motion"] = f"{take.actor}, {take.frames:,} frames at {options.fps:g} a second. {_summary(result)}"
         if "report" in paths:

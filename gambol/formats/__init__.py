@@ -1,6 +1,7 @@
 """Motion files. Each format is a module named after its suffix, with `write(take, path, scale)`.
 
 One that holds bodies also has `write_all(ensemble, path, scale)`, and a `LIMIT` on joints times frames.
+The others have `write_recording(file, path)`, for a BVH file's own skeleton and channels.
 """
 
 from __future__ import annotations

@@ -10,16 +10,18 @@ scratch file, and memory does not grow with their number.
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 
-from gambol.formats import bvh_root_offset, euler
+from gambol.formats import bvh_root_offset
+from gambol.formats.bvh_file import Channel, Recording
 from gambol.formats.rows import rows
 from gambol.model.takes import PIECE, Take
-from puppets.rotations import Array
+from puppets.euler_track import EulerTrack
+from puppets.rotations import Array, from_euler
 from puppets.skeleton import Puppet
 
 # Heading first and flexion last, so that neither can lock. Some readers take the root's order for every
@@ -35,29 +37,86 @@ PLACE_DECIMALS, ANGLE_DECIMALS = 8, 6
 def write(take: Take, path: Path, scale: float = 1.0) -> None:
     """Write `take` to `path`, with `scale` units to the metre."""
     puppet = take.puppet
+    joints = sorted(range(len(puppet.joints)), key=puppet.line_to)  # depth first, as a file lists them
+    names = tuple(puppet.names[joint] for joint in joints)
+    parents = (-1, *map(joints.index, puppet.parents[joints[1:]]))
+    ends = tuple((n, scale * _tip(puppet, joint)) for n, joint in enumerate(joints) if n not in parents)
     # Beside the output, as the system's folder for scratch files may be held in memory.
-    with tempfile.TemporaryFile(dir=path.parent) as scratch, path.open("w", encoding="utf-8", newline="\n") as file:
+    with tempfile.TemporaryFile(dir=path.parent) as scratch:
         placed, near_lock = _spool(take, scratch)
         orders = _best_orders(take, scratch, near_lock)
-        joints = _depth_first(puppet)
-        file.writelines(f"{line}\n" for line in _hierarchy(puppet, joints, placed, orders, scale))
-        file.write(f"MOTION\nFrames: {take.frames}\nFrame Time: {1 / take.fps:.15f}\n")
+        channels, columns = layout(placed[joints].tolist(), [orders.get(joint, ORDER) for joint in joints])
+        tracks = {joint: EulerTrack(order) for joint, order in orders.items()}
 
-        columns = [(joint, n) for joint, _ in joints for n in range(0 if placed[joint] else 3, 6)]
-        decimals = [PLACE_DECIMALS if n < 3 else ANGLE_DECIMALS for _, n in columns]
-        tracks = {joint: euler.Track(order) for joint, order in orders.items()}
-        for places, angles in _unspool(take, scratch):
-            for joint, track in tracks.items():
-                angles[:, joint] = track.follow(euler.to_rotations(angles[:, joint], ORDER))
-            values = np.concatenate([places * scale, angles], axis=-1)
-            file.write(rows(values[:, *np.transpose(columns)], decimals, " ", "\n"))
+        def pieces() -> Iterator[Array]:
+            for places, angles in _unspool(take, scratch):
+                for joint, track in tracks.items():
+                    angles[:, joint] = track.follow(from_euler(np.radians(angles[:, joint]), ORDER))
+                yield np.concatenate([places * scale, angles], axis=-1)[:, joints][:, *columns]
+
+        skeleton = names, parents, scale * puppet.offsets[joints], ends
+        header = Recording(path, *skeleton, channels, np.empty(0), 1 / take.fps, metres=1 / scale)
+        _write(path, header, take.frames, pieces())
+
+
+def write_recording(file: Recording, path: Path) -> None:
+    """Write a file's own skeleton and channels, which should be laid out by `layout`."""
+    _write(path, file, len(file), (file.values[first : first + PIECE] for first in range(0, len(file), PIECE)))
+
+
+def layout(placed: Sequence[bool], orders: Sequence[str]) -> tuple[tuple[Channel, ...], Array]:
+    """Three positions for each joint that is `placed`, and three rotations for all, in their `orders`.
+
+    Returns the channels, and their indices (2, channel) in a frame's table of places and angles (joint, 6).
+    """
+    columns = [(joint, n) for joint, moves in enumerate(placed) for n in range(0 if moves else 3, 6)]
+    channels = (
+        Channel(joint, "position", n) if n < 3 else Channel(joint, "rotation", "XYZ".index(orders[joint][n - 3]))
+        for joint, n in columns
+    )
+    return tuple(channels), np.transpose(columns)
+
+
+def decimals(file: Recording) -> list[int]:
+    return [ANGLE_DECIMALS if channel.kind == "rotation" else PLACE_DECIMALS for channel in file.channels]
+
+
+def _write(path: Path, header: Recording, frames: int, pieces: Iterable[Array]) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as out:
+        out.writelines(f"{line}\n" for line in _hierarchy(header))
+        out.write(f"MOTION\nFrames: {frames}\nFrame Time: {header.frame_time:.15f}\n")
+        out.writelines(rows(values, decimals(header), " ", "\n") for values in pieces)
+
+
+def _hierarchy(file: Recording) -> Iterator[str]:
+    def offset(vector: Array) -> str:
+        return "OFFSET " + rows(vector[None], [PLACE_DECIMALS] * 3, " ", "")
+
+    def indented(*lines: str) -> Iterator[str]:
+        return ("\t" * len(opened) + line for line in lines)
+
+    opened: list[int] = []
+    yield "HIERARCHY"
+    for joint, following in enumerate([*file.parents[1:], -1]):  # the parent of the joint that follows
+        words = [file.channels[column].word for column in file.columns[joint]]
+        place = bvh_root_offset(1 / file.metres) if joint == 0 and file.metres else offset(file.offsets[joint])
+        yield from indented(f"{'JOINT' if joint else 'ROOT'} {file.names[joint]}", "{")
+        opened.append(joint)
+        yield from indented(place, f"CHANNELS {len(words)} {' '.join(words)}")
+        while opened and opened[-1] != following:
+            # Most readers need an End Site on every leaf.
+            ends = [end for owner, end in file.ends if owner == opened[-1]] or [np.zeros(3)] * (opened[-1] == joint)
+            for end in ends:
+                yield from indented("End Site", "{", f"\t{offset(end)}", "}")
+            opened.pop()
+            yield from indented("}")
 
 
 def _spool(take: Take, scratch: IO[bytes]) -> tuple[Array, Array]:
     """Save the frames. Return which joints need position channels, and which come near gimbal lock."""
     placed, near_lock = np.zeros((2, len(take.puppet.joints)), bool)
     placed[0] = True
-    track = euler.Track(ORDER)
+    track = EulerTrack(ORDER)
     for piece in take.pieces():
         angles = track.follow(piece.pose.local)
         shifts = np.zeros_like(angles) if piece.pose.shifts is None else piece.pose.shifts
@@ -83,45 +142,16 @@ def _best_orders(take: Take, scratch: IO[bytes], near_lock: Array) -> dict[int, 
     suspects = np.flatnonzero(near_lock)
     if not len(suspects):
         return {}
-    tracks = [euler.Track(order) for order in (ORDER, *OTHER_ORDERS)]
+    tracks = [EulerTrack(order) for order in (ORDER, *OTHER_ORDERS)]
     worst, last = np.zeros((len(tracks), len(suspects))), None
     for _, angles in _unspool(take, scratch):
-        turns = euler.to_rotations(angles[:, suspects], ORDER)
+        turns = from_euler(np.radians(angles[:, suspects]), ORDER)
         tried = np.stack([track.follow(turns) for track in tracks], axis=1)
         steps = np.diff(tried, axis=0, prepend=tried[:1] if last is None else last)
         worst, last = np.maximum(worst, np.abs(steps).max(axis=(0, 3))), tried[-1:]
     best = worst.round(6).argmin(axis=0)
     gains = worst[0] > 2 * worst.min(axis=0) + 1e-3
     return {int(joint): tracks[n].order for joint, n in zip(suspects[gains], best[gains], strict=True)}
-
-
-def _depth_first(puppet: Puppet) -> list[tuple[int, int]]:
-    """Each joint and its depth, in the order of the file."""
-    joints, waiting = [], [(0, 0)]
-    while waiting:
-        joint, depth = waiting.pop()
-        joints.append((joint, depth))
-        waiting += [(int(child), depth + 1) for child in np.flatnonzero(puppet.parents == joint)[::-1]]
-    return joints
-
-
-def _hierarchy(
-    puppet: Puppet, joints: list[tuple[int, int]], placed: Array, orders: dict[int, str], scale: float
-) -> Iterator[str]:
-    def offset(metres: Array) -> str:
-        return "OFFSET " + rows(metres[None] * scale, [PLACE_DECIMALS] * 3, " ", "")
-
-    yield "HIERARCHY"
-    for (joint, depth), (_, following) in zip(joints, [*joints[1:], (0, 0)], strict=True):
-        channels = [f"{axis}position" for axis in "XYZ" if placed[joint]]
-        channels += [f"{axis}rotation" for axis in orders.get(joint, ORDER)]
-        lines = [f"{'JOINT' if depth else 'ROOT'} {puppet.names[joint]}", "{"]
-        lines += [f"\t{offset(puppet.offsets[joint]) if depth else bvh_root_offset(scale)}"]
-        lines += [f"\tCHANNELS {len(channels)} {' '.join(channels)}"]
-        if following <= depth:
-            lines += ["\tEnd Site", "\t{", f"\t\t{offset(_tip(puppet, joint))}", "\t}"]
-        yield from ("\t" * depth + line for line in lines)
-        yield from ("\t" * closed + "}" for closed in range(depth, following - 1, -1))
 
 
 def _tip(puppet: Puppet, joint: int) -> Array:

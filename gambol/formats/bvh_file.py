@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from puppets.rotations import Array
+from puppets.pose import Pose
+from puppets.rotations import Array, turned
+from puppets.skeleton import Joint, Puppet
 
 EVERY = slice(None)
 
@@ -65,24 +67,11 @@ class Recording:
         stays[0] = False
         return np.where(stays[:, None], usual, self.offsets)
 
-    def line_to(self, joint: int) -> list[int]:
-        """The joints from the root down to `joint`."""
-        line = [joint]
-        while self.parents[line[-1]] >= 0:
-            line.append(self.parents[line[-1]])
-        return line[::-1]
-
-    def fork(self, one: int, other: int) -> int:
-        """The last joint that two joints both hang from."""
-        return max(set(self.line_to(one)) & set(self.line_to(other)))
-
-    def below(self, joint: int) -> list[int]:
-        """`joint` and all that hangs from it."""
-        found = {joint}
-        for number in range(joint + 1, len(self.parents)):
-            if self.parents[number] in found:
-                found.add(number)
-        return sorted(found)
+    @cached_property
+    def skeleton(self) -> Puppet:
+        """The bare tree of its joints. They all rest at the origin, as a pose's shifts hold their whole offsets."""
+        bare = np.zeros(3), np.eye(3), np.zeros((0, 2))
+        return Puppet(self.path.stem, tuple(Joint(*each, *bare) for each in zip(self.names, self.parents, strict=True)))
 
     def sample(self, most: int = 600) -> Array:
         """The numbers of at most `most` frames, spread over the whole."""
@@ -91,7 +80,7 @@ class Recording:
     def places(self, frames: Any = EVERY) -> Array:
         """(frame, joint, 3): where each joint is in its parent's frame."""
         values = self.values[frames]
-        places = np.tile(self.offsets, (len(values), 1, 1))
+        places = np.array(np.broadcast_to(self.offsets, (len(values), *self.offsets.shape)), order="F")
         for column, (joint, kind, axis) in enumerate(self.channels):
             if kind == "position":
                 places[:, joint, axis] = values[:, column]
@@ -99,42 +88,17 @@ class Recording:
 
     def local(self, frames: Any = EVERY) -> Array:
         """(frame, joint, 3, 3): how each joint is turned in its parent's frame."""
-        return self._compose((-1,) * len(self.names), frames)[1]
+        angles = np.radians(self.values[frames], order="F")
+        local = np.empty((len(angles), len(self.names), 3, 3), order="F")
+        for joint, columns in enumerate(self.columns):
+            turn = None
+            for column in columns:
+                if self.channels[column].kind == "rotation":
+                    turn = turned(turn, self.channels[column].axis, angles[:, column])
+            local[:, joint] = np.eye(3) if turn is None else turn
+        return local
 
-    def world(self, frames: Any = EVERY) -> tuple[Array, Array]:
-        """Positions (frame, joint, 3) and rotations (frame, joint, 3, 3) in the world."""
-        return self._compose(self.parents, frames)
-
-    def _compose(self, parents: tuple[int, ...], frames: Any) -> tuple[Array, Array]:
-        """A turn about one axis only mixes the other two, so no matrices are multiplied.
-
-        Frames run along the last axis, where numpy is quickest.
-        """
-        tracks = np.ascontiguousarray(self.values[frames].T)
-        count = tracks.shape[1]
-        positions, axes = np.empty((len(parents), 3, count)), np.empty((len(parents), 3, 3, count))
-        from_a, from_b = np.empty((2, 3, count))
-        for joint, parent in enumerate(parents):
-            own, moved = axes[joint], {}
-            own[:] = above = axes[parent] if parent >= 0 else np.eye(3)[..., None]
-            for column in self.columns[joint]:
-                _, kind, axis = self.channels[column]
-                if kind == "position":
-                    moved[axis] = tracks[column]
-                elif kind == "rotation" and tracks[column].any():
-                    # One tangent costs less than a sine and a cosine.
-                    half = np.tan(tracks[column] * (np.pi / 360))
-                    twice = 2 / (1 + half * half)
-                    cos, sin, a, b = twice - 1, twice * half, own[(axis + 1) % 3], own[(axis + 2) % 3]
-                    np.multiply(a, sin, out=from_a)
-                    np.multiply(b, sin, out=from_b)
-                    a *= cos
-                    a += from_b
-                    b *= cos
-                    b -= from_a
-            positions[joint] = (self.offsets[joint] @ above.reshape(3, -1)).reshape(3, -1)
-            for axis, track in moved.items():
-                positions[joint] += above[axis] * (track - self.offsets[joint, axis])
-            if parent >= 0:
-                positions[joint] += positions[parent]
-        return positions.transpose(2, 0, 1), axes.transpose(3, 0, 2, 1)
+    def poses(self, frames: Any = EVERY) -> Pose:
+        """These frames, on `skeleton`."""
+        places = self.places(frames)
+        return Pose(self.skeleton, self.local(frames), np.zeros((len(places), 3)), places)

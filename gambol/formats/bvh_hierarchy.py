@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from gambol.formats import BVH_ZERO_OFFSETS, UNITS
 from gambol.formats.bvh_file import Channel
 from gambol.formats.bvh_text import Cursor, quoted
+from gambol.formats.names import distinct
 from puppets.errors import GambolError
 
 MAX_JOINTS = 1000
@@ -78,20 +78,6 @@ def read_hierarchy(cursor: Cursor) -> Hierarchy:
         cursor.warn(f"duplicate joint names were numbered: {', '.join(twins[:5])}{', ...' * (len(twins) > 5)}")
         tree.names = distinct(tree.names)
     return tree
-
-
-def distinct(names: Iterable[str]) -> list[str]:
-    """The second `Knee` becomes `Knee_2`, or the next such name that is free."""
-    result = list(names)
-    taken, counts = set(result), Counter[str]()
-    for number, name in enumerate(result):
-        counts[name] += 1
-        if counts[name] > 1:
-            while f"{name}_{counts[name]}" in taken:
-                counts[name] += 1
-            result[number] = f"{name}_{counts[name]}"
-            taken.add(result[number])
-    return result
 
 
 def _stated_unit(root_offset: str) -> float | None:

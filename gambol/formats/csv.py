@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import csv
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from gambol.formats import euler
+from gambol.formats import bvh
+from gambol.formats.bvh_file import Recording
 from gambol.formats.rows import rows
-from gambol.model.takes import Take
+from gambol.model.takes import PIECE, Piece, Take
+from puppets.euler_track import EulerTrack
+from puppets.rotations import Array
 
 AXES = ("flexion", "twist", "side_bend")
-DECIMALS = 6
+DECIMALS, TIME_DECIMALS = 6, 9
 
 
 def write(take: Take, path: Path, scale: float = 1.0) -> None:
@@ -21,17 +25,30 @@ def write(take: Take, path: Path, scale: float = 1.0) -> None:
     angles = [(n, axis) for n, joint in enumerate(puppet.joints) for axis in range(len(joint.limits)) if n]
     names = ["time", *(f"{leg.name}_contact" for leg in puppet.legs), "x", "y", "z", "turn", "tilt", "roll"]
     names += [f"{puppet.names[joint]}_{AXES[axis]}" for joint, axis in angles]
-    decimals = [9, *[0] * len(puppet.legs), *[DECIMALS] * (6 + len(angles))]
+    decimals = [TIME_DECIMALS, *[0] * len(puppet.legs), *[DECIMALS] * (6 + len(angles))]
     joints, axes = np.array(angles, int).reshape(-1, 2).T
-    root = euler.Track("YXZ")
+    root = EulerTrack("YXZ")
+
+    def table(piece: Piece) -> Array:
+        columns = [piece.times, piece.contacts, piece.pose.root * scale, root.follow(piece.pose.local[:, 0])]
+        return np.column_stack([*columns, piece.angles[:, joints, axes]])
+
+    _write(path, names, decimals, map(table, take.pieces()))
+
+
+def write_recording(file: Recording, path: Path) -> None:
+    """The time, and then a column for each of a BVH file's channels."""
+    names = ["time", *(f"{file.names[channel.joint]}_{channel.word}" for channel in file.channels)]
+    spans = np.array_split(np.arange(len(file)), len(file) // PIECE + 1)
+    tables = (np.column_stack([frames * file.frame_time, file.values[frames]]) for frames in spans)
+    _write(path, names, [TIME_DECIMALS, *bvh.decimals(file)], tables)
+
+
+def _write(path: Path, names: list[str], decimals: list[int], tables: Iterable[Array]) -> None:
     # Excel reads UTF-8 only after a byte-order mark, which other programs take for part of the first name.
-    encoding = "utf-8" if "".join(names).isascii() else "utf-8-sig"
-    with path.open("w", encoding=encoding, newline="") as file:
+    with path.open("w", encoding="utf-8" if "".join(names).isascii() else "utf-8-sig", newline="") as file:
         csv.writer(file, lineterminator="\n").writerow(map(as_text, names))
-        for piece in take.pieces():
-            pose = piece.pose
-            columns = [piece.times, piece.contacts, pose.root * scale, root.follow(pose.local[:, 0])]
-            file.write(rows(np.column_stack([*columns, piece.angles[:, joints, axes]]), decimals, ",", "\n"))
+        file.writelines(rows(table, decimals, ",", "\n") for table in tables)
 
 
 def as_text(name: str) -> str:

@@ -9,8 +9,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from gambol.formats.ensemble import Member
+from gambol.formats.names import distinct
 
 
 @dataclass(frozen=True)
@@ -24,17 +26,18 @@ class ActorNames:
 def name_parts(title: str, members: Sequence[Member]) -> tuple[str, list[ActorNames]]:
     """The scene's name and each member's. Joints have their actor's name before theirs, unless it is alone."""
     taken: set[str] = set()
+    claim = partial(distinct, taken=taken, as_read=_in_three_js)
     if len(members) == 1:
-        joints = [_claim(members[0].puppet.names, taken)]
-        nodes = _claim([members[0].name], taken)
+        joints = [claim(members[0].puppet.names)]
+        nodes = claim([members[0].name])
     else:
-        nodes = _claim([member.name for member in members], taken)
+        nodes = claim([member.name for member in members])
         joints = [
-            _claim([f"{node}_{joint}" for joint in member.puppet.names], taken)
+            claim([f"{node}_{joint}" for joint in member.puppet.names])
             for node, member in zip(nodes, members, strict=True)
         ]
-    skins = _claim([f"{node}_skin" for node in nodes], taken)
-    (scene,) = _claim([f"{title}_scene" if _in_three_js(title) in taken else title], taken)
+    skins = claim([f"{node}_skin" for node in nodes])
+    (scene,) = claim([f"{title}_scene" if _in_three_js(title) in taken else title])
     meshes = {name: _mesh_name(name, taken) for name in {member.puppet.name for member in members}}
     return scene, list(map(ActorNames, nodes, joints, skins, [meshes[member.puppet.name] for member in members]))
 
@@ -42,22 +45,6 @@ def name_parts(title: str, members: Sequence[Member]) -> tuple[str, list[ActorNa
 def _in_three_js(name: str) -> str:
     """As its `PropertyBinding.sanitizeNodeName` leaves a name."""
     return re.sub(r"[\[\].:/]", "", re.sub(r"[\s\ufeff]", "_", name))
-
-
-def _claim(wanted: Sequence[str], taken: set[str]) -> list[str]:
-    """Each name if it is free, or else with the first number that makes it so. They are added to `taken`."""
-    names, repeats = list(wanted), []
-    for place, name in enumerate(wanted):
-        if _in_three_js(name) in taken:
-            repeats.append(place)
-        taken.add(_in_three_js(name))
-    for place in repeats:
-        number = 2
-        while _in_three_js(f"{wanted[place]}_{number}") in taken:
-            number += 1
-        names[place] = f"{wanted[place]}_{number}"
-        taken.add(_in_three_js(names[place]))
-    return names
 
 
 def _mesh_name(puppet: str, taken: set[str]) -> str:

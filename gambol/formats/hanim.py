@@ -39,7 +39,7 @@ HIPS = ("sacroiliac", "pelvis")
 
 
 @dataclass(frozen=True)
-class Part:
+class HAnimPart:
     """What one of a puppet's joints becomes."""
 
     name: str
@@ -52,7 +52,7 @@ def is_standard(puppet: Puppet) -> bool:
     return puppet.names[0] == "pelvis" and JOINTS.keys() <= set(puppet.names) and taken.isdisjoint(puppet.names)
 
 
-def parts(puppet: Puppet) -> list[Part]:
+def parts(puppet: Puppet) -> list[HAnimPart]:
     standard = is_standard(puppet)
     busy = {*puppet.parents.tolist(), *(blob.joint for blob in puppet.blobs)}
     found = []
@@ -60,7 +60,9 @@ def parts(puppet: Puppet) -> list[Part]:
         # The schema wants one word, and a BVH file's names may be anything.
         name = re.sub(r"[^\w.-]", "_", unicodedata.normalize("NFC", name))
         if standard and name in SITES and number not in busy:
-            found.append(Part(SITES[name], None))
+            found.append(HAnimPart(SITES[name], None))
         else:
-            found.append(Part(*JOINTS[name]) if standard and name in JOINTS else Part(name, f"{name}_segment"))
+            found.append(
+                HAnimPart(*JOINTS[name]) if standard and name in JOINTS else HAnimPart(name, f"{name}_segment")
+            )
     return found

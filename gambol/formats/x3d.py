@@ -15,9 +15,10 @@ from numpy.typing import ArrayLike
 
 from gambol.formats import bodies, hanim
 from gambol.formats.ensemble import Animation, Ensemble, Keys, Member, of_take
+from gambol.formats.names import distinct
 from gambol.formats.rows import rows
 from gambol.model.takes import Take
-from puppets import GambolError, Puppet
+from puppets import GambolError
 from puppets.rotations import Array
 
 LIMIT = 2_000_000  # keys, which as text take some 40 bytes each
@@ -58,13 +59,7 @@ def _node(parent: Element, tag: str, **fields: str) -> Element:
 
 def _label(name: str, taken: set[str]) -> str:
     """A new DEF like `name`, in the few characters that X3D allows there."""
-    label = stem = re.sub(r"^(?=\d)|\W", "_", name, flags=re.ASCII)
-    count = 1
-    while label in taken:
-        count += 1
-        label = f"{stem}_{count}"
-    taken.add(label)
-    return label
+    return distinct([re.sub(r"^(?=\d)|\W", "_", name, flags=re.ASCII)], taken)[0]
 
 
 def _numbers(values: ArrayLike, decimals: int = 6) -> str:
@@ -88,17 +83,10 @@ def _axis_angles(turns: Array) -> Array:
     return np.column_stack([axes, 2 * np.arctan2(sine, turns[:, 3:])])
 
 
-def _depth(puppet: Puppet) -> int:
-    depths = [0]
-    for parent in puppet.parents[1:]:
-        depths.append(depths[parent] + 1)
-    return max(depths)
-
-
 class _Humanoid:
     def __init__(self, member: Member, taken: set[str], scale: float) -> None:
         self._member, self._puppet, self._taken, self._scale = member, member.puppet, taken, scale
-        if _depth(member.puppet) > DEEPEST:
+        if max(len(member.puppet.between(0, joint)) for joint in range(len(member.puppet.joints))) > DEEPEST:
             raise GambolError(f"{member.name}'s joints are nested deeper than an X3D file's limit of {DEEPEST}")
         self._standard, self._parts = hanim.is_standard(member.puppet), hanim.parts(member.puppet)
         self._patches = bodies.patches(member.puppet, member.saddled)

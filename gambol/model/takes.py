@@ -9,16 +9,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from puppets.checks import choose
+from puppets.clip import Clip
+from puppets.filters import smoothed
 from puppets.pose import Pose, stack
+from puppets.posing import joint_angles, shifted
 from puppets.rotations import Array
 from puppets.skeleton import Puppet
 
 if TYPE_CHECKING:
     from gaits import Stride
-    from gambol.capture.opening import Motion
     from gambol.model.snapshot import Source
 
 PIECE = 256  # frames
+PATH_BLUR = 0.5  # seconds; in place, what is slower than this is travel and what is quicker is sway
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,15 +37,8 @@ class Piece:
 
     @property
     def angles(self) -> Array:
-        """(frame, joint, 3): flexion, twist and side bend in degrees.
-
-        Two triples give any one rotation. This is the one nearer the joint's limits, so that an arm
-        raised sideways past the level reads as that, and not as two half turns.
-        """
-        limits = self.pose.puppet.limits
-        both = np.stack([self.pose.angles, (self.pose.angles * [1, 1, -1]) % 360 - 180])
-        excess = np.abs(both - both.clip(limits[..., 0], limits[..., 1])).sum(axis=-1, keepdims=True)
-        return np.where(excess[1] < excess[0], both[1], both[0])
+        """(frame, joint, 3): flexion, twist and side bend in degrees, as near to the joints' limits as can be."""
+        return joint_angles(self.pose, within=np.inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,21 +74,20 @@ def of_stride(puppet: Puppet, stride: Stride, frames: int, fps: float, in_place:
     return Take(puppet.name, puppet, fps, frames, pieces)
 
 
-def of_motion(actor: str, motion: Motion, frames: int, in_place: float | None = None) -> Take:
-    """The first `frames` of a capture. `in_place` takes away its path, blurred over that many seconds."""
-    from gambol.capture.playing import GAIT, pace_of
-    from gambol.rigs.vectors import smoothed
-
-    poses, fps, speeds = motion.clip.poses, motion.clip.fps, pace_of(motion).speeds
-    if in_place is not None:
-        poses = replace(poses, root=poses.root - smoothed(poses.root, in_place * fps) * [1, 0, 1])
+def of_clip(clip: Clip, frames: int | None = None, in_place: bool = False, gait: str = "captured") -> Take:
+    """A clip that knows which feet are down, or its first `frames`. In place, it loses its travel but still sways."""
+    poses, down, frames = clip.poses, clip.down, frames or len(clip)
+    assert down is not None
+    speeds = clip.speeds
+    if in_place:
+        poses = shifted(poses, smoothed(poses.root, PATH_BLUR * clip.fps) * [-1, 0, -1])
 
     def pieces() -> Iterator[Piece]:
-        for times in _times(frames, fps):
-            span = (times * fps).round().astype(int)
-            yield Piece(times, poses.pick(span), motion.contacts[span], [GAIT] * len(span), speeds[span], 0 * times)
+        for times in _times(frames, clip.fps):
+            span = (times * clip.fps).round().astype(int)
+            yield Piece(times, poses.pick(span), down[span], [gait] * len(span), speeds[span], 0 * times)
 
-    return Take(actor, poses.puppet, fps, frames, pieces)
+    return Take(clip.puppet.name, clip.puppet, clip.fps, frames, pieces)
 
 
 def cast(source: Source) -> list[str]:

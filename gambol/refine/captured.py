@@ -22,11 +22,11 @@ def clip_of(path: Path, on: Puppet | None, hints: Hints | None) -> Clip:
     known = [on] if on else map(puppets.load, species())
     owner = next((each for each in known if set(each.names) == set(file.names)), None)
     if owner is None:
-        return Capture(path, on or puppets.load("human"), hints).motion().clip
+        return Capture(path, on or puppets.load("human"), hints).motion()
     ratio = float(np.linalg.norm(file.offsets[1:], axis=1).sum() / np.linalg.norm(owner.offsets, axis=1).sum())
     order = [file.names.index(name) for name in owner.names]
     if hints is not None or not np.allclose(file.offsets[order[1:]] / ratio, owner.offsets[1:], atol=1e-3):
-        return Capture(path, owner, hints).motion().clip
+        return Capture(path, owner, hints).motion()
     # One of our own exports, in metres or centimetres: its floor and its axes need no guessing.
     size = 1.0 if on else ratio / 100 if ratio > 4.99 else ratio
     return Clip(Pose(_scaled(owner, size), file.local()[:, order], file.places()[:, 0] * size / ratio), file.fps)

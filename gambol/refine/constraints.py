@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gambol.refine.parts import Part
+from gambol.refine.parts import BodyPart
 from puppets.rotations import Array
 from puppets.stretches import stretches
 
@@ -22,7 +22,7 @@ TURNED = 0.3  # the root mean square of radians past which a part is turning
 class Constraint:
     """`part` is held from node `first` to node `last`, both included."""
 
-    part: Part
+    part: BodyPart
     first: int
     last: int
     kind: str = "plane"  # what stays put: "point", "line" or "plane"

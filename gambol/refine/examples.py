@@ -15,7 +15,7 @@ import numpy as np
 import platformdirs
 from pydantic import Field
 
-from gambol.refine.footing import Hold
+from gambol.refine.footing import Anchor
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import MotionStage
 from puppets import files
@@ -118,7 +118,7 @@ def groups(body: Body) -> Array:
 class Stance:
     """The feet at a take-off or a landing: the frame in which the poses on that side of a flight are told."""
 
-    holds: list[Hold]
+    holds: list[Anchor]
     middle: Array  # (3,)
     turn: Array  # (3, 3)
     standing: Array  # (3, 3): the three centres from the same feet in the rest pose
@@ -128,7 +128,7 @@ class Stance:
         return ((centres - self.middle) @ self.turn - self.standing)[:, 1:] / size
 
 
-def stance(sketch: Sketch, holds: list[Hold], node: int) -> Stance | None:
+def stance(sketch: Sketch, holds: list[Anchor], node: int) -> Stance | None:
     """Of the soles that are down at `node`, or a moment before or after it."""
     body, near = sketch.body, sketch.steps(0.25)
     down = [hold for hold in holds if hold.constraint.first - near <= node <= hold.constraint.last + near]
@@ -171,7 +171,7 @@ def lowest(sketch: Sketch, ground: MotionStage, edge: int) -> int:
     return first + int(sketch.rows[first : last + 1, 1].argmin())
 
 
-def found_in(sketch: Sketch, stages: list[MotionStage], holds: list[Hold], name: str) -> list[Example]:
+def found_in(sketch: Sketch, stages: list[MotionStage], holds: list[Anchor], name: str) -> list[Example]:
     """An example for each flight from feet to feet."""
     body, found = sketch.body, []
     centres = groups(body) @ Configuration(body, sketch.rows).places(body.masses)

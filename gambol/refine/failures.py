@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gambol.refine.footing import Hold, Support, support
+from gambol.refine.footing import Anchor, Support, support
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import Impossible, MotionStage, stage_at
 from puppets.dynamics.rows import Rows
@@ -34,7 +34,7 @@ ALLOWED = {
 }
 
 
-def foresee(sketch: Sketch, stages: list[MotionStage], holds: list[Hold], resting: tuple[bool, bool]) -> None:
+def foresee(sketch: Sketch, stages: list[MotionStage], holds: list[Anchor], resting: tuple[bool, bool]) -> None:
     """Refuse at once a flight that no push could give."""
     for stage in stages:
         if stage.kind == "flight":

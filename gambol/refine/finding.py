@@ -10,7 +10,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from gambol.refine.constraints import Constraint, runs, stays_put
-from gambol.refine.parts import Part
+from gambol.refine.parts import BodyPart
 from gambol.refine.sketch import TOLERANCE, Sketch
 from puppets.pose import Pose
 from puppets.rotations import Array
@@ -43,7 +43,7 @@ def find(sketch: Sketch) -> list[Constraint]:
     return sorted(found, key=lambda each: each.first)
 
 
-def _without(constraint: Constraint, part: Part, first: int, last: int, forbidden: bool) -> list[Constraint]:
+def _without(constraint: Constraint, part: BodyPart, first: int, last: int, forbidden: bool) -> list[Constraint]:
     """What is left of it outside these nodes. Beside a stated constraint, a foot needs time to move."""
     gap = 1 if forbidden else 5
     if constraint.part.name != part.name or constraint.last < first - 1 or constraint.first > last + 1:
@@ -63,16 +63,16 @@ class _Finder:
         self.rise = self.pose.root[:, 1] - sketch.body.puppet.rest.root[1]
         self.lowest = np.min([self._low(part) for part in sketch.parts] or [np.zeros(self.count)], axis=0)
 
-    def _low(self, part: Part) -> Array:
+    def _low(self, part: BodyPart) -> Array:
         return part.points.on(self.pose)[..., 1].min(axis=1)
 
-    def _speed(self, part: Part) -> Array:
+    def _speed(self, part: BodyPart) -> Array:
         """Of its stillest point along the ground, in sizes a beat."""
         path = gaussian_filter1d(part.points.on(self.pose)[..., ::2], 0.7, axis=0, mode="nearest")
         speeds = np.linalg.norm(np.gradient(path, self.sketch.step, axis=0), axis=-1).min(axis=1)
         return speeds * self.sketch.body.beat / self.size
 
-    def _reach(self, part: Part, first: int, last: int) -> float:
+    def _reach(self, part: BodyPart, first: int, last: int) -> float:
         """How far its stillest point ranges along the ground."""
         return float(np.linalg.norm(np.ptp(part.points.on(self.pose)[first : last + 1, :, ::2], axis=0), axis=-1).min())
 
@@ -96,7 +96,7 @@ class _Finder:
                     moving.append(Constraint(part, first, last))
         return [self.classified(each) for each in planted + self._steps_or_slides(moving, planted)]
 
-    def _bridged(self, part: Part, down: Array, low: Array) -> Array:
+    def _bridged(self, part: BodyPart, down: Array, low: Array) -> Array:
         """A foot that comes down where it left, while the body has not risen, was never meant to leave."""
         down = down.copy()
         for first, last in runs(~down):
@@ -162,7 +162,7 @@ class _Finder:
                 held.append(self.classified(Constraint(part, first, last, level=level)))
         return held
 
-    def level(self, part: Part, first: int, last: int) -> float | None:
+    def level(self, part: BodyPart, first: int, last: int) -> float | None:
         """What a stated constraint stands on: the ground if that is near, or else a ledge or a grip."""
         height = float(np.median(self._low(part)[first : last + 1]))
         return 0.0 if height < 5 * self.tolerance else height if part.is_sole else None

@@ -5,19 +5,21 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import binary_dilation, gaussian_filter1d
+from scipy.ndimage import binary_dilation
 
 from gambol.refine.constraints import Constraint
 from gambol.refine.sketch import Sketch
 from puppets.dynamics.body import Configuration
 from puppets.dynamics.contact import SupportPolygon, support_polygon
+from puppets.filters import smoothed
 from puppets.rotations import Array, Y, about, apply
 
 ROLL_OFF, ROLL_ON = 0.4, 0.1  # beats before it leaves and after it lands in which a heel may be up
+SLIDE_BLUR = 0.3  # beats over which the path of a sliding part is smoothed
 
 
 @dataclass(frozen=True, eq=False)
-class Hold:
+class Anchor:
     """The arrays have a row for each node of the constraint."""
 
     constraint: Constraint
@@ -38,7 +40,7 @@ class Hold:
         return self.targets[row, self.pinned[row]]
 
 
-def holds(sketch: Sketch, constraints: list[Constraint], path: Array | None = None) -> list[Hold]:
+def holds(sketch: Sketch, constraints: list[Constraint], path: Array | None = None) -> list[Anchor]:
     """A part that slides keeps its place under the centre of mass, if that takes another `path` than the sketch's."""
     shape = Configuration(sketch.body, sketch.rows)
     made = []
@@ -59,19 +61,13 @@ def _steady(sketch: Sketch, constraint: Constraint, values: Array) -> Array:
     return np.median(values, axis=0)
 
 
-def _smooth(sketch: Sketch, values: Array) -> Array:
-    spare = min(4 * sketch.steps(0.3), len(values) - 1)
-    padded = np.pad(values, [(spare, spare)] + [(0, 0)] * (values.ndim - 1), "reflect", reflect_type="odd")
-    return gaussian_filter1d(padded, sketch.steps(0.3), axis=0)[spare : spare + len(values)]
-
-
 def _track(sketch: Sketch, constraint: Constraint, places: Array) -> tuple[Array, Array | None]:
     """(node, 3) where a point of the part is held, and the direction of its line if it slides on one."""
     along = None
     if constraint.slides is None:
         places = np.tile(_steady(sketch, constraint, places), (len(places), 1))
     else:
-        places = _smooth(sketch, places)
+        places = smoothed(places, sketch.steps(SLIDE_BLUR))
     if constraint.slides == "line":
         travel = (places[-1] - places[0]) * [1, 0, 1] + [0, 0, 1e-9]
         along, on = travel / np.linalg.norm(travel), _steady(sketch, constraint, places)
@@ -81,13 +77,13 @@ def _track(sketch: Sketch, constraint: Constraint, places: Array) -> tuple[Array
     return places, along
 
 
-def _sole(sketch: Sketch, constraint: Constraint, points: Array) -> Hold:
+def _sole(sketch: Sketch, constraint: Constraint, points: Array) -> Anchor:
     part, count = constraint.part, len(points)
     toes, along = _track(sketch, constraint, points[:, :2].mean(axis=1))
     across = points[:, 0] - points[:, 1]
     heading = np.unwrap(np.arctan2(-across[:, 2], across[:, 0]))
     if constraint.kind == "point" or constraint.slides == "plane":
-        heading = _smooth(sketch, heading)
+        heading = smoothed(heading, sketch.steps(SLIDE_BLUR))
     else:
         heading = np.full(count, _steady(sketch, constraint, heading))
     targets = toes[:, None] + apply(about(Y, heading)[:, None], part.rest - part.rest[:2].mean(axis=0))
@@ -99,21 +95,21 @@ def _sole(sketch: Sketch, constraint: Constraint, points: Array) -> Hold:
         rolled[count - min(sketch.steps(ROLL_OFF), count // 3) :] = True
     if constraint.first > 1 and len(part.rest) > 4:
         rolled[: min(sketch.steps(ROLL_ON) + 1, count // 4)] = True
-    return Hold(constraint, targets, part.toes | ~rolled[:, None], along)
+    return Anchor(constraint, targets, part.toes | ~rolled[:, None], along)
 
 
-def _point(sketch: Sketch, constraint: Constraint, points: Array) -> Hold:
+def _point(sketch: Sketch, constraint: Constraint, points: Array) -> Anchor:
     places, along = _track(sketch, constraint, points[:, 0])
-    return Hold(constraint, places[:, None], np.ones((len(points), 1), bool), along)
+    return Anchor(constraint, places[:, None], np.ones((len(points), 1), bool), along)
 
 
-def _on_one_bar(hold: Hold, every: list[Hold]) -> Hold:
+def _on_one_bar(hold: Anchor, every: list[Anchor]) -> Anchor:
     """Two grips at once are on a bar, the line between them."""
     own = hold.constraint
     for other in every if own.level is None and not own.slides else ():
         if other is not hold and other.constraint.level is None and other.covers((own.first + own.last) // 2):
             line = other.targets[0, 0] - hold.targets[0, 0] + [1e-9, 0, 0]
-            return Hold(own, hold.targets, hold.pinned, line / np.linalg.norm(line))
+            return Anchor(own, hold.targets, hold.pinned, line / np.linalg.norm(line))
     return hold
 
 
@@ -121,14 +117,14 @@ def _on_one_bar(hold: Hold, every: list[Hold]) -> Hold:
 class Support(SupportPolygon):
     """What bears the body at one node."""
 
-    holds: list[Hold]
+    holds: list[Anchor]
 
     @property
     def grips(self) -> bool:
         return any(hold.constraint.level is None for hold in self.holds)
 
 
-def support(sketch: Sketch, every: list[Hold], node: int) -> Support | None:
+def support(sketch: Sketch, every: list[Anchor], node: int) -> Support | None:
     here = [hold for hold in every if hold.covers(node)]
     if not here:
         return None
@@ -137,7 +133,7 @@ def support(sketch: Sketch, every: list[Hold], node: int) -> Support | None:
     return Support(**vars(support_polygon(points, margin)), holds=here)
 
 
-def at_rest(sketch: Sketch, every: list[Hold]) -> tuple[bool, bool]:
+def at_rest(sketch: Sketch, every: list[Anchor]) -> tuple[bool, bool]:
     """Whether it begins, and whether it ends, standing still."""
 
     def still(node: int, near: int) -> bool:

@@ -8,9 +8,12 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
+from numpy.typing import ArrayLike
+
 from gaits import Stride
+from puppets.clip import Clip
 from puppets.pose import Pose
-from puppets.rotations import Array, slerp
+from puppets.rotations import Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,8 @@ class Solved:
 
 @dataclass(frozen=True, eq=False)
 class Leap(Solved):
+    """The jump as a `Motion`, with the strides that it leaves and joins."""
+
     before: Stride
     after: Stride
 
@@ -35,11 +40,8 @@ class Leap(Solved):
     def seconds(self) -> float:
         return (len(self.root) - 1) * self.step
 
-    def pose(self, time: float) -> Pose:
-        whole, share = divmod(min(max(time, 0), self.seconds - 1e-9) / self.step, 1)
-        pair = slice(int(whole), int(whole) + 2)
-        first, second = self.local[pair]
-        return Pose(self.before.puppet, slerp(first, second, share), [1 - share, share] @ self.root[pair])
+    def at(self, time: ArrayLike) -> Pose:
+        return Clip(Pose(self.before.puppet, self.local, self.root), 1 / self.step).at(time)
 
     def contacts(self, time: float) -> tuple[bool, ...]:
         down = {leg for leg, start, end, _ in self.stances if start <= time <= end}

@@ -16,16 +16,17 @@ import gaits
 from gaits import Stride
 from gambol.refine import footing, stages, terms
 from gambol.refine.constraints import Constraint, runs
-from gambol.refine.footing import Hold
+from gambol.refine.footing import Anchor
 from gambol.refine.leap import Solved
 from gambol.refine.motion import RefinedMotion
 from gambol.refine.parts import soles
 from gambol.refine.path import planned_path
 from gambol.refine.sketch import Sketch, read
+from puppets.blend import blend
 from puppets.dynamics import solver
 from puppets.easing import smoothstep
 from puppets.pose import Pose
-from puppets.rotations import Array, slerp
+from puppets.rotations import Array
 from puppets.skeleton import other_side
 from puppets.sketching import Settings
 
@@ -81,7 +82,7 @@ def build(before: Stride, after: Stride) -> Solved:
     trust = smoothstep(1 + ends / (0.25 * after.seconds))
     sketch = Sketch("the jump", body, seconds / count, rows, trust, (), SETTINGS)
 
-    def held(source: Array, spans: list[tuple[int, float, float]], kind: str) -> list[Hold]:
+    def held(source: Array, spans: list[tuple[int, float, float]], kind: str) -> list[Anchor]:
         nodes = [(leg, int(np.ceil(a / sketch.step - 0.3)) + 1, int(b / sketch.step + 0.3) + 1) for leg, a, b in spans]
         clipped = [
             (leg, max(first, 0), min(last, count + 2)) for leg, first, last in nodes if first <= count + 1 and last > 0
@@ -102,9 +103,9 @@ def build(before: Stride, after: Stride) -> Solved:
     poses = motion.at(motion.times)
     for stride, offset, away in ((before, start, motion.times), (after, resume, seconds - motion.times)):
         share = 1 - smoothstep((away - gaits.STEP) / (JOIN * stride.seconds))
-        near = gait(stride, offset, motion.times[share > 0])
-        poses.local[share > 0] = slerp(poses.local[share > 0], near.local, share[share > 0, None])
-        poses.root[share > 0] += share[share > 0, None] * (near.root - poses.root[share > 0])
+        near = share > 0
+        mixed = blend(poses.pick(near), gait(stride, offset, motion.times[near]), share[near])
+        poses.local[near], poses.root[near] = mixed.local, mixed.root
     stances = [
         (each.part.leg or 0, times[each.first], times[each.last], hold.targets[0].mean(axis=0))
         for hold in holds
@@ -121,7 +122,7 @@ def _footfalls(stride: Stride) -> dict[int, list[tuple[float, float]]]:
     return {leg: [(times[a], times[b]) for a, b in runs(flags)[1:-1]] for leg, flags in enumerate(down.T)}
 
 
-def _solved(sketch: Sketch, holds: list[Hold]) -> RefinedMotion:
+def _solved(sketch: Sketch, holds: list[Anchor]) -> RefinedMotion:
     found, moving = [hold.constraint for hold in holds], (False, False)
     split, guide = stages.split(sketch, found), sketch.rows.copy()
     guide[:, :3] = planned_path(sketch, guide[:, :3], split, found, moving)

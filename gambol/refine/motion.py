@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import BSpline, CubicSpline, PchipInterpolator, make_interp_spline
 
-from gambol.refine.footing import Hold
+from gambol.refine.footing import Anchor
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import MotionStage
 from gambol.refine.terms import Markers
@@ -27,9 +27,12 @@ FINER = 6  # samples to a step
 
 
 class RefinedMotion:
-    def __init__(self, sketch: Sketch, nodes: Array, holds: list[Hold], stages: list[MotionStage]) -> None:
+    """A solved sketch as a `Motion`."""
+
+    def __init__(self, sketch: Sketch, nodes: Array, holds: list[Anchor], stages: list[MotionStage]) -> None:
         self.body, self.seconds, self.step = sketch.body, sketch.seconds, sketch.step / FINER
         self.times = np.arange((len(nodes) - 3) * FINER + 1) * self.step
+        self._constraints = [hold.constraint for hold in holds]
         knots = (np.arange(len(nodes) + 4) - 3) * sketch.step
         rows = BSpline(knots, nodes, 3)(self.times).clip(*self.body.limits.T)
         rows = self._planted(sketch, nodes, rows, holds)
@@ -40,20 +43,23 @@ class RefinedMotion:
                 turns[flight] = _steadied(self.body.pose(rows[flight]), self.step)
         self._spline = CubicSpline(self.times, np.hstack([turns, rows]))
 
-    def at(self, times: ArrayLike) -> Pose:
-        """The poses at `times` (frame,)."""
-        values = self._spline(np.clip(times, 0, self.seconds))
-        turns, rows = from_vector(values[:, :3]), values[:, 3:].clip(*self.body.limits.T)
-        return moved(self.body.pose(rows), turns, rows[:, :3] - apply(turns, rows[:, :3]))
+    def at(self, time: ArrayLike) -> Pose:
+        """The pose at `time`, or one for each of many times."""
+        values = self._spline(np.clip(time, 0, self.seconds))
+        turns, rows = from_vector(values[..., :3]), values[..., 3:].clip(*self.body.limits.T)
+        return moved(self.body.pose(rows), turns, rows[..., :3] - apply(turns, rows[..., :3]))
 
-    def frames(self, fps: float) -> int:
-        """How many, from time 0 to the end."""
-        return int(self.seconds * fps + 1e-6) + 1
+    def contacts(self, time: float) -> tuple[bool, ...]:
+        node = time / (self.step * FINER) + 1
+        down = {each.part.leg for each in self._constraints if each.first - 1e-6 < node < each.last + 1e-6}
+        return tuple(leg in down for leg in range(len(self.body.puppet.legs)))
 
     def clip(self, fps: float) -> Clip:
-        return Clip(self.at(np.arange(self.frames(fps)) / fps), fps)
+        """Its frames from time 0 to the end."""
+        times = np.arange(int(self.seconds * fps + 1e-6) + 1) / fps
+        return Clip(self.at(times), fps, down=np.array([self.contacts(time) for time in times], bool))
 
-    def _planted(self, sketch: Sketch, nodes: Array, rows: Array, holds: list[Hold]) -> Array:
+    def _planted(self, sketch: Sketch, nodes: Array, rows: Array, holds: list[Anchor]) -> Array:
         body, markers = self.body, Markers(sketch, holds)
         points = markers.of_parts
         if not holds:

@@ -18,7 +18,7 @@ TREAD = 0.7  # of the width of a foot's blobs, as their edges are round
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class BodyPart:
     """A sole's points are pairs, left and right, from the toe back to the heel. Any other part is one point."""
 
     name: str  # of the toe, or of the joint
@@ -36,11 +36,11 @@ class Part:
         return np.arange(len(self.rest)) < max(len(self.rest) - 2, 1)
 
 
-def soles(body: Body) -> list[Part]:
+def soles(body: Body) -> list[BodyPart]:
     return [_sole(body, number, leg) for number, leg in enumerate(body.puppet.legs)]
 
 
-def _sole(body: Body, number: int, leg: Leg) -> Part:
+def _sole(body: Body, number: int, leg: Leg) -> BodyPart:
     puppet, foot = body.puppet, leg.chain[-1]
     toe = puppet.places[leg.toe]
     blobs = solids(puppet.rest)
@@ -59,10 +59,10 @@ def _sole(body: Body, number: int, leg: Leg) -> Part:
         rows.insert(1, (leg.ball, puppet.places[leg.ball, 2]))
     joints = np.repeat([joint for joint, _ in rows], 2)
     rest = np.array([[toe[0] + side, 0, z] for _, z in rows for side in (half, -half)])
-    return Part(puppet.names[leg.toe], Points(joints, rest - puppet.places[joints]), rest, number)
+    return BodyPart(puppet.names[leg.toe], Points(joints, rest - puppet.places[joints]), rest, number)
 
 
-def named(body: Body, name: str) -> list[Part]:
+def named(body: Body, name: str) -> list[BodyPart]:
     """The parts that `name` means: a leg or a joint of its foot, or any other joint. With no side, it means both."""
     puppet = body.puppet
     known = [calling for leg in puppet.legs for calling in _callings(puppet, leg)]
@@ -74,7 +74,7 @@ def named(body: Body, name: str) -> list[Part]:
         joints = puppet.sides(name)
     except GambolError:
         raise GambolError(unknown("part", name, dict.fromkeys([*known, *puppet.names]))) from None
-    return [Part(puppet.names[j], Points(np.array([j]), np.zeros((1, 3))), puppet.places[[j]]) for j in joints]
+    return [BodyPart(puppet.names[j], Points(np.array([j]), np.zeros((1, 3))), puppet.places[[j]]) for j in joints]
 
 
 def _callings(puppet: Puppet, leg: Leg) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from gambol.refine import examples, failures, finding, footing, stages, suggesting, terms
 from gambol.refine.examples import Example
-from gambol.refine.footing import Hold
+from gambol.refine.footing import Anchor
 from gambol.refine.motion import RefinedMotion
 from gambol.refine.path import planned_path
 from gambol.refine.sketch import Sketch
@@ -27,7 +27,7 @@ class Plan:
 
     sketch: Sketch
     stages: list[MotionStage]
-    holds: list[Hold]
+    holds: list[Anchor]
     resting: tuple[bool, bool]  # at the start and at the end
     guide: Array  # the sketch's rows with the suggested poses and the planned path
     suggestions: list[suggesting.Suggestion]

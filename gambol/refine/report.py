@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gambol.refine.footing import Hold
+from gambol.refine.footing import Anchor
 from gambol.refine.motion import FINER
 from gambol.refine.refining import Refined
 from gambol.refine.stages import MotionStage
@@ -90,7 +90,7 @@ def _stage(stage: MotionStage, times: Array, centres: Array, angular: Array, for
     }
 
 
-def _constraint(hold: Hold, step: float, poses: Pose) -> dict[str, Any]:
+def _constraint(hold: Anchor, step: float, poses: Pose) -> dict[str, Any]:
     each, steps = hold.constraint, (len(poses.root) - 1) // FINER
     first, last = max(each.first - 1, 0), min(each.last - 1, steps)
     entry = {

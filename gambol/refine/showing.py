@@ -1,15 +1,12 @@
-"""A refined sketch as something to play or to save: alone, or beside its sketch."""
+"""A refined sketch as something to play: alone, or beside its sketch."""
 
 from __future__ import annotations
-
-from collections.abc import Iterator
 
 import numpy as np
 
 from gaits.terrain import FLAT
 from gambol.model.commands import Command
 from gambol.model.snapshot import ActorState, Snapshot
-from gambol.model.takes import PIECE, Piece, Take
 from gambol.refine.refining import Refined
 from puppets import GambolError
 from puppets.colours import Colour
@@ -22,30 +19,6 @@ CLAY = (0.66, 0.68, 0.72)
 ON_GROUND, IN_FLIGHT, HELD, TIMBER = (0.16, 0.2, 0.3), (0.88, 0.16, 0.2), (1.0, 0.8, 0.1), (0.95, 0.93, 0.88)
 IDLE = (0.3, 0.33, 0.4)
 PATH_PIECES = 90
-
-
-def contacts(refined: Refined, times: Array) -> Array:
-    """(frame, leg) bool."""
-    sketch = refined.plan.sketch
-    nodes, down = times / sketch.step + 1, np.zeros((len(times), len(sketch.body.puppet.legs)), bool)
-    for each in (hold.constraint for hold in refined.plan.holds):
-        if each.part.leg is not None:
-            down[:, each.part.leg] |= (nodes > each.first - 1e-6) & (nodes < each.last + 1e-6)
-    return down
-
-
-def take(refined: Refined, fps: float) -> Take:
-    motion, puppet = refined.motion, refined.motion.body.puppet
-    frames = motion.frames(fps)
-
-    def pieces() -> Iterator[Piece]:
-        for first in range(0, frames, PIECE):
-            times = np.arange(first, min(first + PIECE, frames)) / fps
-            down = contacts(refined, times)
-            doing = [refined.stage_at(time).kind for time in times]
-            yield Piece(times, motion.at(times), down, doing, _speeds(refined, times), 0 * times)
-
-    return Take(puppet.name, puppet, fps, frames, pieces)
 
 
 def _speeds(refined: Refined, times: Array) -> Array:
@@ -77,7 +50,7 @@ class Showing:
     def at(self, time: float) -> Snapshot:
         refined, sketch = self._refined, self._sketch
         when = np.array([min(time % (self.seconds + PAUSE), self.seconds)])
-        puppet, down = sketch.body.puppet, tuple(contacts(refined, when)[0].tolist())
+        puppet, down = sketch.body.puppet, refined.motion.contacts(when[0])
         doing, heading = refined.stage_at(when[0]).kind, float(np.degrees(self._heading))
         name, speed = "refined" if self._compare else puppet.name, float(_speeds(refined, when)[0])
         figures = [ActorState(name, refined.motion.at(when).pick(0), puppet.colour, doing, down, heading, speed)]

@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 from scipy.interpolate import make_interp_spline
 from scipy.ndimage import median_filter
-from scipy.sparse.linalg import splu
 
 from gambol.refine import SKETCHES, parts
-from gambol.refine.parts import Part
+from gambol.refine.parts import BodyPart
 from puppets import Clip, GambolError, Puppet, files
 from puppets.dynamics.body import Body
+from puppets.filters import stiff_curve
 from puppets.move import Move, MoveFile, load_move
 from puppets.rotations import Array
 from puppets.sketching import ConstraintEntry, FenceEntry, Settings
@@ -42,11 +41,11 @@ class Sketch:
     step: float
     rows: Array  # (node, coordinate)
     trust: Array  # (node,) how much of the sketch's own velocities to keep: none of a rough one, all of a gait
-    parts: tuple[Part, ...]  # that may be found constrained
+    parts: tuple[BodyPart, ...]  # that may be found constrained
     settings: Settings
     keys: tuple[float, ...] = ()  # their times; captured motion has none
     locks: tuple[float, ...] = ()
-    stated: tuple[tuple[Part, ConstraintEntry], ...] = ()
+    stated: tuple[tuple[BodyPart, ConstraintEntry], ...] = ()
     fences: tuple[FenceEntry, ...] = ()
     lead_in: float = 0.0  # seconds of standing that were put before the sketch's own time 0
     file: Path | None = field(default=None, repr=False)
@@ -113,7 +112,7 @@ def _of_file(name: str, document: files.Document, move: Move, slower: float) -> 
     """`slower` is how much longer the move takes its puppet than the one that it was written for."""
     file, sketch = document.check(MoveFile), of_move(move, name)
 
-    def parts_named(place: files.Place, part: str) -> list[Part]:
+    def parts_named(place: files.Place, part: str) -> list[BodyPart]:
         try:
             return parts.named(sketch.body, part)
         except GambolError as error:
@@ -171,21 +170,13 @@ def of_clip(clip: Clip, name: str) -> Sketch:
     jitter = min(noise / frames**0.5 / JITTERY, 1)
     if frames > 12:
         rows = median_filter(rows, (3, 1), mode="nearest")
-    rows = _smoothed(rows, (0.04 + 0.12 * jitter**0.5) * frames)
+    rows = stiff_curve(rows, np.full(len(rows), ((0.04 + 0.12 * jitter**0.5) * frames) ** -4))
     rows = make_interp_spline(np.arange(len(rows)) / clip.fps, rows, 1)(times).clip(*body.limits.T)
     if soles and jitter > 0.05:  # its floor was guessed from its lowest spikes
         pose = body.pose(rows)
         rows[:, 1] -= np.quantile(np.min([sole.points.on(pose)[..., 1].mean(axis=1) for sole in soles], axis=0), 0.3)
     settings = Settings(tolerance=TOLERANCE * body.size * (1 + 1.5 * jitter))
     return Sketch(name, body, float(times[2]), rows, np.full(len(rows), 0.5 * (1 - jitter)), soles, settings)
-
-
-def _smoothed(rows: Array, frames: float) -> Array:
-    """The nearest curves with small second differences (Whittaker's smoother). Their ends keep their velocity."""
-    if len(rows) < 3:
-        return rows
-    bends = sparse.diags_array([1.0, -2, 1], offsets=[0, 1, 2], shape=(len(rows) - 2, len(rows)))
-    return splu(sparse.csc_array(sparse.eye_array(len(rows)) + frames**4 * bends.T @ bends)).solve(rows)
 
 
 def check_length(seconds: float, name: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gambol.refine import examples
 from gambol.refine.examples import APART, MOMENTS, Stance
-from gambol.refine.footing import Hold
+from gambol.refine.footing import Anchor
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import MotionStage, airborne
 from puppets.dynamics.body import HEADING, ROLL
@@ -29,7 +29,7 @@ class Suggestion:
     sources: tuple[str, ...]
 
 
-def suggest(sketch: Sketch, stages: list[MotionStage], holds: list[Hold]) -> list[Suggestion]:
+def suggest(sketch: Sketch, stages: list[MotionStage], holds: list[Anchor]) -> list[Suggestion]:
     """By their nodes. None is near a locked key."""
     found: list[Suggestion] = []
     for before, flight, after in zip(stages, stages[1:], stages[2:], strict=False):
@@ -48,7 +48,7 @@ def suggest(sketch: Sketch, stages: list[MotionStage], holds: list[Hold]) -> lis
 
 
 def _around(
-    sketch: Sketch, before: MotionStage, flight: MotionStage, after: MotionStage, holds: list[Hold]
+    sketch: Sketch, before: MotionStage, flight: MotionStage, after: MotionStage, holds: list[Anchor]
 ) -> list[Suggestion]:
     leaving, meeting = (examples.stance(sketch, holds, node) for node in (flight.first, flight.last))
     if leaving is None or meeting is None or _already_physical(sketch, flight):

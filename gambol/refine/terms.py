@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gambol.refine.footing import Hold, Support, support
-from gambol.refine.parts import Part, soles
+from gambol.refine.footing import Anchor, Support, support
+from gambol.refine.parts import BodyPart, soles
 from gambol.refine.sketch import Sketch
 from gambol.refine.stages import MotionStage, airborne
 from puppets.dynamics import contact
@@ -34,7 +34,7 @@ XYZ = np.eye(3)
 class Markers:
     """The points that the solver watches: those of each part that is held or could be, then the other joints."""
 
-    def __init__(self, sketch: Sketch, holds: list[Hold]) -> None:
+    def __init__(self, sketch: Sketch, holds: list[Anchor]) -> None:
         body = sketch.body
         self.parts = {part.name: part for part in [*soles(body), *(hold.constraint.part for hold in holds)]}
         self.slots: dict[str, Array] = {}
@@ -51,7 +51,7 @@ class Markers:
 
 
 def problem(
-    sketch: Sketch, guide: Array, holds: list[Hold], stages: list[MotionStage], resting: tuple[bool, bool]
+    sketch: Sketch, guide: Array, holds: list[Anchor], stages: list[MotionStage], resting: tuple[bool, bool]
 ) -> Problem:
     body, count = sketch.body, len(guide)
     markers = Markers(sketch, holds)
@@ -95,7 +95,7 @@ def problem(
     )
 
 
-def _hold_parts(rows: RowBuilder, sketch: Sketch, markers: Markers, holds: list[Hold]) -> None:
+def _hold_parts(rows: RowBuilder, sketch: Sketch, markers: Markers, holds: list[Anchor]) -> None:
     give, last = PLACE * sketch.body.size, len(sketch.rows) - 1
     for hold in holds:
         each, slots = hold.constraint, markers.slots[hold.constraint.part.name]
@@ -112,7 +112,7 @@ def _hold_parts(rows: RowBuilder, sketch: Sketch, markers: Markers, holds: list[
                 rows.add(Feature.MARKER, beside, cone, offsets, 10 * give, "scuff", slots[:2, None], at_least=True)
 
 
-def _keep_clear(rows: RowBuilder, sketch: Sketch, markers: Markers, holds: list[Hold], guide: Array) -> None:
+def _keep_clear(rows: RowBuilder, sketch: Sketch, markers: Markers, holds: list[Anchor], guide: Array) -> None:
     """Nothing goes into the ground or a fence, and a foot that is off the ground is plainly so."""
     body, nodes = sketch.body, np.arange(len(guide))
     floors = np.zeros((len(guide), len(markers.points.joints)))
@@ -142,11 +142,11 @@ def _past(values: Array, half: float) -> Array:
     return np.maximum(np.abs(values) - half, 0)
 
 
-def _steps_from(hold: Hold, nodes: Array) -> Array:
+def _steps_from(hold: Anchor, nodes: Array) -> Array:
     return np.maximum(np.maximum(hold.constraint.first - nodes, nodes - hold.constraint.last), 0)
 
 
-def strength(sketch: Sketch, parts: list[Part]) -> float:
+def strength(sketch: Sketch, parts: list[BodyPart]) -> float:
     """The greatest force through `parts`, in body weights. One leg of two has three quarters of the strength."""
     legs = len(sketch.body.puppet.legs)
     share = min(len(parts) / legs, 1) if legs and all(part.is_sole for part in parts) else 1

@@ -11,18 +11,18 @@ from gambol.rigs.flesh import COAT, flesh
 from gambol.rigs.joint_map import SIDES, Roles
 from gambol.rigs.measures import Measures
 from gambol.rigs.standing import ARM, LEG, stand
-from gambol.rigs.vectors import FORWARD, LEFT, UP, unit
 from puppets import Pose, Puppet
 from puppets.loading.masses import weigh
 from puppets.rotations import Array, apply, inverse
 from puppets.skeleton import Arm, Joint, Leg
+from puppets.vectors import FORWARD, LEFT, UP, unit
 
 FLEXING_FORWARD = ("hip", "scapula", "shoulder", "elbow", "hock", "ankle", "ball")
 FREE = np.tile([-180.0, 180.0], (3, 1))
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class Rig:
     """The puppet has the file's joints in the file's order, and then its End Sites."""
 
     puppet: Puppet
@@ -36,11 +36,11 @@ class Body:
         return max(self.puppet.hip_height if self.puppet.legs else float(np.ptp(self.puppet.places)) / 2, 1e-3)
 
 
-def grow(file: Recording, roles: Roles, own: bool, measures: Measures) -> Body:
+def grow(file: Recording, roles: Roles, own: bool, measures: Measures) -> Rig:
     standing = stand(file, roles, own, measures.turn[1])
     places = standing.places * measures.metres
     hub = roles.get("pelvis", 0)
-    places[file.line_to(hub)] = places[hub]
+    places[file.skeleton.line_to(hub)] = places[hub]
     places -= places[hub]
     if not any(role.endswith("_toe") for role in roles):
         roles = roles | _feet_by_shape(file, places)
@@ -56,16 +56,17 @@ def grow(file: Recording, roles: Roles, own: bool, measures: Measures) -> Body:
     puppet = Puppet(file.path.stem, joints, legs=legs, arms=tuple(arms), colour=COAT)
     blobs = flesh(puppet, roles)
     joints = weigh(joints, [None] * len(joints), blobs, [1.0] * len(blobs), None)
-    return Body(replace(puppet, joints=joints, blobs=blobs), roles, own, standing.turns)
+    return Rig(replace(puppet, joints=joints, blobs=blobs), roles, own, standing.turns)
 
 
-def poses_of(file: Recording, body: Body, measures: Measures) -> Pose:
+def poses_of(file: Recording, body: Rig, measures: Measures) -> Pose:
     """Every frame, in metres with Y up. Joints above the pelvis go along with it, so that a camera can follow."""
     puppet, parents = body.puppet, body.puppet.parents[1:]
-    above = np.array(file.line_to(body.roles.get("pelvis", 0)))
+    above = np.array(file.skeleton.line_to(body.roles.get("pelvis", 0)))
     local, places = file.local(), file.places() * measures.metres
     if len(above) > 1:
-        positions, rotations = file.world()
+        world = file.poses()
+        positions, rotations = world.positions, world.rotations
         for joint in np.flatnonzero(np.isin(puppet.parents, above)):
             local[:, joint] = inverse(rotations[:, above[-1]]) @ rotations[:, joint]
             arm = (positions[:, joint] - positions[:, above[-1]]) * measures.metres
@@ -89,9 +90,13 @@ def _feet_by_shape(file: Recording, places: Array) -> Roles:
     feet: Roles = {}
     for side, sign in zip(SIDES, (1, -1), strict=True):
         own = low & (sign * places[:, 0] > 0.015 * height)
-        entries = [joint for joint in np.flatnonzero(own).tolist() if joint and not own[file.line_to(joint)[:-1]].any()]
+        entries = [
+            joint
+            for joint in np.flatnonzero(own).tolist()
+            if joint and not own[file.skeleton.line_to(joint)[:-1]].any()
+        ]
         tips = sorted(
-            (min(file.below(joint), key=lambda tip: places[tip, 1]) for joint in entries),
+            (min(file.skeleton.below(joint), key=lambda tip: places[tip, 1]) for joint in entries),
             key=lambda tip: places[tip, 2],
         )
         names = {1: [side], 2: [f"{side}_hind", f"{side}_fore"]}.get(len(tips), [])
@@ -112,7 +117,7 @@ def _legs(file: Recording, roles: Roles, places: Array, own: bool) -> tuple[Leg,
             chain = [roles[f"{name}_{part}"] for part in LEG]
             heel = heel if own or heel is not None else chain[-1]  # so that it leaves a person's prints
         else:
-            line = [joint for joint in file.line_to(toe)[:-1] if joint > file.fork(toe, twin)]
+            line = [joint for joint in file.skeleton.line_to(toe)[:-1] if joint > file.skeleton.fork(toe, twin)]
             chain = [joint for joint in line if np.abs(places[joint] - places[file.parents[joint]]).max() > 1e-9]
         if len(chain) >= 2 and places[chain[0], 1] > places[toe, 1]:
             legs.append(Leg(name, tuple(chain), chain[1], toe, roles.get(f"{name}_ball"), heel))

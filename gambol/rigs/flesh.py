@@ -8,11 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from gambol.rigs.joint_map import SIDES, Roles
-from gambol.rigs.vectors import FORWARD, LEFT, UP, swing, unit
 from puppets import Puppet
 from puppets.colours import Colour
 from puppets.rotations import Array
 from puppets.skeleton import Blob
+from puppets.vectors import FORWARD, LEFT, UP, swing, unit
 
 COAT: Colour = (0.33, 0.6, 0.72)
 DARK: Colour = (0.13, 0.18, 0.24)
@@ -51,21 +51,8 @@ def _radii(puppet: Puppet) -> Array:
     size = float(np.ptp(puppet.places, axis=0).max())
     radii = np.clip(0.026 * load[0], 0.07 * size, 0.11 * size) * (load / (load[0] or 1)) ** 0.45
     for leg in puppet.legs:  # between its legs, an animal's barrel does not taper
-        radii[_between(puppet, 0, int(puppet.parents[leg.chain[0]]))] = radii[0]
+        radii[puppet.between(0, int(puppet.parents[leg.chain[0]]))] = radii[0]
     return np.maximum(radii, 0.012 * size)
-
-
-def _between(puppet: Puppet, upper: int, lower: int) -> list[int]:
-    """The joints after `upper` on the way down to `lower`; none if it is not on the way."""
-    line = []
-    while lower > upper:
-        line.append(lower)
-        lower = int(puppet.parents[lower])
-    return line[::-1] if lower == upper else []
-
-
-def _branch(puppet: Puppet, top: int) -> list[int]:
-    return [joint for joint in range(top, len(puppet.joints)) if _between(puppet, top, joint)]
 
 
 def _blob(puppet: Puppet, joint: int, start: Array, end: Array, wide: float, deep: float, melt: float = 0.7) -> Blob:
@@ -105,12 +92,12 @@ def _person(puppet: Puppet, roles: Roles, bare: Array) -> Iterator[Blob]:
         for upper, lower, thick, thin in BUILD:
             if {f"{side}_{upper}", f"{side}_{lower}"} <= roles.keys():
                 ends = roles[f"{side}_{upper}"], roles[f"{side}_{lower}"]
-                bare[_between(puppet, *ends)] = False
+                bare[puppet.between(*ends)] = False
                 yield from _bone(puppet, *ends, thick * size, thin * size)
         if f"{side}_wrist" in roles and f"{side}_elbow" in roles:
             yield from _hand(puppet, roles[f"{side}_elbow"], roles[f"{side}_wrist"], bare)
     for leg in puppet.legs:
-        bare[_between(puppet, roles["pelvis"], leg.chain[0]) + _branch(puppet, leg.chain[-1])] = False
+        bare[puppet.between(roles["pelvis"], leg.chain[0]) + puppet.below(leg.chain[-1])[1:]] = False
         if leg.toe != leg.chain[-1]:
             yield from _shoe(puppet, leg.chain[-1], leg.ball, leg.toe)
     yield from _torso(puppet, roles, bare)
@@ -120,7 +107,7 @@ def _torso(puppet: Puppet, roles: Roles, bare: Array) -> Iterator[Blob]:
     """Placed by the hips and shoulders, as rigs put their spines' joints at all heights."""
     size, places, pelvis = puppet.hip_height, puppet.places, roles["pelvis"]
     top = roles.get("head", roles.get("chest", pelvis))
-    back = [pelvis, *_between(puppet, pelvis, top)]
+    back = [pelvis, *puppet.between(pelvis, top)]
     bare[back] = False
     hips = places[[leg.chain[0] for leg in puppet.legs]]
     shoulders = places[[arm.chain[0] for arm in puppet.arms]] if puppet.arms else places[[top]] - 0.13 * size * UP
@@ -142,7 +129,7 @@ def _torso(puppet: Puppet, roles: Roles, bare: Array) -> Iterator[Blob]:
     yield ring(0.76, 0.36, min(0.9 * broad, 0.19 * size), 0.125)
     yield ring(0.92, 0.17, broad, 0.09)
     for arm in puppet.arms:
-        line = _between(puppet, chest, arm.chain[0])
+        line = puppet.between(chest, arm.chain[0])
         bare[line] = False
         inner, outer = high + 0.035 * size * UP, places[arm.chain[0]]
         joint, arm_way = int(puppet.parents[arm.chain[0]]), unit(places[arm.chain[1]] - outer)
@@ -159,7 +146,7 @@ def _torso(puppet: Puppet, roles: Roles, bare: Array) -> Iterator[Blob]:
         )
     if "head" in roles:
         head = roles["head"]
-        bare[_branch(puppet, head)] = False
+        bare[puppet.below(head)[1:]] = False
         centre = places[head] + size * (0.065 * UP + 0.015 * FORWARD)
         centre[1] = np.clip(centre[1], high[1] + 0.22 * size, max(high[1] + 0.3 * size, places[head, 1]))
         neck = roles.get("neck", max(int(puppet.parents[head]), 0))
@@ -177,7 +164,7 @@ def _torso(puppet: Puppet, roles: Roles, bare: Array) -> Iterator[Blob]:
 def _hand(puppet: Puppet, elbow: int, wrist: int, bare: Array) -> Iterator[Blob]:
     """Fingers if the file has them, and otherwise a mitten."""
     size, start = puppet.hip_height, puppet.places[wrist]
-    along, fingers = unit(start - puppet.places[elbow]), _branch(puppet, wrist)
+    along, fingers = unit(start - puppet.places[elbow]), puppet.below(wrist)[1:]
     whole = len(fingers) >= 12
     for joint in fingers:
         if whole and bare[joint]:
@@ -209,7 +196,7 @@ def _shoe(puppet: Puppet, ankle: int, ball: int | None, toe: int) -> Iterator[Bl
 
 def _animal_head(puppet: Puppet, head: int, radii: Array, bare: Array) -> Iterator[Blob]:
     """A skull that tapers to the farthest joint on it."""
-    if not (branch := _branch(puppet, head)):
+    if not (branch := puppet.below(head)[1:]):
         return
     start = puppet.places[head]
     tip = max(branch, key=lambda joint: np.linalg.norm(puppet.places[joint] - start))
@@ -217,7 +204,7 @@ def _animal_head(puppet: Puppet, head: int, radii: Array, bare: Array) -> Iterat
     radius = 0.22 * float(np.linalg.norm(snout))
     if not radius:
         return
-    bare[_between(puppet, head, tip)] = False
+    bare[puppet.between(head, tip)] = False
     radii[head] = max(radii[head], 0.7 * radius)
     yield _blob(puppet, head, start - 0.15 * snout, start + 0.7 * snout, 0.9 * radius, 1.1 * radius)
     yield _blob(puppet, head, start + 0.25 * snout, start + snout, 0.6 * radius, 0.7 * radius)

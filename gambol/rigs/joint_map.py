@@ -11,6 +11,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
+from os.path import commonprefix
 from pathlib import Path
 
 import numpy as np
@@ -51,14 +52,8 @@ def unprefixed(names: Sequence[str]) -> list[str]:
     bare = [re.split("[:|]", name)[-1] for name in names]
     ordered = sorted(bare)
     most = len(bare) * 3 // 4
-    shared = max(map(_shared_start, ordered, ordered[most:]), key=len)
+    shared = max(map(commonprefix, zip(ordered, ordered[most:], strict=False)), key=len)
     return [name.removeprefix(shared).lstrip(" _-.") for name in bare] if len(bare) > 3 else bare
-
-
-def _shared_start(one: str, other: str) -> str:
-    return one[
-        : next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
-    ]
 
 
 def own_roles(file: Recording, on: Puppet | None) -> Roles | None:
@@ -111,7 +106,7 @@ def mapped_roles(file: Recording, path: str | Path, on: Puppet, found: Roles) ->
         roles[role], keys[role] = known[name], key
     for chain in [leg.chain for leg in on.legs] + [arm.chain for arm in on.arms]:
         for upper, lower in pairwise(on.names[joint] for joint in chain):
-            if upper in roles and lower in roles and roles[upper] not in file.line_to(roles[lower])[:-1]:
+            if upper in roles and lower in roles and roles[upper] not in file.skeleton.line_to(roles[lower])[:-1]:
                 above, below = file.names[roles[upper]], file.names[roles[lower]]
                 place = "joints", keys.get(lower, lower)
                 raise document.fault(place, f"{below} does not hang from {above}, which drives {upper}")
@@ -122,7 +117,7 @@ def completed(file: Recording, roles: Roles) -> Roles:
     """With the pelvis where the hips part, and a toe at the end of each foot, unless they are given."""
     found = {}
     if {"left_hip", "right_hip"} <= roles.keys():
-        found["pelvis"] = file.fork(roles["left_hip"], roles["right_hip"])
+        found["pelvis"] = file.skeleton.fork(roles["left_hip"], roles["right_hip"])
     for side in SIDES:
         if (ankle := roles.get(f"{side}_ankle")) is not None:
             found[f"{side}_toe"] = _farthest(file, roles.get(f"{side}_ball", ankle))
@@ -145,7 +140,7 @@ def _limb(file: Recording, parsed: list[tuple[str | None, str]], side: str, kind
     # A limb may stop at its shin or forearm, with only an End Site after it.
     for end in named(ENDS[kind]) or [_farthest(file, joint) for joint in named(MIDDLES[kind])]:
         chain = [end]
-        for joint in file.line_to(end)[-2:0:-1]:
+        for joint in file.skeleton.line_to(end)[-2:0:-1]:
             own, stem = parsed[joint]
             parent = parsed[file.parents[joint]]
             repeats = (own, stem) == parent and bool(re.search(r"[._]0*\d+$", file.names[joint]))  # thigh.L.001
@@ -157,8 +152,7 @@ def _limb(file: Recording, parsed: list[tuple[str | None, str]], side: str, kind
 
 
 def _foot(file: Recording, parsed: list[tuple[str | None, str]], side: str, ankle: int) -> Roles:
-    line = file.line_to(_farthest(file, ankle))
-    line = line[line.index(ankle) + 1 :]
+    line = file.skeleton.between(ankle, _farthest(file, ankle))
     bends = [joint for joint in line if file.columns[joint]]
     toes = [joint for joint in bends if re.search("toe|ball|つま先", parsed[joint][1])] or bends
     return {f"{side}_ball": toes[0]} if toes else {}
@@ -170,25 +164,26 @@ def _trunk(file: Recording, parsed: list[tuple[str | None, str]], limbs: Roles) 
         found = [joint for joint, (side, stem) in enumerate(parsed) if side is None and re.search(pattern, stem)]
         roles |= {role: found[0]} if found else {}
     if "left_shoulder" in limbs:
-        chest = file.fork(limbs["left_shoulder"], limbs["right_shoulder"])
+        chest = file.skeleton.fork(limbs["left_shoulder"], limbs["right_shoulder"])
         roles["chest"] = max(file.parents[chest], 0) if chest == roles.get("neck") else chest  # as in 3ds Max
     elif roles:
         roles["chest"] = max(file.parents[min(roles.values())], 0)
     if "chest" in roles:
-        pelvis = file.fork(limbs["left_hip"], limbs["right_hip"]) if "left_hip" in limbs else 0
-        between = [joint for joint in file.line_to(roles["chest"])[:-1] if joint not in file.line_to(pelvis)]
+        pelvis = file.skeleton.fork(limbs["left_hip"], limbs["right_hip"]) if "left_hip" in limbs else 0
+        between = [
+            joint for joint in file.skeleton.line_to(roles["chest"])[:-1] if joint not in file.skeleton.line_to(pelvis)
+        ]
         roles |= {"spine": between[len(between) // 2]} if between else {}
     return roles
 
 
 def _length(file: Recording, upper: int, lower: int) -> float:
-    line = file.line_to(lower)
-    return float(np.linalg.norm(file.bones[line[line.index(upper) + 1 :]], axis=1).sum())
+    return float(np.linalg.norm(file.bones[file.skeleton.between(upper, lower)], axis=1).sum())
 
 
 def _farthest(file: Recording, joint: int) -> int:
     """The end of the longest branch from `joint`."""
     far = {joint: 0.0}
-    for number in file.below(joint)[1:]:
+    for number in file.skeleton.below(joint)[1:]:
         far[number] = far[file.parents[number]] + float(np.linalg.norm(file.bones[number]))
     return max(far, key=far.__getitem__)

@@ -70,8 +70,8 @@ class Measures:
 
 def measure(file: Recording, roles: Roles, own: bool, units: str | float | None, up: str | None) -> Measures:
     """What was given, then what the file states, and guesses for the rest."""
-    positions = file.world(file.sample())[0]
-    size = float(np.median(np.ptp(positions[:, file.below(roles.get("pelvis", 0))], axis=1).max(axis=1)))
+    positions = file.poses(file.sample()).positions
+    size = float(np.median(np.ptp(positions[:, file.skeleton.below(roles.get("pelvis", 0))], axis=1).max(axis=1)))
     axis = _guess_up(positions, roles, size or 1.0) if up is None else _axis(up)
     if units is not None:
         metres = _metres(units)

@@ -13,37 +13,32 @@ import numpy as np
 
 from gambol.formats.bvh_file import Recording
 from gambol.rigs.joint_map import SIDES, Roles
-from gambol.rigs.vectors import FORWARD, LEFT, UP, mean_rotation, swing, unit
+from puppets import Pose
 from puppets.rotations import Array, apply, from_vector, inverse
+from puppets.vectors import FORWARD, LEFT, UP, mean_rotation, swing, unit
 
 LEG, ARM = ("hip", "knee", "ankle"), ("shoulder", "elbow", "wrist")
 
 
 class Standing:
-    """Each joint's rotation in the world, and the places that follow from them, in the file's units."""
+    """A pose of the file's skeleton, in the file's units, that is turned bone by bone until it stands."""
 
     def __init__(self, file: Recording, local: Array) -> None:
-        self.file, self.turns = file, local.copy()
-        self.turns[0] = np.eye(3)
-        for joint, parent in enumerate(file.parents[1:], 1):
-            self.turns[joint] = self.turns[parent] @ local[joint]
+        self.file, self._local = file, local.copy()
+        self._local[0] = np.eye(3)
+        self._place()
 
-    @property
-    def places(self) -> Array:
-        places = apply(self.turns[list(self.file.parents)], self.file.bones)
-        places[0] = 0
-        for joint, parent in enumerate(self.file.parents[1:], 1):
-            places[joint] += places[parent]
-        return places
+    def _place(self) -> None:
+        pose = Pose(self.file.skeleton, self._local, -self.file.bones[0], self.file.bones)
+        self.places, self.turns = pose.positions, pose.rotations
 
     def way(self, upper: int, lower: int) -> Array:
-        places = self.places
-        return unit(places[lower] - places[upper])
+        return unit(self.places[lower] - self.places[upper])
 
     def turn(self, joint: int, rotation: Array) -> None:
         """Turn `joint` and all below it, in the world."""
-        branch = self.file.below(joint)
-        self.turns[branch] = rotation @ self.turns[branch]
+        self._local[joint] = self._local[joint] @ inverse(self.turns[joint]) @ rotation @ self.turns[joint]
+        self._place()
 
     def aim(self, upper: int, lower: int, way: Array) -> None:
         self.turn(upper, swing(self.way(upper, lower), unit(way)))
@@ -69,14 +64,14 @@ def stand(file: Recording, roles: Roles, own: bool, up: Array) -> Standing:
     trusted = own or _stands(pose, roles)
     if not trusted:
         pose = Standing(file, mean_rotation(file.local(frames)))
-    positions, rotations = file.world(frames)
-    _face_forward(pose, roles, positions, rotations, up, by_shape=person or trusted)
+    motion = file.poses(frames)
+    _face_forward(pose, roles, motion, up, by_shape=person or trusted)
     if person and not own:
         if not trusted:
             _unbend(pose, roles)
         for side, outward in zip(SIDES, (LEFT, -LEFT), strict=True):
             _straighten(pose, roles, side, outward)
-            _level_foot(pose, roles, side, positions, rotations, up)
+            _level_foot(pose, roles, side, motion, up)
     return pose
 
 
@@ -99,11 +94,11 @@ def _stands(pose: Standing, roles: Roles) -> bool:
     )
 
 
-def _face_forward(pose: Standing, roles: Roles, positions: Array, rotations: Array, up: Array, by_shape: bool) -> None:
+def _face_forward(pose: Standing, roles: Roles, motion: Pose, up: Array, by_shape: bool) -> None:
     hub = roles.get("pelvis", 0)
-    to_pose = pose.turns[hub] @ inverse(rotations[:, hub])
+    to_pose = pose.turns[hub] @ inverse(motion.rotations[:, hub])
     upward = unit(apply(to_pose, up).mean(axis=0))
-    travel = apply(to_pose[1:], np.diff(positions[:, hub], axis=0)).sum(axis=0)
+    travel = apply(to_pose[1:], np.diff(motion.positions[:, hub], axis=0)).sum(axis=0)
     left = np.cross(upward, travel)
     if legs := _legs(roles):
         left = pose.way(legs[1][0], legs[0][0])
@@ -128,7 +123,7 @@ def _on_axis(way: Array) -> Array:
 
 def _unbend(pose: Standing, roles: Roles) -> None:
     """Take the stoop out of a mean pose, and turn its knees and elbows to bend the usual way."""
-    back = pose.file.line_to(roles.get("head", roles.get("chest", 0)))
+    back = pose.file.skeleton.line_to(roles.get("head", roles.get("chest", 0)))
     for upper, lower in pairwise(back):
         if upper > roles["pelvis"] and pose.file.bones[lower].any():
             pose.aim(upper, lower, UP)
@@ -153,17 +148,17 @@ def _straighten(pose: Standing, roles: Roles, side: str, outward: Array) -> None
         pose.aim(roles[f"{side}_shoulder"], roles[f"{side}_elbow"], 0.7 * outward - UP)
 
 
-def _level_foot(pose: Standing, roles: Roles, side: str, positions: Array, rotations: Array, up: Array) -> None:
+def _level_foot(pose: Standing, roles: Roles, side: str, motion: Pose, up: Array) -> None:
     """A foot is flat when its ankle is lowest and slowest. Make that its standing pose, if it gives a likely foot."""
     ankle, toe = roles[f"{side}_ankle"], roles[f"{side}_toe"]
     ball = roles.get(f"{side}_ball", toe)
-    if len(positions) < 10 or toe == ankle:
+    if len(motion.root) < 10 or toe == ankle:
         return
-    speeds = np.linalg.norm(np.gradient(positions[:, ankle], axis=0), axis=1)
-    ranks = speeds.argsort().argsort() + (positions[:, ankle] @ up).argsort().argsort()
+    speeds = np.linalg.norm(np.gradient(motion.positions[:, ankle], axis=0), axis=1)
+    ranks = speeds.argsort().argsort() + (motion.positions[:, ankle] @ up).argsort().argsort()
     flat = ranks <= np.percentile(ranks, 15)
     for joint, tip, slopes in ((ankle, ball, (0, 45)), (ball, toe, (-25, 25))):
-        sole_up = unit(np.median(apply(pose.turns[joint] @ inverse(rotations[flat, joint]), up), axis=0))
+        sole_up = unit(np.median(apply(pose.turns[joint] @ inverse(motion.rotations[flat, joint]), up), axis=0))
         slope = np.degrees(np.arcsin(np.clip(-pose.way(joint, tip) @ sole_up, -1, 1)))
         if joint == tip or sole_up @ UP < 0.8 or not slopes[0] <= slope <= slopes[1]:
             return

@@ -15,14 +15,16 @@ from functools import cached_property
 import numpy as np
 
 from puppets.dynamics.momentum import Points, point_masses
+from puppets.euler_track import EulerTrack
 from puppets.pose import Pose
 from puppets.posing import joint_angles, limited
-from puppets.rotations import Array, X, Y, Z, about, apply, cross_matrix
+from puppets.rotations import Array, apply, cross_matrix, from_euler, to_euler
 from puppets.skeleton import GRAVITY, Arm, Leg, Puppet
 from puppets.solids import below
 
 TURN_ORDER = [0, 2, 1]  # flexion, side bend, twist; and its own inverse
 # The root turns about Y, Z and X: heading, roll and tilt. A somersault then never meets gimbal lock.
+ROOT_ORDER = "YZX"
 ROOT_AXES = np.eye(3)[[1, 2, 0]]
 HEADING, ROLL, TILT = 3, 4, 5
 LIGHT = 0.012  # of the whole mass: a joint that carries less just follows the sketch
@@ -73,7 +75,8 @@ class Body:
     def coordinates(self, poses: Pose) -> Array:
         """(frame, coordinate) of consecutive poses, within the joints' limits. The root's angles run on past 360°."""
         angles = np.radians(limited(self.puppet, joint_angles(poses)))[..., TURN_ORDER]
-        angles[:, 0] = _root_angles(poses.local[:, 0])
+        track = EulerTrack(ROOT_ORDER, np.degrees(to_euler(poses.local[:1, 0], ROOT_ORDER)))
+        angles[:, 0] = np.radians(track.follow(poses.local[:, 0]))
         rows = np.hstack([np.zeros((len(angles), 3)), angles.reshape(len(angles), -1)])
         rows[:, :3] = poses.root - self.pose(rows).root
         return rows
@@ -81,27 +84,14 @@ class Body:
     def pose(self, rows: Array) -> Pose:
         """The inverse of `coordinates`."""
         about_root = self.about_root(rows)
-        return Pose(self.puppet, about_root.local, rows[:, :3] - (0 if self.kinematic else about_root.centre_of_mass))
+        return Pose(self.puppet, about_root.local, rows[..., :3] - (0 if self.kinematic else about_root.centre_of_mass))
 
     def about_root(self, rows: Array) -> Pose:
         """The poses with their roots at the origin."""
-        angles = rows[:, 3:].reshape(len(rows), -1, 3)
+        angles = rows[..., 3:].reshape(*rows.shape[:-1], -1, 3)
         local = self.puppet.rotations_from(np.degrees(angles[..., TURN_ORDER]))
-        local[:, 0] = about(Y, angles[:, 0, 0]) @ about(Z, angles[:, 0, 1]) @ about(X, angles[:, 0, 2])
-        return Pose(self.puppet, local, np.zeros((len(rows), 3)))
-
-
-def _root_angles(turns: Array) -> Array:
-    """Heading, roll and tilt. Of the two triples that give each turn, it takes the one nearer to the frame before."""
-    tilt = np.arctan2(-turns[:, 1, 2], turns[:, 1, 1])
-    roll = np.arctan2(turns[:, 1, 0], np.hypot(turns[:, 1, 1], turns[:, 1, 2]))
-    ahead = turns[:, :, 1] * np.sin(tilt)[:, None] + turns[:, :, 2] * np.cos(tilt)[:, None]
-    angles = np.column_stack([np.arctan2(ahead[:, 0], ahead[:, 2]), roll, tilt])
-    for frame in range(1, len(angles)):
-        both = np.array([angles[frame], np.pi + angles[frame] * [1, -1, 1]])
-        steps = (both - angles[frame - 1] + np.pi) % (2 * np.pi) - np.pi
-        angles[frame] = angles[frame - 1] + steps[np.abs(steps).sum(axis=1).argmin()]
-    return angles
+        local[..., 0, :, :] = from_euler(angles[..., 0, :], ROOT_ORDER)
+        return Pose(self.puppet, local, np.zeros_like(rows[..., :3]))
 
 
 class Configuration:

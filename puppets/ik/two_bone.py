@@ -7,20 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from puppets.easing import soft_excess
-from puppets.rotations import Array, inverse
+from puppets.rotations import Array, inverse, length
 from puppets.skeleton import Puppet
+from puppets.vectors import cross, unit
 
 SOFTNESS = 0.03  # of a limb's length: the band in which it slows before it is straight or folded
-
-
-def cross(a: Array, b: Array) -> Array:
-    """`np.cross`, at a fifth of its cost on small arrays."""
-    return a.take([1, 2, 0], -1) * b.take([2, 0, 1], -1) - a.take([2, 0, 1], -1) * b.take([1, 2, 0], -1)
-
-
-def length(vector: Array) -> Array:
-    """(..., 1), and never quite zero."""
-    return np.sqrt((vector * vector).sum(-1, keepdims=True) + 1e-24)
 
 
 class Limbs:
@@ -50,7 +41,7 @@ class Limbs:
         `reach` runs from each ball joint to its target, and the knee points towards `pole`; both are
         (..., limb, 3), in the space that the rotations come in. A target out of reach is pointed at.
         """
-        asked = length(reach)[..., 0]
+        asked = length(reach)
         band = SOFTNESS * self.longest
         span = asked - soft_excess(asked - self.longest, band) + soft_excess(self._shortest - asked, band)
         flexion = self._straight + np.arccos(np.clip((span**2 - self._mean) / self._swing, -1, 1))
@@ -58,12 +49,10 @@ class Limbs:
         bent = bent + np.sin(flexion)[..., None] * self._sin
         aim = np.where(asked[..., None] < 1e-9, bent, reach)
         side = cross(pole, aim)
-        side = np.where(length(side) < 1e-9 * length(aim), cross(aim, np.array([0.36, 0.48, 0.8])), side)
+        side = np.where((length(side) <= 1e-9 * length(aim))[..., None], cross(aim, np.array([0.36, 0.48, 0.8])), side)
         return _basis(aim, side) @ inverse(_basis(bent, self._axis)), np.degrees(flexion)
 
 
 def _basis(first: Array, second: Array) -> Array:
-    first = first / length(first)
-    third = cross(first, second)
-    third = third / length(third)
+    first, third = unit(first), unit(cross(unit(first), second))
     return np.stack([first, cross(third, first), third], axis=-1)

@@ -57,7 +57,7 @@ def blobs_of(layers: list[FileLayer], puppet: Puppet) -> tuple[list[Blob], list[
 def _blob(layer: FileLayer, entry: BlobEntry, puppet: Puppet) -> Blob:
     joint = puppet.index(entry.joint)
     centre, radii = layer.metres(entry.at), layer.metres(entry.radii)
-    rotation = rotations.from_xyz(np.radians(entry.turn))
+    rotation = rotations.from_euler(np.radians(entry.turn))
     if len(radii) != (3 if entry.to is None else 2):
         raise GambolError("a blob takes three radii, or 'to' and two: across the body, then the other way")
     if min(entry.radii) < MIN_RADIUS:

@@ -17,14 +17,14 @@ def test_a_turn_about_an_axis(axis):
 def test_euler_angles_agree_with_scipy():
     angles = np.random.default_rng(2).uniform(-1, 1, (100, 3)) * [3.1, 1.5, 3.1]
     matrices = Rotation.from_euler("XYZ", angles).as_matrix()
-    assert_allclose(rotations.from_xyz(angles), matrices, atol=1e-12)
-    assert_allclose(rotations.to_xyz(matrices), angles, atol=1e-9)
+    assert_allclose(rotations.from_euler(angles), matrices, atol=1e-12)
+    assert_allclose(rotations.to_euler(matrices), angles, atol=1e-9)
 
 
 @pytest.mark.parametrize("middle", [np.pi / 2, -np.pi / 2, np.pi / 2 - 1e-9])
 def test_euler_angles_keep_the_rotation_at_gimbal_lock(middle):
     matrix = Rotation.from_euler("XYZ", [0.4, middle, -1.1]).as_matrix()
-    assert_allclose(rotations.from_xyz(rotations.to_xyz(matrix)), matrix, atol=1e-9)
+    assert_allclose(rotations.from_euler(rotations.to_euler(matrix)), matrix, atol=1e-9)
 
 
 def test_quaternions_agree_with_scipy():

@@ -108,7 +108,7 @@ class Jump:
         late = float((now.phase[0] - leap.phase) % 1) * leap.before.seconds
         if late > gaits.STEP * 1.001:
             return []
-        heading, pose, steady = float(now.heading[0]), now.pose.pick(0), leap.pose(late)
+        heading, pose, steady = float(now.heading[0]), now.pose.pick(0), leap.at(late)
         toes = [leg.toe for leg in actor.puppet.legs]
         misses = pose.positions[toes] - steady.positions[toes] @ yaw(heading).T
         shift = misses[now.contacts[0] | ~now.contacts[0].any()].mean(axis=0) * [1, 0, 1]
@@ -145,7 +145,7 @@ class _Flight:
         )
 
     def _placed(self, time: float) -> Pose:
-        return moved(self._leap.pose(time), yaw(self._heading), self._shift)
+        return moved(self._leap.at(time), yaw(self._heading), self._shift)
 
     def _pose(self, time: float) -> Pose:
         """Breath and the swish of the tail differ from the steady gait's, so the difference at each end is faded."""

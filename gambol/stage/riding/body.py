@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from puppets import Pose, Puppet
-from puppets.ik.two_bone import Limbs, cross
+from puppets.ik.two_bone import Limbs
 from puppets.posing import limited, posed, yaw
 from puppets.rotations import Array, X, Y, Z, about, apply, from_vector, inverse
 from puppets.solids import below
+from puppets.vectors import cross
 
 SIDES = np.array([[1.0, 1, 1], [-1, 1, 1]])  # times a point on the left: it and its mirror image
 

@@ -10,11 +10,11 @@ import numpy as np
 from gaits.terrain import Ground, Steps
 from puppets import Pose
 from puppets.easing import through_keys
-from puppets.ik.two_bone import cross
 from puppets.pose import stack
 from puppets.posing import joint_angles, limited, posed, shifted
 from puppets.rotations import Array, apply, inverse
 from puppets.solids import below, clearance, solids
+from puppets.vectors import cross
 
 YIELD = 0.12  # how readily the root rises, against a joint's turning
 

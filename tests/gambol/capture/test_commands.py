@@ -28,16 +28,16 @@ def converted(path, *flags):
 def test_a_conversion_keeps_names_units_axes_and_frames(walk):
     before, after = read(walk), converted(walk)
     assert (after.names, after.channels, after.frame_time) == (before.names, before.channels, before.frame_time)
-    np.testing.assert_allclose(after.world()[0], before.world()[0], atol=1e-5)
+    np.testing.assert_allclose(after.poses().positions, before.poses().positions, atol=1e-5)
     np.testing.assert_allclose([end for _, end in after.ends], [end for _, end in before.ends])
 
 
 def test_a_conversion_changes_what_it_is_told_to(walk):
-    before = read(walk).world()[0]
+    before = read(walk).poses().positions
     after = converted(walk, "--units", "cm", "--y-up", "--fps", 60, "--seconds", 1)
     assert (len(after), after.fps) == (60, 60)
-    np.testing.assert_allclose(after.world()[0][::2], before[:30] @ Z_UP * 2.54, atol=1e-4)
-    root = converted(walk, "--in-place").world()[0][:, 0]
+    np.testing.assert_allclose(after.poses().positions[::2], before[:30] @ Z_UP * 2.54, atol=1e-4)
+    root = converted(walk, "--in-place").poses().positions[:, 0]
     assert np.abs(root[:, :2]).max() < 3 and np.allclose(root[:, 2], before[:, 0, 2])
     assert len(converted(walk, "--seconds", 100)) == 60
 
@@ -53,7 +53,7 @@ def test_a_conversion_is_laid_out_for_every_reader_and_never_flips(tmp_path):
     after = converted(path)
     assert [len(columns) for columns in after.columns] == [6, 3, 6] and not after.offsets[0].any()
     assert after.values[:, 5].tolist() == [170, 180, 190, 200]
-    np.testing.assert_allclose(after.world()[0], read(path).world()[0], atol=1e-6)
+    np.testing.assert_allclose(after.poses().positions, read(path).poses().positions, atol=1e-6)
 
 
 def test_names_stay_text_in_every_format(tmp_path):

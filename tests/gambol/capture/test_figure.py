@@ -24,7 +24,7 @@ def test_joints_are_told_by_name_whatever_the_prefix(naming, prefix, tmp_path):
 def test_units_and_up_are_guessed(unit, name, z_up, tmp_path):
     capture = Capture(saved(tmp_path, foreign(walked(**SHORT), unit=unit, z_up=z_up)))
     assert (capture.measures.units, capture.measures.up) == (name, "z" if z_up else "y")
-    np.testing.assert_allclose(capture.motion().clip.poses.root, walked(**SHORT).poses.root, atol=0.015)
+    np.testing.assert_allclose(capture.motion().poses.root, walked(**SHORT).poses.root, atol=0.015)
 
 
 @pytest.mark.parametrize("z_up", [False, True])
@@ -69,8 +69,8 @@ def test_units_and_axes_are_taken_as_typed(units, up, meant, tmp_path):
 @pytest.mark.parametrize("scrambled", [False, True])
 def test_the_figure_stands_upright_and_moves_exactly_as_the_file_does(scrambled, tmp_path):
     capture = Capture(saved(tmp_path, foreign(walked(**SHORT), scrambled=scrambled)))
-    puppet, theirs = capture.puppet, capture.file.world()[0] / 100
-    apart = capture.motion().clip.poses.positions[:, : theirs.shape[1]] - theirs
+    puppet, theirs = capture.puppet, capture.file.poses().positions / 100
+    apart = capture.motion().poses.positions[:, : theirs.shape[1]] - theirs
     np.testing.assert_allclose(apart - apart[0, 0] * [0, 1, 0], 0, atol=1e-9)
     head, toe, hand = (puppet.rest.position(name) for name in ("Head", "LeftToeBase", "LeftHand"))
     assert head[1] == pytest.approx(1.58, abs=0.04) and toe[0] > 0.05 and toe[2] > 0.1 and hand[0] > 0.4
@@ -97,7 +97,7 @@ def test_a_calibration_frame_is_not_played(tmp_path):
     first, rest = rows.split("\n", 1)
     posed = " ".join(first.split()[:3] + ["0"] * (len(first.split()) - 3))
     capture = Capture(saved(tmp_path, f"{head}0.0166667\n{posed}\n{rest}"))
-    hand = capture.motion().clip.poses.position("LeftHand")
+    hand = capture.motion().poses.position("LeftHand")
     assert "calibration" in capture.remarks and len(hand) == len(walked())
     np.testing.assert_allclose(hand[0], walked()[0].position("left_wrist"), atol=0.015)
     assert not Capture(saved(tmp_path, head + "0.0166667\n" + rows)).posed_first

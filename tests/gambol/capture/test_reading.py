@@ -96,14 +96,14 @@ REFUSED = [
 def test_a_file_reads_the_same_however_it_is_laid_out(kind, tmp_path):
     file = read(saved(tmp_path, SAME[kind]))
     assert ([name.title() for name in file.names], file.fps, file.warnings) == (["Base", "Boom", "Hook"], 20, ())
-    np.testing.assert_allclose(file.world()[0][1], SMALL_AT_THE_END, atol=1e-12)
+    np.testing.assert_allclose(file.poses().positions[1], SMALL_AT_THE_END, atol=1e-12)
 
 
 @pytest.mark.parametrize("warning", WARNED)
 def test_a_doubtful_file_reads_with_a_warning(warning, tmp_path):
     file = read(saved(tmp_path, WARNED[warning]))
     assert len(file.warnings) == 1 and warning in file.warnings[0] and len(set(file.names)) == 3
-    np.testing.assert_allclose(file.world()[0][1], SMALL_AT_THE_END, atol=1e-12)
+    np.testing.assert_allclose(file.poses().positions[1], SMALL_AT_THE_END, atol=1e-12)
 
 
 @pytest.mark.parametrize(("content", "cause"), REFUSED, ids=[cause for _, cause in REFUSED])
@@ -145,7 +145,8 @@ def test_rotations_compose_in_the_order_listed(order, tmp_path):
     words = " ".join(f"{axis}rotation" for axis in order)
     content = HEAD.replace("Zrotation Xrotation Yrotation", words) + "0 0 0 10 -180 75 20 35 540 0 0 0\n" * 2
     turns = Rotation.from_euler(order, [[10, -180, 75], [20, 35, 540]], degrees=True)
-    positions, rotations = read(saved(tmp_path, content)).world()
+    poses = read(saved(tmp_path, content)).poses()
+    positions, rotations = poses.positions, poses.rotations
     np.testing.assert_allclose(rotations[0, 2], (turns[0] * turns[1]).as_matrix(), atol=1e-12)
     np.testing.assert_allclose(
         positions[0, 2], turns[0].apply(np.add([0, 40, 0], turns[1].apply([30, 0, 0]))), atol=1e-10
@@ -154,7 +155,7 @@ def test_rotations_compose_in_the_order_listed(order, tmp_path):
 
 def test_a_root_without_position_channels_stands_at_its_offset(tmp_path):
     content = chain(2).replace("OFFSET 0 0 0", "OFFSET 1 2 3")
-    np.testing.assert_allclose(read(saved(tmp_path, content)).world()[0][0], [[1, 2, 3], [1, 3, 3]])
+    np.testing.assert_allclose(read(saved(tmp_path, content)).poses().positions[0], [[1, 2, 3], [1, 3, 3]])
 
 
 def test_lines_are_counted_across_batches(tmp_path, monkeypatch):
@@ -197,6 +198,6 @@ def test_a_broken_number_is_refused(word, tmp_path):
 def test_any_damage_is_read_or_refused_in_one_line(tmp_path_factory, start, length, patch):
     path = saved(tmp_path_factory.getbasetemp(), SMALL[:start] + patch + SMALL[start + length :])
     try:
-        assert np.isfinite(read(path).world()[0]).all()
+        assert np.isfinite(read(path).poses().positions).all()
     except GambolError as error:
         assert re.fullmatch(r".*made\.bvh, line \d+: .+", str(error))

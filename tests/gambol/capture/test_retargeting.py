@@ -38,7 +38,7 @@ def test_a_motion_comes_back_from_any_rig(rig, speed, tmp_path):
 def test_feet_that_slid_are_pinned(speed, fps, shin, tmp_path):
     truth = walked(speed, fps)
     capture = Capture(saved(tmp_path, foreign(truth, shin=shin, noise=0.7)), HUMAN)
-    poses = capture.motion(240).clip.poses
+    poses = capture.motion(240).poses
     slid, down = slide(poses)
     assert slid < 0.004 and down == pytest.approx(slide(truth.poses)[1], abs=0.2)
     assert poses.positions[..., 1].min() > -0.001
@@ -46,16 +46,16 @@ def test_feet_that_slid_are_pinned(speed, fps, shin, tmp_path):
     assert (
         knees[..., 0].min() >= 0 and np.abs(knees[..., 1:]).max() < 1e-6 and np.abs(np.diff(knees, 2, axis=0)).max() < 4
     )
-    unpinned = retargeting.retargeted(capture.body, capture.as_captured.clip.poses, HUMAN, fps)
-    toes = unpinned.position("left_toe")[capture.as_captured.contacts[:, 0], 1]
+    unpinned = retargeting.retargeted(capture.body, capture.as_captured.poses, HUMAN, fps)
+    toes = unpinned.position("left_toe")[capture.as_captured.down[:, 0], 1]
     assert np.abs(toes).max() > 0.005
 
 
 def test_a_walk_on_the_spot_stays_there_and_its_feet_keep_to_the_belt(tmp_path):
     motion = Capture(saved(tmp_path, foreign(walked(), on_the_spot=True, noise=0.5)), HUMAN).motion()
-    toe = motion.clip.poses.position("left_toe")
+    toe = motion.poses.position("left_toe")
     down = (toe[1:, 1] < 1e-4) & (toe[:-1, 1] < 1e-4)
-    assert np.ptp(motion.clip.poses.root[:, 2]) < 0.05 and down.mean() > 0.35
+    assert np.ptp(motion.poses.root[:, 2]) < 0.05 and down.mean() > 0.35
     np.testing.assert_allclose(np.diff(toe[:, 2])[down] * 60, -1.3, atol=0.1)
 
 
