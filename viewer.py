@@ -1,7 +1,7 @@
 """Gambol's short entry point: `uv run viewer.py`, or `import viewer` for `viewer.show`."""
 
 from gambol.cli import main
-from gambol.screens.player import show
+from gambol.screens.viewing import show
 
 __all__ = ["main", "show"]
 

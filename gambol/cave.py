@@ -5,12 +5,8 @@ from __future__ import annotations
 import os
 
 from gambol.scene import keys
-from gambol.screens import walls as rooms
-from gambol.screens import window
-from gambol.screens.player import Player
-from gambol.screens.rig import Rig
+from gambol.screens import viewing
 from gambol.screens.window.tracking import Tracker
-from gambol.stage import sources
 from puppets import Clip, GambolError
 
 __all__ = ["show"]
@@ -30,6 +26,4 @@ def show(
     """
     if eye is not None and not callable(eye):
         raise GambolError(f"eye should be a function that returns (x, y, z), not {eye!r:.60}")
-    rig = Rig(rooms.CUBE if walls is None else rooms.read(os.fspath(walls)), stereo)
-    source = sources.ClipSource(what) if isinstance(what, Clip) else sources.open_source(os.fspath(what))
-    window.run(Player(source, keys.CAVE), rig, rig.size(), eye)
+    viewing.show(what, screen=keys.CAVE, walls=walls, stereo=stereo, eye=eye)

@@ -1,20 +1,18 @@
-"""An argument parser whose complaints are one line, and name the nearest thing that would do."""
+"""Click, with complaints of one line that name the nearest thing that would do."""
 
 from __future__ import annotations
 
-import argparse
 import difflib
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any, NoReturn
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any
 
-from gambol.quantities import SPEED_UNITS
+import click
 
-NEGATIVE = re.compile(r"-([.,]?\d|inf(inity)?$|nan$)", re.IGNORECASE)
+from gambol import quantities
+from gambol.terminal import UsageError
 
-
-class UsageError(Exception):
-    """A command line that cannot be understood. It is no GambolError, so that parsing loads no numpy."""
+EXCLUSIVE = (("speed", "froude"), ("seconds", "loop"))
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.0) -> str | None:
@@ -22,78 +20,77 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.0) -> str | None:
     return found[0] if found else None
 
 
-class Parser(argparse.ArgumentParser):
-    def __init__(self, **settings: Any) -> None:
-        # An abbreviation that works today would break when a flag is added.
-        super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **settings)
+class Parsed(click.ParamType):
+    """The type of a flag whose text goes through `parse`, which raises ValueError with the reason."""
 
-    @property
-    def flags(self) -> list[str]:
-        return [flag for action in self._actions for flag in action.option_strings]
+    name = "value"
 
-    def error(self, message: str) -> NoReturn:
-        message = message.removeprefix("argument ").replace("the following arguments are required:", "missing")
-        raise UsageError(f"{message} (see '{self.prog} --help')")
+    def __init__(self, parse: Callable[[Any], Any]) -> None:
+        self.parse = parse
 
-    def unknown_flag(self, words: Sequence[str]) -> str | None:
-        """The first of `words` that looks like a flag and is none of ours."""
-        for word in words[: words.index("--")] if "--" in words else words:
-            flag = word.partition("=")[0] if word.startswith("--") else word[:2]
-            if word.startswith("-") and len(word) > 1 and not NEGATIVE.match(word) and flag not in self.flags:
-                return word.partition("=")[0]
-        return None
-
-    def read(self, words: Sequence[str]) -> argparse.Namespace:
-        """The options in `words`. A misspelt flag is reported first, as it is the cause of any other fault."""
-        if flag := self.unknown_flag(words):
-            begun = [known for known in self.flags if known.startswith(flag)]
-            guess = begun[0] if begun else nearest("--" + flag.lstrip("-"), self.flags)
-            self.error(f"unknown flag {flag[:60]!r}; did you mean {guess}?")
-        options, extra = self.parse_known_args(_join_negatives(_join_units(words)))
-        if extra:
-            self.error(f"did not expect {extra[0][:60]!r}")
-        return options
-
-    def _get_value(self, action: argparse.Action, text: str) -> Any:
-        """Keep the reason that a parser gives, and take a choice however it is typed."""
-        if action.choices is not None and text not in action.choices:
-            from puppets.text import match
-
-            return match(text, action.choices) or text
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
-            return action.type(text) if callable(action.type) else text
+            return self.parse(value)
         except ValueError as error:
-            raise argparse.ArgumentError(action, str(error)) from None
-
-    def _check_value(self, action: argparse.Action, value: Any) -> None:
-        if action.choices is not None and value not in action.choices:
-            known = [str(choice) for choice in action.choices]
-            guess = f"did you mean {nearest(str(value), known)!r}?"
-            raise argparse.ArgumentError(action, f"unknown {str(value)[:60]!r}; {guess} (known: {', '.join(known)})")
+            self.fail(quantities.reason(error, value), param, ctx)
 
 
-def _join_units(words: Sequence[str]) -> list[str]:
-    """Put `12 km/h` together again, which the shell has split."""
-    joined: list[str] = []
+def one_of(known: Collection[str]) -> Callable[[str], str]:
+    """A parser that takes a choice however it is typed."""
+
+    def parse(text: str) -> str:
+        from puppets.checks import choose
+
+        return choose("choice", text, known)
+
+    return parse
+
+
+def read(name: str, words: list[str], commands: Mapping[str, click.Command]) -> click.Context:
+    """The parameters that `words` give to the command `name`."""
+    command, program = commands[name], "gambol" if name == "view" else f"gambol {name}"
+    flags = _flags(command)
+    try:
+        context = command.make_context(program, _mended(words, command), allow_extra_args=True)
+    except click.NoSuchOption as error:
+        flag = next((word for word in words if word.startswith(error.option_name)), error.option_name).split("=")[0]
+        if owners := [f"'gambol {other}'" for other in commands if flag in _flags(commands[other])]:
+            raise UsageError(f"{flag} is not a flag of 'gambol {name}', but of {' and '.join(owners)}") from None
+        guess = next((known for known in flags if known.startswith(flag)), nearest("--" + flag.lstrip("-"), flags))
+        fault = f"unknown flag {flag[:60]!r}; did you mean {guess}?"
+    except click.BadParameter as error:
+        assert error.param
+        label = "/".join(error.param.opts) if isinstance(error.param, click.Option) else error.param.metavar
+        fault = f"missing {label}" if isinstance(error, click.MissingParameter) else f"{label}: {error.message}"
+    except click.BadOptionUsage as error:
+        fault = f"{error.option_name}: " + ("expected one value" if "requires" in error.message else "takes no value")
+    else:
+        given = {key for key, value in context.params.items() if value not in (None, ()) and value is not False}
+        faults = [f"did not expect {word[:60]!r}" for word in context.args]
+        faults += [f"--{other}: not allowed with --{one}" for one, other in EXCLUSIVE if {one, other} <= given]
+        if not faults:
+            return context
+        fault = faults[0]
+    raise UsageError(f"{fault} (see '{program} --help')")
+
+
+def _flags(command: click.Command) -> list[str]:
+    return ["--help", *(flag for param in command.params for flag in param.opts if flag.startswith("-"))]
+
+
+def _mended(words: list[str], command: click.Command) -> list[str]:
+    """Join `12 km/h`, which the shell has split, and give each of a chart's `--speed 1 2 3` its own flag."""
+    several = any(param.multiple for param in command.params)
+    mended: list[str] = []
     for word in words:
-        if joined and joined[-1][-1:].isdecimal() and word.lower() in SPEED_UNITS:
-            joined[-1] += word
+        if mended and mended[-1][-1:].isdecimal() and word.lower() in quantities.SPEED_UNITS:
+            mended[-1] += word
+        elif several and mended[-2:-1] == ["--speed"] and _is_speeds(word):
+            mended += ["--speed", word]
         else:
-            joined.append(word)
-    return joined
+            mended.append(re.sub("^-o=", "--output=", word))  # Click would take the = for part of the name
+    return mended
 
 
-def _join_negatives(words: Sequence[str]) -> list[str]:
-    """Write `--speed -1e3` as `--speed=-1e3`, as argparse would take the number for a flag."""
-    joined: list[str] = []
-    for word in words:
-        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and NEGATIVE.match(word) and not _plain(word):
-            joined[-1] += f"={word}"
-        else:
-            joined.append(word)
-    return joined
-
-
-def _plain(word: str) -> bool:
-    """Whether argparse reads this negative number unaided."""
-    return bool(re.fullmatch(r"-\d*\.?\d+", word))
+def _is_speeds(word: str) -> bool:
+    return all(re.fullmatch(r"[-+\d.e\s]*|nan|inf", quantities.split_unit(part)[0]) for part in word.split(","))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -14,24 +13,8 @@ from gambol.screens.defaults import MAX_SIDE, MIN_SIDE, size_allowed
 MAX_SPEEDS = 200
 
 
-class NoSpeed(float):
-    """What was typed for a speed and is none. It is refused once the puppet, and so the range, is known."""
-
-    text: str
-
-    def __new__(cls, text: str) -> NoSpeed:
-        self = super().__new__(cls, "nan")
-        self.text = text
-        return self
-
-
-def speed(text: str) -> float:
-    value = quantities.speed(text)
-    return abs(value) if 0 <= value < math.inf else NoSpeed(text)  # abs turns -0 into 0
-
-
-def speeds(words: Sequence[str]) -> list[float]:
-    """The distinct speeds in a list with spaces or commas between them, slowest first."""
+def speeds(words: Sequence[str]) -> list[str]:
+    """Each speed in a list with spaces or commas between them."""
     found = []
     for word in words:
         if re.fullmatch(r"\d+,\d+", digits := quantities.split_unit(word)[0]):
@@ -45,32 +28,7 @@ def speeds(words: Sequence[str]) -> list[float]:
         found += parts
     if len(found) > MAX_SPEEDS:
         raise ValueError(f"{len(found):,} speeds are more than the limit of {MAX_SPEEDS}")
-    return sorted(set(map(speed, found)))
-
-
-def number(low: float, high: float) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        if not low <= (value := quantities.number(text)) <= high:
-            raise ValueError(f"should be a number from {low:g} to {high:g}, not {text[:60]!r}")
-        return value
-
-    return parse
-
-
-def whole(low: int, high: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        value = quantities.number(text)
-        if not (text.strip().isdecimal() and low <= value <= high):  # digits alone, as 1.000 may be a thousand
-            raise ValueError(f"should be a whole number from {low} to {high}, not {text[:60]!r}")
-        return int(value)
-
-    return parse
-
-
-def file_units(text: str) -> str:
-    """A unit's name as it is, or a number of metres with a decimal point."""
-    metres = quantities.number(text)
-    return text if math.isnan(metres) else f"{metres:.15g}"
+    return found
 
 
 def path(text: str) -> str:
@@ -106,7 +64,7 @@ def size(text: str) -> tuple[int, int]:
     """A width and height in pixels, from WxH."""
     match = re.fullmatch(r"\s*(\d{1,12})\s*[xX×]\s*(\d{1,12})\s*", text)
     if not match:
-        raise ValueError(f"should be a width and height like 1280x720, not {text[:60]!r}")
+        raise ValueError("should be a width and height like 1280x720")
     width, height = int(match[1]), int(match[2])
     if not size_allowed(width, height):
         limits = f"each side from {MIN_SIDE} to {MAX_SIDE}, and no more pixels than 7680x4320"

@@ -1,1 +1,1 @@
-"""What is asked for and what comes of it: commands, shows, snapshots and takes. Plain values, with no behaviour of a stage."""
+"""What is asked for and what comes of it: commands, shows, snapshots and takes. Plain values."""

@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 import gaits
 from gaits.terrain import FLAT, Ground
 from gambol.model.commands import Command
 from gambol.model.herd_spec import Breed, Instincts
 from gambol.model.obstacles import BARE, Setting
+from gambol.model.snapshot import ActorState, Footfall
 from puppets import GambolError, Puppet
 from puppets import move as moves
-from puppets.checks import choose
+from puppets.clip import Motion
 from puppets.colours import Colour
 from puppets.errors import unknown
 from puppets.text import match
 
-if TYPE_CHECKING:
-    from gambol.capture.playing import Playback
-
 DEEDS = ("attach", "detach", "fall", "shove", "jump")  # what `do` can be besides a move
-MAX_TURN = 3600  # degrees in one order
-MAX_STRENGTH = 5  # of a shove
+
+
+class Played(Motion, Protocol):
+    """What an actor plays in place of walking. The layer that reads BVH files makes it."""
+
+    capture: Any
+
+    def figure(self, time: float, colour: Colour) -> ActorState: ...
+
+    def footfalls(self, time: float) -> list[Footfall]: ...
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,7 @@ class ActorSpec:
     at: tuple[float, float] = (0.0, 0.0)
     heading: float = 0.0
     rides: str | None = None
-    plays: Playback | None = None  # a BVH file, in place of walking
+    plays: Played | None = None  # a BVH file, in place of walking
     breed: Breed | None = None  # it is a herd
     instincts: Instincts = field(default_factory=Instincts)
     style: gaits.Style | None = None  # a herd's are its breed's
@@ -87,36 +93,3 @@ def gait_named(puppet: Puppet, gait: str | None) -> str | None:
 
 def top_speed(puppet: Puppet) -> float:
     return gaits.ranges(puppet)[gaits.natural(puppet)[-1]][1]
-
-
-def _range(puppet: Puppet, gait: str) -> tuple[float, float]:
-    ranges = gaits.ranges(puppet)
-    return ranges[choose("gait", gait, ranges)]
-
-
-def paced(show: Show, speed: float | None, gait: str | None, froude: float | None) -> Show:
-    """`show` with another first speed or gait for those who start out moving, or if none does, for all on foot."""
-    if speed is None and gait is None and froude is None:
-        return show
-    on_foot = [role for role in show.roles if role.rides is None and role.plays is None]
-    if not on_foot:
-        raise GambolError(f"every actor of {show.title} plays a file, so none takes a speed or a gait")
-    chosen = [role for role in on_foot if gaits.stride(role.puppet, role.speed, role.gait).speed] or on_foot
-    changed = {}
-    for role in chosen:
-        own = speed if froude is None else gaits.speed_at_froude(role.puppet, froude)
-        try:
-            gaits.stride(role.puppet, own, gait)
-        except GambolError as error:
-            named = role.name in str(error) or len(show.roles) == 1
-            raise GambolError(str(error) if named else f"{role.name}: {error}") from None
-        changed[role.name] = replace(role, speed=own, gait=gait_named(role.puppet, gait))
-    if show.together and gait is not None and speed is None and froude is None:
-        # A gait alone would give each its own usual speed; they keep together if one speed suits them all.
-        slowest, fastest = zip(*(_range(role.puppet, gait) for role in chosen), strict=True)
-        usual = sum(gaits.stride(role.puppet, None, gait).speed for role in chosen) / len(chosen)
-        if max(slowest) <= min(fastest):
-            common = min(max(usual, *slowest), *fastest)
-            changed = {name: replace(role, speed=common) for name, role in changed.items()}
-    roles = tuple(changed.get(role.name, role) for role in show.roles)
-    return replace(show, roles=roles, by_froude=froude is not None)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
-from gaits.terrain import FLAT
-from gambol.model.commands import Command
-from gambol.model.snapshot import ActorState, Snapshot
+from gambol.model.motion_source import MotionSource
+from gambol.model.snapshot import Snapshot
 from gambol.refine.refining import Refined
-from puppets import GambolError
 from puppets.colours import Colour
 from puppets.dynamics.body import HEADING
 from puppets.posing import shifted
@@ -21,25 +22,20 @@ IDLE = (0.3, 0.33, 0.4)
 PATH_PIECES = 90
 
 
-def _speeds(refined: Refined, times: Array) -> Array:
-    sketch = refined.plan.sketch
-    x, _, z = np.gradient(refined.solution.rows[:, :3], sketch.step, axis=0).T
-    return np.interp(times, sketch.times, np.hypot(x, z))
-
-
 def _lines(starts: Array, ends: Array, radius: float, colour: Colour | Array) -> Array:
     count = len(starts)
     return np.column_stack([starts, ends, np.full(count, radius), np.broadcast_to(colour, (count, 3))])
 
 
-class Showing:
+class Showing(MotionSource):
     """Plays it over and over. With `compare`, the sketch plays beside it, and both show their paths and constraints."""
 
     def __init__(self, refined: Refined, compare: bool = False) -> None:
         self._refined, self._compare = refined, compare
         sketch = self._sketch = refined.plan.sketch
-        self.title = sketch.file.stem if sketch.file else sketch.name
-        self.seconds = sketch.seconds
+        title = sketch.file.stem if sketch.file else sketch.name
+        super().__init__(title, sketch.seconds, refined.motion, self._readout, PAUSE)
+        self._speeds = np.hypot(*np.gradient(refined.solution.rows[:, [0, 2]], sketch.step, axis=0).T)
         travel = sketch.rows[-1, :3] - sketch.rows[0, :3]
         far = np.hypot(travel[0], travel[2]) > 0.3 * sketch.body.size
         # The camera keeps to one heading, or it would turn with a figure that spins.
@@ -48,25 +44,19 @@ class Showing:
         self._fixed = np.concatenate([self._props(np.zeros(3)), *self._beside()])
 
     def at(self, time: float) -> Snapshot:
-        refined, sketch = self._refined, self._sketch
-        when = np.array([min(time % (self.seconds + PAUSE), self.seconds)])
-        puppet, down = sketch.body.puppet, refined.motion.contacts(when[0])
-        doing, heading = refined.stage_at(when[0]).kind, float(np.degrees(self._heading))
-        name, speed = "refined" if self._compare else puppet.name, float(_speeds(refined, when)[0])
-        figures = [ActorState(name, refined.motion.at(when).pick(0), puppet.colour, doing, down, heading, speed)]
-        guides = [self._fixed]
-        if self._compare:
-            drawn = shifted(sketch.body.pose(sketch.at(when)).pick(0), self._aside)
-            figures.append(ActorState("sketch", drawn, CLAY, doing, down, heading))
-            guides += [self._constraints(when[0], shift) for shift in (np.zeros(3), self._aside)]
-        return Snapshot(time, tuple(figures), FLAT, guides=np.concatenate(guides))
+        snapshot = replace(super().at(time), guides=self._fixed)
+        if not self._compare:
+            return snapshot
+        (figure,), when = snapshot.figures, min(self.split(time)[1], self.seconds)
+        drawn = shifted(self._sketch.body.pose(self._sketch.at(np.array([when]))).pick(0), self._aside)
+        figures = replace(figure, name="refined"), replace(figure, name="sketch", pose=drawn, colour=CLAY, speed=0.0)
+        guides = [self._fixed, *(self._constraints(when, shift) for shift in (np.zeros(3), self._aside))]
+        return replace(snapshot, figures=figures, guides=np.concatenate(guides))
 
-    def send(self, command: Command) -> None:
-        if command.steer != 0:  # letting go of a key asks for nothing
-            raise GambolError(f"{self.title} only plays; save its sketch to change it")
-
-    def restart(self) -> None:
-        """There is no state to forget."""
+    def _readout(self, time: float) -> dict[str, Any]:
+        doing = self._refined.stage_at(min(time, self.seconds)).kind
+        speed = float(np.interp(min(time, self.seconds), self._sketch.times, self._speeds))
+        return {"gait": doing, "heading": float(np.degrees(self._heading)), "speed": speed}
 
     def _beside(self) -> list[Array]:
         if not self._compare:

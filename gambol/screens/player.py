@@ -9,7 +9,6 @@ while player.running:
 
 from __future__ import annotations
 
-import os
 from dataclasses import replace
 from itertools import accumulate
 
@@ -21,8 +20,7 @@ from gambol.scene.history import History
 from gambol.scene.keys import KeyAction
 from gambol.scene.readout import Readout, read
 from gambol.stage.reloading import Reloading
-from puppets import Clip, GambolError, Pose
-from puppets.checks import choose
+from puppets import GambolError
 
 FRAME = 1 / 60  # seconds that one frame on or back moves
 LONGEST_FRAME = 0.1  # a machine that takes longer plays slowly, and does not owe ever more steps
@@ -221,35 +219,3 @@ class Player:
             return True
         self._steering = steering
         return self.order(Command(self.figure.name, steer=steering))
-
-
-def show(
-    what: Clip | Pose | str | os.PathLike[str] = "horsewalk",
-    *,
-    speed: float | None = None,
-    gait: str | None = None,
-    screen: str = keys.PAGE,
-    port: int | None = None,
-    browser: bool = True,
-) -> None:
-    """Show a clip over and over, a pose, or anything that the command line takes as WHAT. Returns on Esc.
-
-    `speed` and `gait` go with a name or a file; `port` and `browser` with the VPython screen.
-    """
-    from gambol import screens
-    from gambol.stage import sources
-    from gambol.stage.stage import live
-
-    screen = choose("screen", screen, keys.EVERYWHERE)
-    source: Source
-    if isinstance(what, str | os.PathLike):
-        source = Reloading(lambda: live(sources.open_source(os.fspath(what), speed=speed, gait=gait)))
-    elif not isinstance(what, Clip | Pose):
-        raise GambolError(f"show takes a Clip, a Pose, a name or a file, not {type(what).__name__}")
-    elif speed is not None or gait is not None:
-        raise GambolError("a clip or a pose has its own motion; speed and gait go with a name or a file")
-    elif isinstance(what, Pose):
-        source = sources.ClipSource(Clip(what.pick(None) if what.root.ndim == 1 else what, 1 / FRAME))
-    else:
-        source = sources.ClipSource(what)
-    screens.play(Player(source, screen), port=port, browser=browser)

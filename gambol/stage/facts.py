@@ -10,6 +10,7 @@ import numpy as np
 import gaits
 from gaits.terrain import NAMED, Slope
 from gambol.model.show import Cue, Show
+from gambol.refine import SKETCHES
 from gambol.stage.sources import FOLDERS
 from puppets import Puppet, files
 from puppets.colours import Colour
@@ -22,7 +23,8 @@ Facts = dict[str, Any]
 
 
 def built_in() -> Facts:
-    return {f"{kind}s": files.built_in(folder) for kind, folder in FOLDERS.items()} | {"grounds": list(NAMED)}
+    names = {f"{kind}s": files.built_in(folder) for kind, folder in FOLDERS.items()}
+    return names | {"grounds": list(NAMED), "sketches": files.built_in(SKETCHES)}
 
 
 def of_puppet(puppet: Puppet) -> Facts:

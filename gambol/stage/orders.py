@@ -12,7 +12,8 @@ import numpy as np
 import gaits
 from gambol.model.body_plan import is_person
 from gambol.model.commands import Command
-from gambol.model.show import DEEDS, MAX_STRENGTH, MAX_TURN, Show, gait_named, top_speed
+from gambol.model.settings import MAX_STRENGTH, MAX_TURN
+from gambol.model.show import DEEDS, Show, gait_named, top_speed
 from gambol.model.tone import toned
 from gambol.stage.actions import fall, jump
 from gambol.stage.actions import mount as errands

@@ -1,26 +1,31 @@
-"""From a show file to a `Show`. Every fault is found here, before anything plays."""
+"""From a show file to a `Show`. What can never be obeyed is refused here, before anything plays."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 import gaits
 import puppets
 from gaits import terrain as grounds
+from gaits.styles import files as style_files
 from gambol.model.body_plan import is_person
 from gambol.model.commands import Command
-from gambol.model.show import DEEDS, MAX_STRENGTH, MAX_TURN, ActorSpec, Cue, Show, gait_named, top_speed
+from gambol.model.settings import CUE, TABLE, fields_of
+from gambol.model.show import DEEDS, ActorSpec, Cue, Played, Show
 from gambol.model.tone import toned
-from gambol.stage import casting
 from gambol.stage.actions import jump
+from gambol.stage.directing import pace
 from gambol.stage.steering import entries as herds
-from gambol.stage.styling import style_of
-from puppets import GambolError, Puppet, colours, files
+from gambol.stage.steering.entries import ActorEntry
+from puppets import GambolError, files
 from puppets import move as moves
 from puppets.errors import unknown
 from puppets.files import Document, File, Number, Table
@@ -31,44 +36,24 @@ SHOWS = Path(__file__).parents[1] / "shows"
 MAX_ACTORS = 50
 MAX_CUES = 2000
 MAX_SECONDS = 86_400
+ATTACH_AND_TO = """do = "attach" and 'to', the actor to attach to, go together"""
+OF_FILES = {"map", "file_units", "file_up"}  # the keys of an actor that only go with `plays`
+WITH_FILES = {"name", "plays", "puppet", "colour", "at", "heading"}  # and the others that may
+AFTER_LAST_CUE = 6.0  # seconds that a film or an export goes on for
+HERD_SECONDS = 20.0  # the least for a show with a herd
 
-Degrees = Annotated[Number, Field(ge=-MAX_TURN, le=MAX_TURN)]
 Entry = TypeVar("Entry", bound=Table)
-Speed = Annotated[Any, BeforeValidator(herds.typed_speed)]
+T = TypeVar("T")
 
 
 class SlopeEntry(Table):
     slope: Number
 
 
-class ActorEntry(herds.HerdKeys):
-    name: Annotated[str, Field(min_length=1, max_length=60)]
-    puppet: str | None = None
-    speed: Speed = None  # checked with its puppet at hand, to name the range
-    gait: str | None = None
-    at: herds.Place = Field(default=[0, 0])
-    heading: Degrees = 0
-    rides: str | None = None
-    plays: str | None = None
-    map: str | None = None
-    file_units: str | Number | None = None
-    file_up: str | None = None
-
-
-class CueEntry(Table):
+class CueEntry(herds.keys_of(CUE)):  # type: ignore[misc]
     at: Annotated[Number, Field(ge=0, le=MAX_SECONDS)]
     every: Annotated[Number, Field(ge=0.1, le=MAX_SECONDS)] | None = None
     actor: str
-    speed: Speed = None
-    gait: str | None = None
-    style: Any = None
-    turn: Degrees | None = None
-    colour: str | Annotated[list[str], Field(min_length=1, max_length=100)] | None = None
-    do: str | None = None
-    to: str | None = None
-    strength: Annotated[Number, Field(ge=0, le=MAX_STRENGTH)] | None = None
-    direction: Degrees | None = None
-    tone: Any = None
 
 
 class ShowFile(File):
@@ -100,13 +85,24 @@ def _respelt(file: ShowFile) -> ShowFile:
     return file.model_copy(update={"actor": list(map(mended, file.actor)), "cue": list(map(mended, file.cue))})
 
 
+def _settings(entry: ActorEntry | CueEntry) -> dict[str, Any]:
+    return {name: getattr(entry, name) for name in TABLE if name in entry.model_fields_set}
+
+
+def _only_plays(name: str) -> GambolError:
+    return GambolError(f"{name} only plays its file, and can change nothing but its colour")
+
+
 class _Reader:
+    """Who is on whom at a given time is known only to the stage, which says so if it cannot obey a cue."""
+
     def __init__(self, document: Document) -> None:
         self.document, self.file = document, _respelt(document.check(ShowFile))
         self.roles: dict[str, ActorSpec] = {}
-        self.mounts: dict[str, str] = {}  # who is on whom, as far as the cues so far tell
+        self.mounts: dict[str, str] = {}  # who is surely on whom: neither has been told to do anything since
+        self.carriers: dict[str, list[str]] = {}  # all that an actor has been put on so far, the lowest first
         self._load = cache(puppets.load)
-        self.blame = self.document.blame
+        self.blame = document.blame
 
     def show(self) -> Show:
         file = self.file
@@ -119,8 +115,8 @@ class _Reader:
         show = Show(self.document.path.stem, tuple(self.roles.values()), ground=ground, together=file.together)
         show = replace(show, setting=herds.setting_of(file.obstacle, file.paved, self.blame))
         cues = [self.cue(show, *numbered) for numbered in sorted(enumerate(file.cue), key=lambda pair: pair[1].at)]
-        films = [role.plays.seconds if role.plays else 20.0 * bool(role.breed) for role in show.roles]
-        return replace(show, cues=tuple(cues), seconds=min(max([6.0, *films, *(cue.at + 6 for cue in cues)]), 120))
+        lengths = [role.plays.seconds if role.plays else HERD_SECONDS * bool(role.breed) for role in show.roles]
+        return replace(show, cues=tuple(cues), seconds=max(*lengths, (cues[-1].at if cues else 0) + AFTER_LAST_CUE))
 
     def role(self, number: int, entry: ActorEntry) -> ActorSpec:
         with self.blame("actor", number, "name"):
@@ -131,36 +127,47 @@ class _Reader:
         with self.blame("actor", number, "puppet"):
             path = None if entry.puppet is None else files.find("puppet", entry.puppet, SPECIES, self.document.path)
             puppet = None if path is None else self._load(path)
-        if plays := casting.playback(self.document, number, entry, puppet):
+        if plays := self.playback(number, entry, puppet):
             puppet = plays.capture.puppet
         elif puppet is None:
             raise self.document.fault(("actor", number), "'puppet' is missing")
         blame = partial(self.blame, "actor", number)
         breed = herds.breed_of(entry, puppet, path, self.document.path, blame)
-        self.check_pace(("actor", number), entry, puppet)
-        with self.blame("actor", number, "style"):
-            style = None if breed else style_of(entry.style, self.document.path)
-        with self.blame("actor", number, "colour"):
-            colour = puppet.colour if entry.colour is None else colours.parse(entry.colour[0])
-        gait = gait_named(puppet, entry.gait)
-        speed = 0.0 if entry.speed is None and entry.gait is None else entry.speed
-        role = ActorSpec(
-            entry.name, puppet, colour, speed, gait, (entry.at[0], entry.at[1]), entry.heading, entry.rides
-        )
-        return replace(role, plays=plays, breed=breed, style=style, instincts=herds.instincts_of(entry, puppet, blame))
+        given = {"speed": 0.0} | _settings(entry) | pace(puppet, _settings(entry), blame)
+        with blame("style"):
+            given["style"] = None if breed else self.style(entry.style)
+        given |= {"colour": (entry.colour or [puppet.colour])[0], "plays": plays, "at": tuple(entry.at)}
+        instincts = herds.instincts_of(entry, puppet, blame)
+        return ActorSpec(entry.name, puppet, breed=breed, instincts=instincts, **fields_of(ActorSpec, given))
 
-    def check_pace(self, place: tuple[str, int], entry: ActorEntry | CueEntry, puppet: Puppet) -> None:
-        if isinstance(entry, CueEntry) and entry.style is not None:
-            raise self.document.fault((*place, "style"), "a style lasts the whole show; give it to the [[actor]]")
-        if entry.gait is not None:
-            with self.blame(*place, "gait"):
-                gaits.stride(puppet, None, entry.gait)
-        if entry.speed is not None:
-            with self.blame(*place, "speed"):
-                if type(entry.speed) not in (int, float) or abs(entry.speed) > 1e6:
-                    limits = f"from 0 to {top_speed(puppet):.3g} m/s for {puppet.name}"
-                    raise GambolError(f"should be a number {limits}, not {entry.speed!r:.40}")
-                gaits.stride(puppet, entry.speed, entry.gait)
+    def playback(self, number: int, entry: ActorEntry, puppet: Puppet | None) -> Played | None:
+        """The BVH file that an actor plays, if any."""
+        given = entry.model_fields_set
+        for key in sorted(given & OF_FILES if entry.plays is None else given - OF_FILES - WITH_FILES):
+            why = "does not go with 'plays': a file plays as it was captured"
+            raise self.document.fault(("actor", number, key), why if entry.plays else "goes with 'plays', a BVH file")
+        if entry.plays is None:
+            return None
+        from gambol.capture.opening import Capture, Hints
+        from gambol.capture.playing import Playback
+
+        with self.blame("actor", number, "plays"):
+            if not match(str(self.file.ground), ["flat"]):
+                raise GambolError("captured motion plays on flat ground only")
+            hints = Hints(entry.file_units, entry.file_up, self.beside(entry.map) if entry.map else None)
+            capture = Capture(self.beside(entry.plays), puppet, hints)
+            return Playback(capture, entry.name, (entry.at[0], entry.at[1]), entry.heading or 0)
+
+    def beside(self, name: str) -> Path:
+        """The file that the show names."""
+        return self.document.path.parent / name.replace("\\", "/")
+
+    def style(self, name: object) -> gaits.Style | None:
+        if name is None or match(str(name), [style_files.NATURAL]):
+            return None
+        if not isinstance(name, str):
+            raise GambolError(f"should be a style's name or file, not {name!r:.40}")
+        return gaits.styles.load(style_files.find(name, self.document.path))
 
     def seat_riders(self) -> None:
         riders = [
@@ -171,8 +178,8 @@ class _Reader:
                 self.attach(role.name, mount)
         for number, role, mount in riders:
             with self.blame("actor", number, "rides"):
-                if not self.roles[mount].puppet.seats:
-                    raise GambolError(f"{mount} cannot be ridden: {self.roles[mount].puppet.name} has no seat")
+                if not self.known(mount).puppet.seats:
+                    raise GambolError(f"{mount} cannot be ridden: {self.known(mount).puppet.name} has no seat")
                 if not is_person(role.puppet):
                     raise GambolError(f"{role.name} cannot ride: that takes two arms and two legs like a human's")
             if role.speed or role.gait not in (None, "stand"):
@@ -181,81 +188,80 @@ class _Reader:
 
     def attach(self, name: str, mount: str) -> None:
         if self.known(mount).plays:
-            raise casting.refusal(mount)
+            raise _only_plays(mount)
         if self.known(mount).breed:
-            raise GambolError(f"{mount} is a herd, and carries nobody")
+            raise GambolError(f"{mount} is a herd; name one of its members, such as {mount}_1")
         chain = [name, mount]
         while chain[-1] != name and chain[-1] in self.mounts:
             chain.append(self.mounts[chain[-1]])
         if chain[-1] == name:
             raise GambolError(f"that would make a cycle: {' on '.join(chain)}")
-        others = [other for other in self.riders_of(mount) if other != name]
-        if others and is_person(self.roles[name].puppet):
-            raise GambolError(f"{others[0]} already rides {mount}")
+        on = [other for other, under in self.mounts.items() if under == mount and other != name]
+        riders = [other for other in on if is_person(self.known(other).puppet)]
+        if riders and is_person(self.known(name).puppet) and self.known(mount).puppet.seats:
+            raise GambolError(f"{riders[0]} already rides {mount}")
         self.mounts[name] = mount
-
-    def riders_of(self, mount: str) -> list[str]:
-        on = [name for name, under in self.mounts.items() if under == mount and self.roles[mount].puppet.seats]
-        return [name for name in on if is_person(self.roles[name].puppet)]
+        self.carriers[name] = [*reversed(chain[1:]), *self.carriers.get(name, [])]
 
     def known(self, name: str) -> ActorSpec:
-        if name not in self.roles:
-            raise GambolError(unknown("actor", name, self.roles))
-        return self.roles[name]
+        """An actor, a herd, or a herd's member such as `horses_3`."""
+        if name in self.roles:
+            return self.roles[name]
+        herd, _, number = name.rpartition("_")
+        if herd in self.roles and (breed := self.roles[herd].breed):
+            if not (re.fullmatch("[1-9][0-9]{0,5}", number) and int(number) <= breed.count):
+                raise GambolError(f"the members of {herd} are {herd}_1 to {herd}_{breed.count}, not {name[:60]!r}")
+            return replace(self.roles[herd], name=name, breed=None)
+        raise GambolError(unknown("actor", name, self.roles))
 
     def cue(self, show: Show, number: int, entry: CueEntry) -> Cue:
-        with self.blame("cue", number, "actor"):
-            driven = self.known(entry.actor).name
-            if self.roles[driven].plays and entry.model_fields_set - {"at", "every", "actor", "colour"}:
-                raise casting.refusal(driven)
-            herds.check_cue(self.roles[driven], entry)
-        while driven in self.mounts:
-            driven = self.mounts[driven]
-        self.check_pace(("cue", number), entry, self.roles[driven].puppet)
-        with self.blame("cue", number):
-            if all(getattr(entry, key) is None for key in ("speed", "gait", "turn", "colour", "tone", "do", "to")):
-                raise GambolError("it asks for nothing; give speed, gait, turn, colour, tone or do")
-        with self.blame("cue", number, "colour"):
-            coats = tuple(map(colours.parse, [entry.colour] if isinstance(entry.colour, str) else entry.colour or []))
-            if len(coats) > 1 and entry.every is None:
-                raise GambolError("a list of colours needs 'every', to take one each time")
-        do = entry.do
+        blame, given, name = partial(self.blame, "cue", number), _settings(entry), entry.actor
+        with blame("actor"):
+            if self.known(name).plays and given.keys() - {"colour"}:
+                raise _only_plays(name)
+            herds.check_cue(self.known(name), entry)
+        coats = given.get("colour", ())
+        shoves = [(key, 'goes with do = "shove"') for key in ("strength", "direction") if key in given]
+        faults = [
+            (not given, "actor", "it asks for nothing; give speed, gait, turn, colour, tone or do"),
+            (len(coats) > 1 and not entry.every, "colour", "a list of colours needs 'every', to take one each time"),
+            ("froude" in given and name in self.carriers, "froude", f"{name} rides at times, so give it a speed"),
+            *((entry.do != "shove", key, fault) for key, fault in shoves),
+            ((entry.do == "attach") != ("to" in given), "to" if entry.to else "do", ATTACH_AND_TO),
+        ]
+        for _, key, fault in filter(itemgetter(0), faults):
+            raise self.document.fault(("cue", number, key), fault)
+        given |= self.suiting_one(name, lambda role: pace(role.puppet, given, blame)) | {"colour": None}
         if entry.tone is not None:
-            with self.blame("cue", number, "tone"):
-                toned(self.roles[entry.actor].puppet, entry.tone)
-        for key in ("strength", "direction"):
-            if getattr(entry, key) is not None and do != "shove":
-                raise self.document.fault(("cue", number, key), '''goes with do = "shove"''')
-        with self.blame("cue", number, "do" if entry.to is None else "to"):
-            if (do == "attach") != (entry.to is not None):
-                raise GambolError("""do = "attach" and 'to', the actor to attach to, go together""")
+            with blame("tone"):
+                toned(self.known(name).puppet, entry.tone)
+        with blame("do" if entry.to is None else "to"):
             if entry.to is not None:
-                self.attach(entry.actor, entry.to)
-            elif do == "jump":
-                jumper = self.mounts.get(entry.actor, entry.actor)
-                jump.check(jumper, self.roles[jumper].puppet, show.ground)
-            elif do in DEEDS:
-                if do != "shove" or (entry.strength or 0) >= 1:
-                    self.mounts.pop(entry.actor, None)
-                    for rider in self.riders_of(entry.actor) if do != "detach" else []:
-                        del self.mounts[rider]
-            elif do is not None:
-                do = str(self.document.path.parent / do.replace("\\", "/")) if do.lower().endswith(".toml") else do
-                self.check_move(show, entry.actor, do)
-        gait = gait_named(self.roles[driven].puppet, entry.gait)
-        command = Command(entry.actor, entry.speed, gait, turn=entry.turn, do=do, to=entry.to)
-        command = replace(command, strength=entry.strength, direction=entry.direction, tone=entry.tone)
-        return Cue(entry.at, command, entry.every, coats)
+                self.attach(name, entry.to)
+            elif entry.do is not None:
+                given["do"] = self.action(show, name, entry.do)
+        return Cue(entry.at, Command(name, **fields_of(Command, given)), entry.every, coats)
 
-    def check_move(self, show: Show, actor: str, name: str) -> None:
-        try:
-            move = show.move(name, self.roles[actor].puppet)
-        except GambolError:
-            if actor not in self.mounts:
-                raise
-            return self.check_move(show, self.mounts[actor], name)
-        if actor in self.mounts and not move.is_gesture:
-            raise GambolError(f"{actor} cannot do {move.name} while on {self.mounts[actor]}")
-        if move.throw is not None:
-            for rider in self.riders_of(actor):
-                del self.mounts[rider]
+    def action(self, show: Show, name: str, do: str) -> str:
+        """Check what a cue has the actor `name` do. Returns it, with a move's file found from the show's folder."""
+        if do.lower().endswith(".toml"):
+            do = str(self.beside(do))
+        if do == "jump":
+            self.suiting_one(name, lambda role: jump.check(role.name, role.puppet, show.ground))
+        elif do not in DEEDS:
+            move = self.suiting_one(name, lambda role: show.move(do, role.puppet))
+            if name in self.mounts and move.puppet is self.known(name).puppet and not move.is_gesture:
+                raise GambolError(f"{name} cannot do {move.name} while on {self.mounts[name]}")
+        involved = {name, self.mounts.get(name)}  # any of these may be unseated
+        self.mounts = {rider: mount for rider, mount in self.mounts.items() if not involved & {rider, mount}}
+        return do
+
+    def suiting_one(self, name: str, check: Callable[[ActorSpec], T]) -> T:
+        """An order to a rider may be meant for his mount, so it need only pass `check` for one of them."""
+        faults = []
+        for each in [*self.carriers.get(name, []), name]:
+            try:
+                return check(self.known(each))
+            except GambolError as fault:
+                faults.append(fault)
+        raise faults[0]

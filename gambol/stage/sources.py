@@ -1,211 +1,286 @@
-"""From WHAT on the command line to something that a screen can play or a file can hold."""
+"""Opening a WHAT. `open_what` tells its kind and reads it, for every command and every Python call."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
+import os
+import sys
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 import gaits
 import puppets
 from gaits.styles import files as style_files
-from gaits.terrain import FLAT
+from gambol import terminal
 from gambol.model.commands import Command
-from gambol.model.show import ActorSpec, Cue, Show, paced
-from gambol.model.snapshot import ActorState, Snapshot, Source
+from gambol.model.motion_source import MotionSource
+from gambol.model.settings import BVH, CLIP, MOVE, PUPPET, SHOW, SKETCH, TABLE, Settings, from_keywords
+from gambol.model.show import ActorSpec, Cue, Show
+from gambol.model.snapshot import Source
+from gambol.refine import SKETCHES
+from gambol.stage.directing import PACE, directed, pace
 from gambol.stage.show_files import SHOWS, load_show
 from gambol.stage.stage import Stage
-from gambol.stage.steering.entries import counted
-from gambol.stage.styling import restyled, walker_for
 from puppets import Clip, GambolError, Pose, Puppet, files
+from puppets.checks import choose
 from puppets.errors import unknown
 from puppets.loading.layers import SPECIES
 from puppets.move import MOVES, Move, load_move
+from puppets.paths import on_disk
 from puppets.performing import Performance, gesture
-from puppets.pose import moved
-from puppets.posing import facing, yaw
-from puppets.rotations import slerp
+from puppets.posing import facing
 from puppets.text import match
 
 if TYPE_CHECKING:
     from gambol.capture.opening import Capture
+    from gambol.refine.refining import Refined
+    from gambol.refine.sketch import Sketch
 
+What = Clip | Pose | str | os.PathLike[str]
+
+STYLE = "style"  # a kind of WHAT that stands for a puppet which walks in it
+WALKER = "human"  # that puppet, unless the style's file names another
 PAUSE = 1.0  # seconds before a move plays again
-FOLDERS = {"puppet": SPECIES, "show": SHOWS, "move": MOVES, "style": style_files.SHIPPED}
+LONG_SKETCH = 5.0  # seconds of sketch past which a log, too, is told of progress
+STEADY = {*PACE, "style", "colour"}  # the settings that a puppet can obey with no stage
+FOLDERS = {PUPPET: SPECIES, SHOW: SHOWS, MOVE: MOVES, STYLE: style_files.SHIPPED}
 # The keys that tell the kinds of file apart.
 KEYS = {
-    "show": ("actor", "cue", "ground", "together", "obstacle", "paved"),
-    "style": style_files.KEYS,  # before a move, as both may name a puppet
-    "move": ("key", "puppet"),
-    "puppet": ("based_on", "joint", "blob", "scale", "colour", "colours", "mass", "gaits", "leg", "arm", "seat"),
+    SHOW: ("actor", "cue", "ground", "together", "obstacle", "paved"),
+    STYLE: style_files.KEYS,  # before a move, as both may name a puppet
+    MOVE: ("key", "puppet"),
+    PUPPET: ("based_on", "joint", "blob", "scale", "colour", "colours", "mass", "gaits", "leg", "arm", "seat"),
 }
 
 
-def open_source(
-    what: str | Path,
-    *,
-    speed: float | None = None,
-    gait: str | None = None,
-    on: str | Path | None = None,
-    froude: float | None = None,
-    style: style_files.StyleLike | None = None,
-    count: int | None = None,
-) -> Source:
-    """`what` is a puppet, a show or a move, by name or `.toml` file, or a `.bvh` file; `on` plays the last two.
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A WHAT that has been read. One of the last six is set; a move that is given settings has a show too."""
 
-    It may also be a style, in which `on` walks.
+    name: str
+    settings: Settings
+    puppet: Puppet | None = None  # alone, in a steady gait
+    show: Show | None = None  # with the settings applied
+    move: Move | None = None
+    capture: Capture | None = None
+    sketch: Sketch | None = None  # to be refined
+    clip: Clip | None = None
+
+    def source(self) -> Source:
+        """What a screen plays."""
+        if self.show:
+            return Stage(self.show)
+        if self.puppet:
+            return Stage(directed(_solo(self.puppet), self.settings))
+        if self.move:
+            return _of_move(self.move)
+        if self.clip:
+            return _of_clip(self.clip)
+        if self.capture:
+            from gambol.capture.playing import Playback
+
+            puppet = self.capture.puppet
+            plays = Playback(self.capture, puppet.name)
+            role = ActorSpec(puppet.name, puppet, puppet.colour, plays=plays)
+            return Stage(Show(self.capture.file.path.stem, (role,), seconds=plays.seconds))
+        from gambol.refine.showing import Showing
+
+        return Showing(self.refined())
+
+    def stride(self, loop_fps: float | None = None, **changes: Any) -> gaits.Stride:
+        """A lone puppet's steady gait. With `loop_fps`, it is rounded to whole frames at that rate."""
+        assert self.puppet
+        asked = pace(self.puppet, {**self.settings, **changes}) | {"style": self.settings.get("style")}
+        return gaits.loop(self.puppet, fps=loop_fps, **asked) if loop_fps else gaits.stride(self.puppet, **asked)
+
+    def refined(self) -> Refined:
+        """A sketch, solved. It shows a bar on a terminal; in a log, a few lines if the sketch is long."""
+        from gambol.refine.refining import refine
+
+        assert self.sketch
+        logged, fifths = self.sketch.seconds > LONG_SKETCH and sys.stderr and not terminal.is_watched(), set()
+        with terminal.bars() as bar:
+            advance = bar("Solving", 1)
+
+            def progress(done: float) -> None:
+                advance(done)
+                if logged and int(done * 5) not in fifths:
+                    fifths.add(int(done * 5))
+                    print(f"Solving: {done:.0%}", file=sys.stderr, flush=True)
+
+            return refine(self.sketch, progress)
+
+    @property
+    def captures(self) -> list[Capture]:
+        roles = self.show.roles if self.show else ()
+        return [self.capture] if self.capture else [role.plays.capture for role in roles if role.plays]
+
+    def warn(self) -> None:
+        """Name on stderr each angle that a joint's limit has cut, and each flaw that was found in a BVH file."""
+        for cut in read.cuts if (read := self.show or self.move or self.sketch) else ():
+            terminal.complain(f"warning: {cut}")
+        for capture in self.captures:
+            for warning in capture.file.warnings:
+                terminal.complain(f"{capture.file.path}: warning: {warning}")
+
+    def announce(self) -> None:
+        """Warn, and say what was guessed of each BVH file."""
+        self.warn()
+        for capture in self.captures:
+            terminal.say(capture.remarks)
+
+    def length(self, source: Source, limit: float) -> float:
+        """The seconds of `source` to write when none are asked for. It is never cut before a show's last cue."""
+        if self.show and self.show.cues and (last := self.show.cues[-1].at) >= limit:
+            raise GambolError(f"{self.name} has a cue at {last:g} s, past the limit of {limit:g} s; give --seconds")
+        return min(source.seconds, limit)
+
+    def refuse_loop(self) -> None:
+        """Only a lone puppet's steady gait can be made into a loop."""
+        if not self.puppet:
+            staged = [TABLE[name].flag for name in self.settings.keys() - STEADY - {"on"} if not self.capture]
+            why = f"takes no {min(staged)}" if staged else f"{self.name} is no puppet"
+            raise GambolError(f"--loop is one stride of a puppet alone, and {why}; use --seconds")
+
+
+def open_what(what: What, *, refine: bool = False, **keywords: Any) -> Subject:
+    """Read a puppet, show, move, sketch or style, by name or `.toml` file; a `.bvh` file; or a clip or a pose.
+
+    `keywords` are settings of `gambol.model.settings`. With `refine`, a move or a BVH file is a sketch to be solved.
     """
-    what, on, style = take_style(what, on, style)
-    kind = _kind(what)
-    if count is not None and kind not in ("show", "puppet"):
-        raise GambolError(f"--count is the size of a herd, and {what} is a {kind}")
-    if kind == "capture":
-        from gambol.capture.opening import Capture
+    settings = from_keywords(keywords)
+    if not isinstance(what, str | os.PathLike):
+        _refuse_idle(settings, "this", CLIP)
+        return Subject(CLIP, settings, clip=_as_clip(what))
+    name = os.fspath(what)
+    name = name if name.isascii() else str(on_disk(name))
+    kind, name = (BVH, name) if name.lower().endswith(".bvh") else (SKETCH, name) if refine else _kind(name)
+    if kind == STYLE:
+        if "style" in settings:
+            raise GambolError(
+                f"{name} is a style itself, and takes no --style; to mix two, use 'blend' in a style file"
+            )
+        kind, settings["style"], name = PUPPET, name, settings.pop("on", None) or str(walker_for(name))
+    _refuse_idle(settings, name, kind)
+    subject, on = Subject(name, settings), puppets.load(settings["on"]) if "on" in settings else None
+    if kind in (BVH, SKETCH):
+        from gambol.capture.opening import Capture, Hints
 
-        return CaptureSource(Capture(what, None if on is None else puppets.load(on)))
-    if speed is not None and froude is not None:
-        raise GambolError("give a speed or a Froude number, not both")
-    if on is not None and kind != "move":
-        raise GambolError(f"--on names the puppet that plays a move or a BVH file, and {what} is a {kind}")
-    if kind == "show":
-        show = load_show(what)
-    elif kind == "puppet":
-        puppet = puppets.load(what)
-        show = Show(puppet.name, (ActorSpec(puppet.name, puppet, puppet.colour, speed=None),))
-    else:
-        move = load_move(what, None if on is None else puppets.load(on))
-        if speed is None and gait is None and froude is None and style is None:
-            return MoveSource(move)
-        name, every = move.puppet.name, move.seconds + (2 if move.is_gesture else 10)
-        cue = Cue(1.0, Command(name, do=str(what)), every)
-        show = Show(move.name, (ActorSpec(name, move.puppet, move.puppet.colour),), (cue,), seconds=every)
-        show.move(str(what), move.puppet)  # read now, so that its cuts are known before it plays
-    return Stage(restyled(paced(counted(show, count), speed, gait, froude), style))
+        hints = Hints(*map(settings.get, ("file_units", "file_up", "map")))
+        if not refine:
+            return replace(subject, capture=Capture(name, on, hints))
+        from gambol.refine import sketch
 
-
-def take_style(
-    what: str | Path, on: str | Path | None, style: style_files.StyleLike | None
-) -> tuple[str | Path, str | Path | None, style_files.StyleLike | None]:
-    """The same three, but with a style that was given as `what` moved to its own place, and a puppet in its stead."""
-    if _kind(what) != "style":
-        return what, on, style
-    if style is not None:
-        raise GambolError(f"{what} is a style itself, and takes no --style; to mix two, use 'blend' in a style file")
-    return walker_for(what, on), None, what
+        return replace(subject, sketch=sketch.read(name, on, hints))
+    if kind == SHOW:
+        return replace(subject, show=directed(load_show(name), settings))
+    if kind == MOVE:
+        move = load_move(name, on)
+        show = directed(_cued(name, move), settings) if settings.keys() - {"on"} else None
+        return replace(subject, move=move, show=show)
+    puppet = puppets.load(name)
+    if settings.keys() - STEADY:
+        return replace(subject, show=directed(_solo(puppet), settings))
+    return replace(subject, puppet=replace(puppet, colour=settings["colour"][0]) if "colour" in settings else puppet)
 
 
-def captures_in(source: Source) -> list[Capture]:
-    """The BVH files that a show's actors play."""
-    roles = source.show.roles if isinstance(source, Stage) else ()
-    return [role.plays.capture for role in roles if role.plays]
+def open_source(what: What, **keywords: Any) -> Source:
+    """`what`, ready to play."""
+    return open_what(what, **keywords).source()
 
 
-def cuts_in(source: Source) -> Sequence[str]:
-    """A sentence for each angle that a limit has cut in the moves that `source` plays."""
-    return source.show.cuts if isinstance(source, Stage) else source.cuts if isinstance(source, MoveSource) else ()
+def actor_named(name: str | None, source: Source) -> str | None:
+    """The actor or herd of `source` that `name` means, however it was typed."""
+    if name is None:
+        return None
+    first = source.at(0)
+    return choose("actor", name, first.names + [herd.name for herd in first.herds])
 
 
-def lone_puppet(what: str | Path) -> Puppet | None:
-    """The puppet, if `what` is a puppet's name or file."""
-    return puppets.load(what) if _kind(what) == "puppet" else None
+def walker_for(style: str | Path) -> str | Path:
+    """The puppet that shows a style which is opened by itself."""
+    named = style_files.meant_for(style) or WALKER
+    try:
+        puppets.load(named)
+    except GambolError as error:
+        raise GambolError(f"{style}, puppet: {error}") from None
+    return named
 
 
-def _kind(what: str | Path) -> str:
-    text = str(what)
-    if text.lower().endswith(".bvh"):
-        return "capture"
-    if not text.lower().endswith(".toml"):
-        kinds = {name: kind for kind, folder in FOLDERS.items() for name in files.built_in(folder)}
-        if name := match(text, kinds):
-            return kinds[name]
-        if Path(text).suffix or "/" in text or "\\" in text:
-            raise GambolError(f"{text[:200]!r} is not a .toml or .bvh file: give a puppet, a show or a move")
-        raise GambolError(unknown("puppet, show or move", text, kinds))
-    document = files.read(what)
+def _kind(name: str) -> tuple[str, str]:
+    """The kind of a built-in name or a `.toml` file, and the name by which to load it."""
+    if not name.lower().endswith(".toml"):
+        known = {each: (kind, each) for kind, folder in FOLDERS.items() for each in files.built_in(folder)}
+        known |= {each: (MOVE, str(SKETCHES / f"{each}.toml")) for each in files.built_in(SKETCHES)}
+        if found := match(name, known):
+            return known[found]
+        if Path(name).suffix or "/" in name or "\\" in name:
+            raise GambolError(f"{name[:200]!r} is not a .toml or .bvh file: give a puppet, a show or a move")
+        raise GambolError(unknown("puppet, show or move", name, known))
+    document = files.read(name)
     votes = {kind: len(document.data.keys() & keys) for kind, keys in KEYS.items()}
     if any(votes.values()):
-        return max(votes, key=lambda kind: votes[kind])
+        return max(votes, key=lambda kind: votes[kind]), name
     for key in sorted(document.data.keys() - {"format"}):
-        raise document.fault((key,), unknown("key", key, [name for keys in KEYS.values() for name in keys]))
+        raise document.fault((key,), unknown("key", key, [each for keys in KEYS.values() for each in keys]))
     raise document.fault((), "it is empty: a show has [[actor]], a move [[key]], and a puppet joints or 'based_on'")
 
 
-class _Recording:
-    """A source that is a function of time alone, and takes no orders."""
-
-    title: str
-
-    def send(self, command: Command) -> None:
-        if command.steer != 0:  # letting go of a key asks for nothing
-            raise GambolError(f"{self.title} only plays; open a puppet or a show to steer it")
-
-    def restart(self) -> None:
-        """There is no state to forget."""
+def _refuse_idle(settings: Settings, name: str, kind: str) -> None:
+    for row in (TABLE[setting] for setting in settings if kind not in TABLE[setting].where):
+        kinds = " or ".join(f"a {each}" for each in row.where if not each.startswith("[["))
+        raise GambolError(f"{row.flag} does not go with a {kind}, which {name} is; it is for {kinds}")
 
 
-class MoveSource(_Recording):
-    """A move from its first key on, as it is written; after a pause it plays again from where it ended."""
-
-    def __init__(self, move: Move) -> None:
-        self.title, self.seconds = move.name, move.seconds + gaits.STEP
-        self._move, self.cuts = move.from_rest(), move.cuts
-        self._playing = Performance(self._move, move.puppet.rest)
-
-    def at(self, time: float) -> Snapshot:
-        move, puppet = self._move, self._move.puppet
-        rounds, when = divmod(time + move.lead_in, move.seconds + PAUSE)
-        pose = gesture(move, when, puppet.rest) if move.is_gesture else self._playing.at(when)
-        # On the ground as a complex plane, z + ix, the rounds' travels are a geometric series.
-        x, _, z, turn, _ = move.path[-1]
-        spin = np.exp(1j * np.radians(turn))
-        travel = (z + 1j * x) * (rounds if abs(spin - 1) < 1e-9 else (spin**rounds - 1) / (spin - 1))
-        turned, pivot = yaw(rounds * turn), puppet.places[0]
-        pose = moved(pose, turned, pivot - turned @ pivot + [travel.imag, 0, travel.real])
-        heading = rounds * turn + float(move.values(when)[0][3])
-        doing = move.name if when <= move.seconds else "stand"
-        return Snapshot(
-            time, (ActorState(puppet.name, pose, puppet.colour, doing, self._playing.contacts(when), heading),), FLAT
-        )
+def _as_clip(what: object) -> Clip:
+    if isinstance(what, Pose):
+        what = Clip(what.pick(None) if what.root.ndim == 1 else what, 1 / gaits.STEP)
+    if not isinstance(what, Clip):
+        raise GambolError(f"show takes a Clip, a Pose, a name or a file, not {type(what).__name__}")
+    if not len(what):
+        raise GambolError("there is nothing to show: give a Clip of at least one pose")
+    return what
 
 
-class CaptureSource(_Recording):
-    """A BVH file, over and over."""
-
-    def __init__(self, capture: Capture) -> None:
-        from gambol.capture.playing import Playback
-
-        self._playback, self._colour = Playback(capture, capture.puppet.name), capture.puppet.colour
-        self.title, self.seconds = capture.file.path.stem, self._playback.seconds
-
-    def at(self, time: float) -> Snapshot:
-        return Snapshot(time, (self._playback.figure(time, self._colour),), FLAT, tuple(self._playback.footfalls(time)))
+def _solo(puppet: Puppet) -> Show:
+    return Show(puppet.name, (ActorSpec(puppet.name, puppet, puppet.colour, speed=None),))
 
 
-class ClipSource(_Recording):
-    """A clip, over and over. Between its frames it is interpolated, so slow motion is smooth."""
+def _cued(name: str, move: Move) -> Show:
+    """A show in which the move's puppet is told to do it, again and again."""
+    puppet, every = move.puppet, move.seconds + (2 if move.is_gesture else 10)
+    cue = Cue(1.0, Command(puppet.name, do=name), every)
+    show = Show(move.name, (ActorSpec(puppet.name, puppet, puppet.colour),), (cue,), seconds=every)
+    show.move(name, puppet)  # read now, so that its cuts are known before it plays
+    return show
 
-    def __init__(self, clip: Clip) -> None:
-        if not isinstance(clip, Clip) or not len(clip):
-            raise GambolError("there is nothing to show: give a Clip of at least one pose")
-        self.title, self.seconds, self._clip = clip.puppet.name, clip.seconds, clip
-        self._heading = facing(clip.poses.local[:, 0, :, 2].mean(0))
 
-    def at(self, time: float) -> Snapshot:
-        clip, puppet = self._clip, self._clip.puppet
-        frames = time * clip.fps
-        whole = math.floor(frames + 1e-6)
-        first, share = whole % len(clip), max(frames - whole, 0.0)
-        a, b = clip[first], clip[min(first + 1, len(clip) - 1)]
-        shifts = None if a.shifts is None or b.shifts is None else a.shifts + share * (b.shifts - a.shifts)
-        scale = None if a.scale is None or b.scale is None else a.scale + share * (b.scale - a.scale)
-        pose = Pose(puppet, slerp(a.local, b.local, share), a.root + share * (b.root - a.root), shifts, scale)
-        heights = pose.positions[:, 1]
-        contacts = tuple(bool(min(heights[leg.toe], heights[leg.heel or leg.toe]) < 0.002) for leg in puppet.legs)
-        travel = b.root - clip[max(min(first, len(clip) - 2), 0)].root
-        speed = float(np.hypot(travel[0], travel[2]) * clip.fps)
-        return Snapshot(
-            time, (ActorState(puppet.name, pose, puppet.colour, "clip", contacts, self._heading, speed),), FLAT
-        )
+class _Gesture(Performance):
+    """A move that leaves the legs and root alone, over the rest pose."""
+
+    def at(self, time: float, standing: Pose | None = None) -> Pose:
+        return gesture(self.move, time, self.start)
+
+
+def _of_move(written: Move) -> MotionSource:
+    """From its first key on; after a pause it plays again from where it ended."""
+    move = written.from_rest()
+    x, _, z, turn, _ = move.path[-1]
+
+    def readout(time: float) -> dict[str, Any]:
+        return {"gait": move.name if time <= move.seconds else "stand", "heading": float(move.values(time)[0][3])}
+
+    motion = (_Gesture if move.is_gesture else Performance)(move, move.puppet.rest)
+    return MotionSource(move.name, written.seconds + gaits.STEP, motion, readout, PAUSE, move.lead_in, (x, z, turn))
+
+
+def _of_clip(clip: Clip) -> MotionSource:
+    heading = facing(clip.poses.local[:, 0, :, 2].mean(0))
+    speeds = np.hypot(*np.diff(clip.poses.root, axis=0).T[::2]) * clip.fps if len(clip) > 1 else np.zeros(1)
+
+    def readout(time: float) -> dict[str, Any]:
+        return {"gait": CLIP, "heading": heading, "speed": float(speeds.take(int(time * clip.fps), mode="clip"))}
+
+    return MotionSource(clip.puppet.name, clip.seconds, clip, readout)

@@ -8,16 +8,15 @@ import numpy as np
 
 import gaits
 from gaits.terrain import FLAT
-from gambol.model.commands import Command
+from gambol.model.motion_source import Unsteered
 from gambol.model.snapshot import PRINT_SECONDS, ActorState, Footfall, Snapshot
-from puppets import GambolError
 from puppets.rotations import Array
 
 SECONDS = 4.0
 
 
-class Steady:
-    """Times may be asked for in any order, negative ones too."""
+class Steady(Unsteered):
+    """Its times may be negative too."""
 
     def __init__(self, stride: gaits.Stride) -> None:
         self.stride, self.title, self.seconds = stride, stride.puppet.name, SECONDS
@@ -50,12 +49,6 @@ class Steady:
                     Footfall(when, puppet.name, leg.name, place + count * self.travel, 0.0, size, stride.speed)
                 )
         return Snapshot(time, (figure,), FLAT, tuple(sorted(falls, key=lambda fall: fall.time)))
-
-    def send(self, command: Command) -> None:
-        raise GambolError("a steady gait takes no orders")
-
-    def restart(self) -> None:
-        pass
 
     def _print(self, number: int) -> tuple[Array, float]:
         """Where the foot stands in the first stride, and its length."""

@@ -1,4 +1,4 @@
-"""The keys of a show file that make herds, instincts and obstacles, and `--count`."""
+"""The keys of a show file that make actors, herds, instincts and obstacles, and `--count`."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, create_model
 
 import gaits
 from gaits.strides import can_walk
 from gaits.styles.files import NATURAL, blend, find
-from gambol import quantities
 from gambol.model.herd_spec import Breed, Instincts, free_choice
 from gambol.model.obstacles import KINDS, RADII, Obstacle, Setting
+from gambol.model.settings import ACTOR, CUE, MAX_COUNT, given_with
 from gambol.model.show import ActorSpec, Show, top_speed
-from gambol.stage.steering import MAX_COUNT
+from gambol.quantities import typed_speed
 from gambol.stage.steering.traffic import build_of
 from puppets import GambolError, Puppet, colours
 from puppets.checks import choose
@@ -48,10 +48,16 @@ def _range(value: Any) -> Any:
     return value if isinstance(value, list) else [value, value]
 
 
-def typed_speed(value: Any) -> Any:
-    """A speed in quotes, such as "12 km/h", in m/s. Anything else is left for the check that follows."""
-    speed = quantities.speed(value) if isinstance(value, str) else math.nan
-    return speed if math.isfinite(speed) else value
+def keys_of(place: str) -> Any:
+    """A base class with a key for each setting that a show file may hold. Those not meant for `place` are refused."""
+    where = "is an order; give it in a [[cue]]" if place == ACTOR else "lasts the whole show; give it to the [[actor]]"
+
+    def misplaced(value: object) -> None:
+        raise ValueError(where)
+
+    parsers = {row.name: row.parse if place in row.where else misplaced for row in given_with(ACTOR, CUE)}
+    keys: dict[str, Any] = {name: (Annotated[Any, BeforeValidator(parse)], None) for name, parse in parsers.items()}
+    return create_model("Keys", __base__=Table, **keys)
 
 
 Coordinate = Annotated[Number, Field(ge=-MAX_DISTANCE, le=MAX_DISTANCE)]
@@ -61,11 +67,8 @@ Size = Annotated[Number, Field(ge=0.25, le=4)]
 
 
 class HerdKeys(Table):
-    """Those of an `[[actor]]`."""
+    """Those of an `[[actor]]` that only a herd, or an actor with instincts, has."""
 
-    count: Annotated[int, Field(strict=True, ge=1, le=MAX_COUNT)] = 1
-    colour: Names | None = None
-    style: Any = None
     seed: Annotated[int, Field(strict=True, ge=0)] = 0
     size: Annotated[list[Size], Field(min_length=2, max_length=2), BeforeValidator(_range)] | None = None
     spacing: Annotated[Number, Field(gt=0, le=100)] | None = None
@@ -82,6 +85,12 @@ class HerdKeys(Table):
     flees: Annotated[Number, Field(gt=0), BeforeValidator(typed_speed)] | None = None
 
 
+class ActorEntry(HerdKeys, keys_of(ACTOR)):  # type: ignore[misc]
+    name: Annotated[str, Field(min_length=1, max_length=60)]
+    puppet: str | None = None
+    at: Place = Field(default=[0, 0])
+
+
 class ObstacleEntry(Table):
     kind: str = "rock"
     at: Place
@@ -95,28 +104,23 @@ def least_spacing(puppet: Puppet, size: float) -> float:
     return math.ceil(size * 2.5 * max(build.length, build.width) * 10) / 10
 
 
-def breed_of(entry: HerdKeys, puppet: Puppet, puppet_file: Path | None, show_file: Path, blame: Blame) -> Breed | None:
+def breed_of(
+    entry: ActorEntry, puppet: Puppet, puppet_file: Path | None, show_file: Path, blame: Blame
+) -> Breed | None:
     """None for a single actor. `blame` takes a key of this entry."""
-    if entry.count == 1:
-        lists = ["colour"] * (len(entry.colour or []) > 1) + ["style"] * isinstance(entry.style, list)
-        if "count" in entry.model_fields_set and (lists or entry.model_fields_set & set(BREED_KEYS)):
-            return _breed(entry, puppet, puppet_file, show_file, blame)
-        for key in [*lists, *(key for key in BREED_KEYS if key in entry.model_fields_set)]:
-            with blame(key):
-                raise GambolError(f"{'a list' if key in lists else 'this'} is for a herd; give 'count' as well")
+    lists = ["colour"] * (len(entry.colour or []) > 1) + ["style"] * isinstance(entry.style, list)
+    of_herds = [*lists, *(key for key in BREED_KEYS if key in entry.model_fields_set)]
+    if (entry.count or 1) == 1 and not of_herds:
         return None
-    return _breed(entry, puppet, puppet_file, show_file, blame)
-
-
-def _breed(entry: HerdKeys, puppet: Puppet, puppet_file: Path | None, show_file: Path, blame: Blame) -> Breed:
+    if entry.count is None:
+        with blame(of_herds[0]):
+            raise GambolError(f"{'a list' if lists else 'this'} is for a herd; give 'count' as well")
     with blame("count"):
         breed = plain(puppet, entry.count, (min(entry.size), max(entry.size)) if entry.size else Breed.sizes)
     with blame("spacing"):
         least = least_spacing(puppet, breed.sizes[1])
         if entry.spacing is not None and entry.spacing < least:
             raise GambolError(f"should be at least {least:g} m, or a {puppet.name} has no room, not {entry.spacing:g}")
-    with blame("colour"):
-        coats = tuple(map(colours.parse, entry.colour or []))
     with blame("style"):
         styles = _styles(entry.style, show_file)
     layers = read_layers(puppet_file) if puppet_file else []
@@ -133,7 +137,7 @@ def _breed(entry: HerdKeys, puppet: Puppet, puppet_file: Path | None, show_file:
         breed,
         spacing=entry.spacing or breed.spacing,
         seed=entry.seed,
-        coats=coats,
+        coats=entry.colour or (),
         dyes=tuple(dyes),
         styles=styles,
         variety=entry.variety,
@@ -248,15 +252,12 @@ def counted(show: Show, count: int | None) -> Show:
     """`show` with `count` members, shared among its herds as before. A lone actor with no cues becomes a herd."""
     if count is None:
         return show
-    if isinstance(count, bool) or not isinstance(count, int) or not 1 <= count <= MAX_COUNT:
-        raise GambolError(f"a count should be a whole number from 1 to {MAX_COUNT:,}, not {count!r:.40}")
     breeds = {role.name: role.breed for role in show.roles if role.breed}
     if not breeds:
         if len(show.roles) > 1 or show.cues or show.roles[0].plays:
             raise GambolError(f"--count is the size of a herd, and {show.title} has none; try the show 'herd'")
         role = show.roles[0]
-        breed = replace(plain(role.puppet, count), styles=(role.style,) if role.style else ())
-        return replace(show, roles=(replace(role, breed=breed),))
+        return replace(show, roles=(replace(role, breed=plain(role.puppet, count)),))
     if count < len(breeds):
         raise GambolError(f"--count should be at least {len(breeds)}: one for each herd of {show.title}")
     roles, spare, before = {role.name: role for role in show.roles}, count - len(breeds), 0

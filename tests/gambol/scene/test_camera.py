@@ -9,7 +9,7 @@ import puppets
 from gaits.terrain import Hills, Slope
 from gambol.scene.camera import MODES, Camera
 from gambol.scene.damping import Damper
-from gambol.stage.sources import ClipSource, open_source
+from gambol.stage.sources import open_source
 
 OUTSIDE = [mode for mode in MODES if mode != "rider"]
 
@@ -123,6 +123,6 @@ def test_the_riders_eye_looks_ahead_from_his_head():
 
 
 def test_a_clip_that_repeats_is_never_lost():
-    source = ClipSource(gaits.walk(puppets.load("horse"), speed=8, seconds=1))
+    source = open_source(gaits.walk(puppets.load("horse"), speed=8, seconds=1))
     snapshots = [source.at(frame / 20) for frame in range(70)]
     assert max(reach(view, joints(now)) for view, now in zip(views(Camera(), snapshots), snapshots, strict=True)) < 1

@@ -4,7 +4,8 @@ import pytest
 import puppets
 from gambol import screens
 from gambol.scene import history, keys
-from gambol.screens.player import FRAME, LONGEST_FRAME, Player, show
+from gambol.screens.player import FRAME, LONGEST_FRAME, Player
+from gambol.screens.viewing import show
 from gambol.stage.sources import open_source
 from puppets import GambolError
 

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import gaits
 import puppets
+from gambol.stage import facts as all_facts
 from gambol.stage.facts import Facts
 from gambol.stage.show_files import load_show
+from gambol.stage.sources import open_what
+from gambol.terminal import UsageError, plural
 from puppets import Puppet
 from puppets.move import load_move
 
-WIDTH = 100
+WIDTH = 100  # characters
+FPS = 60
 
 
 def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -25,8 +30,26 @@ def _listing(words: Sequence[str]) -> list[str]:
     return textwrap.wrap(", ".join(words), WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def describe(what: str | None, fps: float | None = None, **settings: Any) -> tuple[Facts, Iterator[str]]:
+    """The facts of `what`, or of all that is built in, and the same as text. `fps` counts a stride's frames."""
+    if what is None:
+        if fps is not None or any(value is not None for value in settings.values()):
+            raise UsageError("say what to describe, as in 'gambol info horse --speed 3.5'")
+        return (found := all_facts.built_in()), built_in(found)
+    subject = open_what(what, **settings)
+    subject.warn()
+    if subject.capture:
+        return (found := all_facts.of_capture(subject.capture)), capture(found)
+    if subject.puppet:
+        found = all_facts.of_puppet(subject.puppet)
+        if fps is None and not subject.settings:
+            return found, puppet(subject.puppet)
+        steady = all_facts.of_stride(subject.stride(), fps or FPS)
+        return found | {"stride": steady}, stride(subject.puppet.name, steady)
+    if subject.move:
+        return (found := all_facts.of_move(subject.move)), move(found)
+    assert subject.show
+    return (found := all_facts.of_show(subject.show)), show(found)
 
 
 def built_in(facts: Facts) -> Iterator[str]:
@@ -54,7 +77,7 @@ def built_in(facts: Facts) -> Iterator[str]:
 def puppet(body: Puppet) -> Iterator[str]:
     freedom = 6 + sum(len(joint.limits) for joint in body.joints[1:])
     yield f"{body.name}: a puppet of {body.mass:.5g} kg, with its hips {body.hip_height:.2f} m high"
-    yield f"{_count(len(body.legs), 'leg')}, {_count(len(body.joints), 'joint')}, {freedom} degrees of freedom"
+    yield f"{plural(len(body.legs), 'leg')}, {plural(len(body.joints), 'joint')}, {freedom} degrees of freedom"
     yield ""
     rows: list[tuple[str, ...]] = [("gait", "m/s", "usual", "stride", "rate", "")]
     for gait, (slowest, fastest) in gaits.ranges(body).items():
@@ -108,7 +131,7 @@ def stride(name: str, facts: Facts) -> Iterator[str]:
 def show(facts: Facts) -> Iterator[str]:
     ground = facts["ground"]
     ground = ground if isinstance(ground, str) else f"a slope of {ground['slope']:g} degrees"
-    yield f"{facts['name']}: a show of {_count(len(facts['actors']), 'actor')} and {_count(len(facts['cues']), 'cue')}"
+    yield f"{facts['name']}: a show of {plural(len(facts['actors']), 'actor')} and {plural(len(facts['cues']), 'cue')}"
     yield f"Ground: {ground}. A film or export lasts {facts['seconds']:g} s unless told otherwise."
     yield ""
     rows = [("actor", "puppet", "at first")]
@@ -133,7 +156,7 @@ def _cue(cue: Facts) -> tuple[str, str, str]:
 
 
 def move(facts: Facts) -> Iterator[str]:
-    keys = _count(len(facts["keys"]), "key")
+    keys = plural(len(facts["keys"]), "key")
     yield f"{facts['name']}: a move for the {facts['puppet']}, with {keys} over {facts['seconds']:.3g} s"
     if facts["throw"] is not None:
         yield f"It throws a rider at {facts['throw']:.3g} s."
@@ -147,8 +170,8 @@ def move(facts: Facts) -> Iterator[str]:
 
 
 def capture(facts: Facts) -> Iterator[str]:
-    timing = f"{_count(facts['frames'], 'frame')} at {facts['fps']:.5g} a second, {facts['seconds']:.4g} s in all"
-    yield f"{facts['name']}: a BVH file of {_count(len(facts['joints']), 'joint')}, with {timing}"
+    timing = f"{plural(facts['frames'], 'frame')} at {facts['fps']:.5g} a second, {facts['seconds']:.4g} s in all"
+    yield f"{facts['name']}: a BVH file of {plural(len(facts['joints']), 'joint')}, with {timing}"
     yield f"It is read in {facts['read_in']}, so its hips stand {facts['hip_height']:.2f} m high."
     if facts["guessed"]:
         yield "If that is wrong, give --file-units or --file-up."

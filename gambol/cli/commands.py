@@ -1,0 +1,315 @@
+"""Each command's flags, and the function in the layers below that they are handed to.
+
+Those functions are imported only when a command runs, so that `--help` loads no numpy.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gambol import formats
+from gambol.cli import values
+from gambol.cli.usage import Parsed, one_of
+from gambol.model import settings
+from gambol.quantities import MAX_CHART_SECONDS, MAX_FPS, MAX_SECONDS, between, whole
+from gambol.scene import keys
+from gambol.screens import defaults
+from gambol.terminal import UsageError, say
+
+COMMANDS: dict[str, click.Command] = {}
+DEFAULT_SHOW = "horsewalk"
+MAX_SHEET = 64  # frames
+LAB_SIZE = "1280x800"
+ABOUT_WHAT = (
+    "WHAT is a puppet (horse), a show (compare), a move (rear), a style (sneak), a .toml file of one, or a .bvh file."
+)
+
+
+def flag(names: str, parse: Callable[[Any], Any], metavar: str, help: str, **more: Any) -> click.Option:
+    return click.Option(names.split(), type=Parsed(parse), metavar=metavar, help=help, **more)
+
+
+def switch(names: str, help: str) -> click.Option:
+    return click.Option(names.split(), is_flag=True, help=help)
+
+
+def choice(name: str, known: Collection[str], help: str, **more: Any) -> click.Option:
+    return flag(name, one_of(known), "|".join(known), help, **more)
+
+
+def output(suffixes: Collection[str], required: bool = True) -> click.Option:
+    note = f"the {values.listed(suffixes)} file to write"
+    return flag("-o --output", values.output(suffixes), "OUT", note, required=required)
+
+
+def subject(metavar: str = "WHAT", **more: Any) -> click.Argument:
+    return click.Argument(["what"], type=Parsed(values.path), metavar=f"[{metavar}]", required=False, **more)
+
+
+def of_actors(rows: Iterable[settings.ActorSetting]) -> list[click.Option]:
+    """A flag for each row of the table. Its text is checked here, and handed on as text, as Python's callers may."""
+
+    def checked(row: settings.ActorSetting, text: str) -> str:
+        row.parse(text)
+        return values.path(text)
+
+    return [flag(row.flag, partial(checked, row), row.metavar, row.help) for row in rows]
+
+
+def command(*params: click.Parameter, about: str = ABOUT_WHAT, examples: str) -> Callable[[Callable[..., None]], None]:
+    """Make a function into the command of its name. Its docstring is the summary in the list of commands."""
+
+    def register(run: Callable[..., None]) -> None:
+        summary = run.__doc__ or ""
+        made = COMMANDS[run.__name__] = click.Command(
+            run.__name__,
+            context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+            callback=run,
+            params=list(params),
+            help=f"{summary}\n\n{about}",
+            short_help=summary,
+            epilog="\b\nExamples:" + "".join(f"\n  gambol {line.strip()}" for line in examples.splitlines()),
+        )
+        click.version_option(package_name="gambol", message="gambol %(version)s")(made)
+
+    return register
+
+
+def split(flags: dict[str, Any], options: type) -> tuple[Any, dict[str, Any]]:
+    """The dataclass `options` made from its own flags, and the rest, which are an actor's settings."""
+    own = settings.fields_of(options, flags)
+    return options(**own), {name: value for name, value in flags.items() if name not in own}
+
+
+ROWS = settings.given_with(*settings.KINDS)
+REFINE = switch("--refine", "a move or a BVH file as 'gambol refine' makes it")
+WHAT = [subject(default=DEFAULT_SHOW), *of_actors(ROWS), REFINE]
+LENGTH = [
+    flag("--seconds", between(0.001, MAX_SECONDS), "S", f"how long, to {MAX_SECONDS}"),
+    switch("--loop", "one stride, rounded to whole frames"),
+]
+PICTURE = [
+    flag("--size", values.size, "WxH", "of the window or picture in pixels, to 7680x4320"),
+    flag("--walls", values.path, "FILE", "a TOML file of the walls of a CAVE"),
+    choice("--stereo", defaults.STEREO, "a picture for each eye"),
+]
+SCREEN = [
+    choice("--screen", keys.EVERYWHERE, "a page in the browser (the default), a window, or a CAVE", default=keys.PAGE),
+    switch("--no-browser", "print the page's address and do not open it"),
+    flag("--port", whole(0, 65535), "N", "the page's port on 127.0.0.1; default: any free one"),
+    *PICTURE,
+]
+FPS = partial(flag, "--fps", between(1, MAX_FPS), "N")
+UNITS = partial(choice, "--units", formats.UNITS, "of length; default: m")
+
+
+@command(
+    *WHAT,
+    *SCREEN,
+    examples="""horse --gait canter --screen window
+        export horse --speed 3.5 --loop -o trot.bvh
+        chart dog --gait gallop -o gallop.png""",
+)
+def view(no_browser: bool, **flags: Any) -> None:
+    """Play a puppet, show or move on screen (the default)."""
+    from gambol.screens.viewing import show
+
+    show(browser=not no_browser, **flags)
+
+
+@command(
+    *WHAT,
+    output(formats.WRITTEN),
+    *LENGTH,
+    FPS(f"frames a second, to {MAX_FPS}; default: 60"),
+    switch("--in-place", "take the travel away, as on a treadmill"),
+    flag("--actor", str, "NAME", "whom of a show; default: all, or in BVH and CSV the first"),
+    UNITS(),
+    switch("--y-up", "turn a BVH file's own axes so that Y is up"),
+    examples="""export horse --gait trot --loop --in-place -o trot.glb
+        export horse --gait all --in-place -o horse.glb
+        export human --speed 1.3 -o walk.x3d
+        export horse --speed 1.5 --seconds 6 --fps 240 -o walk.bvh
+        export dog --gait gallop --loop --in-place --units cm -o gallop.bvh
+        export horsewalk --actor rider -o rider.csv
+        export walk.bvh --on human -o walk.glb""",
+)
+def export(what: str, output: Path, **flags: Any) -> None:
+    """Write motion as glTF, BVH, H-Anim or CSV."""
+    from gambol.stage.export import ExportOptions, export
+
+    options, asked = split(flags, ExportOptions)
+    say(export(what, output, options, **asked))
+
+
+@command(
+    *WHAT,
+    output((".mp4", ".gif", ".png")),
+    *LENGTH,
+    FPS(f"frames a second, to {MAX_FPS}"),
+    flag("--start", between(0, MAX_SECONDS), "S", "the time of the first frame; default: 0", default=0.0),
+    flag("--sheet", whole(1, MAX_SHEET), "N", f"a PNG of N frames over one stride, to {MAX_SHEET}"),
+    choice("--view", ["follow", "side", "front", "top", "orbit", "rider"], "default: follow, and side for a sheet"),
+    flag("--actor", str, "NAME", "whom of a show to follow; default: the first"),
+    choice("--look", ["skin", "blobs", "skeleton"], "default: skin", default="skin"),
+    switch("--sides", "colour the legs by side"),
+    switch("--readout", "show the gait's figures and the footfall diagram"),
+    choice("--screen", [keys.WINDOW, keys.CAVE], "whose picture to film; default: window"),
+    *PICTURE,
+    examples="""film horse --gait canter --loop -o canter.gif
+        film horsewalk --seconds 10 -o show.mp4
+        film dog --gait gallop --sheet 12 -o gallop.png
+        film horsewalk --start 16 --view front -o rear.png""",
+)
+def film(what: str, output: Path, **flags: Any) -> None:
+    """Render a film, a GIF or a still."""
+    from gambol.screens.film.saving import FilmOptions, film
+
+    options, asked = split(flags, FilmOptions)
+    say(film(what, output, options, **asked))
+
+
+@command(
+    flag("--speed", str, "SPEED...", "one speed, or several", multiple=True),
+    *(param for param in WHAT if param.name != "speed"),
+    output((".png", ".svg")),
+    flag("--actor", str, "NAME", "whom of a show to chart; default: the first"),
+    flag("--seconds", between(0.1, MAX_CHART_SECONDS), "S", f"chart so long a time, to {MAX_CHART_SECONDS}"),
+    examples="""chart horse --gait canter -o canter.png         one stride
+        chart horse --speed 1.5 3.5 6 12 -o speeds.svg  the stride against speed
+        chart horsewalk --actor rider -o rider.png      an actor over time
+        chart somersault --refine -o spin.png           momentum, as sketched and as refined
+        chart walk.bvh --on human -o walk.png           a capture over time""",
+)
+def chart(speed: list[str], **flags: Any) -> None:
+    """Draw footfalls, joint angles and strides."""
+    try:
+        speeds = values.speeds(speed)
+    except ValueError as error:
+        raise UsageError(f"--speed: {error}") from None
+    from gambol.screens.charts.saving import chart
+
+    say(chart(speeds=speeds, **flags))
+
+
+@command(
+    subject("SKETCH"),
+    output((*formats.WRITTEN, ".toml"), required=False),
+    FPS("frames a second; default: 60", default=60),
+    UNITS(default="m"),
+    flag("--report", values.output([".json"]), "OUT.json", "write the stages, constraints and residuals"),
+    flag(
+        "--suggest",
+        values.path,
+        "[OUT.toml]",
+        "write the sketch with the recommended keys: there, to -o, or over itself with a .bak beside it",
+        is_flag=False,
+        flag_value="",
+    ),
+    flag("--learn", values.path, "FILE", "add the jumps of a .bvh file or a move to your examples"),
+    *of_actors(settings.given_with(settings.BVH)),
+    *SCREEN,
+    about="SKETCH is a move as .toml or a .bvh file, to 20 s long; or a shipped sketch, as 'gambol info' lists them. "
+    "With nothing to write, it shows sketch and result.",
+    examples="""refine broad_jump                       both side by side, solved again on every save
+        refine jump.toml -o jump.bvh --fps 120 --report jump.json
+        refine jump.toml --suggest better.toml  the sketch with the recommended keys
+        refine --learn captured.bvh             add its jumps to your own examples""",
+)
+def refine(what: str | None, output: Path | None, suggest: str | None, learn: str | None, **flags: Any) -> None:
+    """Turn a rough sketch of a jump into motion with weight."""
+    from gambol.stage import refining
+
+    asked = {name: flags.pop(name) for name in flags.keys() & settings.TABLE.keys()}
+    written = {name: flags.pop(name) for name in ("report", "fps", "units")}
+    if what is None and suggest:  # as in `--suggest jump.toml`
+        what, suggest = suggest, ""
+    if output is not None and output.suffix.lower() == ".toml":
+        if suggest != "":
+            raise UsageError("only --suggest writes a .toml file; the motion goes in " + ", ".join(formats.WRITTEN))
+        suggest, output = str(output), None
+    writes = output or written["report"] or suggest is not None
+    if what is None and (writes or learn is None):
+        raise UsageError("missing SKETCH (see 'gambol refine --help')")
+    if learn is not None:
+        say(refining.learn(learn, **asked))
+    if what is not None and writes:
+        say(*refining.save(what, output, suggest=suggest, **written, **asked))
+    elif what is not None:
+        from gambol.screens.viewing import show
+
+        show(what, refine=True, beside_sketch=True, browser=not flags.pop("no_browser"), **flags, **asked)
+
+
+@command(
+    subject(),
+    *WHAT[1:],
+    FPS("count a stride's frames at this rate; default: 60"),
+    switch("--json as_json", "print one JSON object instead of text"),
+    examples="""info                              what is built in
+        info horse --json                 its gaits, joints and masses
+        info horse --speed 3.5 --fps 24   the stride, in frames and offset a frame
+        info walk.bvh --on human          its joints and units, and what they match""",
+)
+def info(as_json: bool, refine: bool, **flags: Any) -> None:
+    """Describe a puppet, show or move, or list what is built in."""
+    from gambol.stage.descriptions import describe
+
+    facts, lines = describe(**flags)  # refining changes none of them
+    say(*(json.dumps(facts, indent=2, allow_nan=False).splitlines() if as_json else lines))
+
+
+@command(
+    subject("PUPPET"),
+    *of_actors(settings.TABLE[name] for name in ("style", "speed", "gait")),
+    flag("--fps", between(1, 240), "N", "to 240; default: 24", default=24),
+    flag("--size", values.size, "WxH", "of the window", default=LAB_SIZE),
+    about="PUPPET is a built-in one, or a .toml file of one or of a style; default: the style's, or the human.",
+    examples="""lab horse --style lame --gait trot
+        lab my-walk.toml""",
+)
+def lab(**flags: Any) -> None:
+    """Style a walk with sliders, on a treadmill."""
+    from gambol.screens.lab.starting import lab
+
+    lab(**flags)
+
+
+@command(
+    click.Argument(["path"], type=Parsed(values.new_puppet), metavar="NAME"),
+    flag("--from base", values.path, "PUPPET", "a built-in puppet or a .toml file; default: horse", default="horse"),
+    switch("--force", "replace NAME.toml if it is there"),
+    about="It writes NAME.toml, with comments, as a copy of another puppet.",
+    examples="""new giraffe --from horse
+        new zoo/okapi.toml --from giraffe.toml""",
+)
+def new(path: Path, base: str, force: bool) -> None:
+    """Start a puppet file of your own."""
+    from gambol import atomic
+    from puppets.errors import GambolError
+    from puppets.loading.starter import starter
+
+    text = starter(path, base)
+    with atomic.writing(path) as temporary:
+        if os.path.lexists(path) and not force:
+            raise GambolError(f"{path} is there already; choose another name, or replace it with --force")
+        temporary.write_text(text, encoding="utf-8", newline="\n")
+    word = f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
+    say(f"Wrote {path}. Run `gambol {word}` and edit the file: every save shows at once.")
+
+
+# The viewer is the default command, so its help is the program's.
+COMMANDS["view"].help = (
+    "An animator for blobby puppets whose gaits follow from their speed.\n\n"
+    "\b\nA command may come first ('gambol COMMAND --help' gives its flags; those below are the viewer's):\n"
+    + "".join(f"{name:<8}{each.short_help}\n" for name, each in COMMANDS.items())
+    + f"\n{ABOUT_WHAT} The default is {DEFAULT_SHOW}."
+)

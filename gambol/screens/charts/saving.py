@@ -1,0 +1,106 @@
+"""What `gambol chart` does: it picks the diagram that suits a WHAT, and saves it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from gambol import atomic
+from gambol.model import takes
+from gambol.model.show import gait_named
+from gambol.quantities import MAX_CHART_SECONDS, typed_speed
+from gambol.screens.charts import momenta, paper, timeline
+from gambol.screens.charts import speeds as speeds_chart
+from gambol.screens.charts import stride as stride_chart
+from gambol.stage.export import left_out
+from gambol.stage.sources import Subject, What, actor_named, open_what
+from gambol.terminal import UsageError
+from puppets import GambolError
+from puppets.checks import choose
+
+Chart = tuple[Callable[..., None], str]  # what draws it on a figure, and what it shows
+
+STANDING_SECONDS = 4
+
+
+def chart(
+    what: What,
+    output: Path,
+    *,
+    speeds: Sequence[object] = (),
+    actor: str | None = None,
+    seconds: float | None = None,
+    **settings: Any,
+) -> str:
+    """Draw `what` as a PNG or an SVG. Returns a line that says what was written."""
+    speeds = list(dict.fromkeys(map(typed_speed, speeds)))
+    subject = open_what(what, **({"speed": speeds[0]} if speeds else {}), **settings)
+    if alone := subject.capture.puppet if subject.capture else subject.puppet:
+        choose("actor", actor or alone.name, [alone.name])
+    with atomic.writing(output) as temporary:
+        subject.announce()
+        if len(speeds) > 1:
+            draw, remark = _of_speeds(subject, speeds, seconds)
+        elif subject.sketch:
+            name = Path(subject.name).stem
+            draw = partial(momenta.draw, refined=subject.refined(), title=f"{paper.heading(name)}: momentum")
+            remark = f"the momenta of {name}, as sketched and as refined."
+        elif alone:
+            draw, remark = (_of_capture if subject.capture else _of_puppet)(subject, seconds)
+        else:
+            draw, remark = _of_show(subject, actor, seconds)
+        with paper.page(temporary) as figure:
+            draw(figure)
+    return f"Wrote {output}: {remark}".rstrip()
+
+
+def _of_speeds(subject: Subject, speeds: Sequence[object], seconds: float | None) -> Chart:
+    if (puppet := subject.puppet) is None:
+        raise UsageError(f"several speeds are charted for a puppet alone, and {subject.name} is no puppet")
+    if seconds:
+        raise UsageError("--seconds goes with one speed, not with several")
+    strides = sorted((subject.stride(speed=speed) for speed in speeds), key=lambda stride: stride.speed)
+    gait = gait_named(puppet, subject.settings.get("gait"))
+    return partial(
+        speeds_chart.draw, puppet=puppet, strides=strides, gait=gait
+    ), f"{puppet.name}, at {len(speeds)} speeds."
+
+
+def _of_puppet(subject: Subject, seconds: float | None) -> Chart:
+    stride = subject.stride()
+    puppet = stride.puppet
+    if stride.hz and not seconds:
+        remark = f"{puppet.name}, one {stride.gait} stride at {stride.speed:.4g} m/s."
+        return partial(stride_chart.draw, puppet=puppet, stride=stride), remark
+    seconds = seconds or STANDING_SECONDS
+    take = takes.of_stride(puppet, stride, *_sampling(seconds))
+    title = f"{paper.heading(puppet.name)}: {paper.label(stride.gait)} at {stride.speed:.3g} m/s"
+    return partial(timeline.draw, take=take, title=title), f"{puppet.name}, over {seconds:g} s."
+
+
+def _of_show(subject: Subject, actor: str | None, seconds: float | None) -> Chart:
+    source = subject.source()
+    seconds = seconds or max(subject.length(source, MAX_CHART_SECONDS), 0.1)
+    take = takes.of_source(source, actor_named(actor, source), *_sampling(seconds))
+    title = f"{paper.heading(source.title)}: {paper.label(take.actor)}"
+    remark = f"{take.actor}, over {seconds:.4g} s. {left_out(source, actor)}"
+    return partial(timeline.draw, take=take, title=title, with_momenta=subject.show is None), remark
+
+
+def _of_capture(subject: Subject, seconds: float | None) -> Chart:
+    assert subject.capture
+    capture, file, name = subject.capture, subject.capture.file, subject.capture.puppet.name
+    frames = min(len(file), round((seconds or MAX_CHART_SECONDS) * file.fps) + 1)
+    if frames < 2:
+        raise GambolError(f"{file.path}: a chart needs two frames or more")
+    title = paper.label(file.path.name) + f" on the {paper.label(name)}" * (capture.on is not None)
+    draw = partial(timeline.draw, take=takes.of_clip(capture.motion(), frames), title=title, with_momenta=True)
+    return draw, f"{name}, over {(frames - 1) / file.fps:.4g} s."
+
+
+def _sampling(seconds: float) -> tuple[int, float]:
+    """Frames and their rate: about one to a pixel, from 30 a second, which catches a galloping foot, to 120."""
+    steps = round(min(max(1500, 30 * seconds), 120 * seconds))
+    return steps + 1, steps / seconds

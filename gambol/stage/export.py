@@ -1,0 +1,165 @@
+"""What `gambol export` does: motion as a glTF, BVH, H-Anim or CSV file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import gaits
+from gambol import atomic, formats
+from gambol.model import takes
+from gambol.model.snapshot import Source
+from gambol.quantities import MAX_FRAMES, MAX_SECONDS
+from gambol.stage.sources import Subject, What, actor_named, open_what
+from gambol.terminal import plural, tracked
+from puppets import GambolError
+from puppets.checks import choose
+
+SECONDS = 4.0  # of a puppet alone
+FPS = 60
+ALL = "all"  # as a gait: one loop of each
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    """The flags of `gambol export`. A BVH file keeps its own rate and units unless others are asked for."""
+
+    seconds: float | None = None
+    fps: float | None = None
+    loop: bool = False
+    in_place: bool = False
+    actor: str | None = None
+    units: str | None = None
+    y_up: bool = False
+
+    @property
+    def scale(self) -> float:
+        return formats.UNITS[self.units or "m"]
+
+
+def export(what: What, output: Path, options: ExportOptions, **settings: Any) -> str:
+    """Write `what` in the format that the suffix of `output` names. Returns a line that says what was written."""
+    subject = open_what(what, **settings)
+    every_gait = subject.settings.get("gait", "").lower() == ALL
+    if options.loop:
+        subject.refuse_loop()
+    if options.y_up and not subject.capture:
+        raise GambolError("--y-up is for a BVH file")
+    if alone := subject.capture.puppet if subject.capture else subject.puppet:
+        choose("actor", options.actor or alone.name, [alone.name])
+    fps = options.fps or (subject.capture.file.fps if subject.capture else FPS)
+    write = _capture if subject.capture else _show if not subject.puppet else _gaits if every_gait else _stride
+    with atomic.writing(output) as temporary:
+        subject.announce()
+        who, frames, remark = write(subject, temporary, fps, options)
+    if options.scale != 1 and output.suffix.lower() == ".glb":
+        remark += f" Its lengths are in {options.units}, which a glTF reader will take for metres."
+    return f"Wrote {output}: {who}, {plural(frames, 'frame')} at {fps:g} a second. {remark.strip()}".strip()
+
+
+def frame_count(seconds: float, fps: float) -> int:
+    """How many frames last `seconds`: at least one, and within the limit."""
+    if (count := max(1, round(seconds * fps))) > MAX_FRAMES:
+        raise GambolError(f"{seconds:g} s at {fps:g} a second is {count:,} frames; the limit is {MAX_FRAMES:,}")
+    return count
+
+
+def left_out(source: Source, actor: str | None) -> str:
+    """A sentence on the actors that were passed over because `actor` named none."""
+    others = [] if actor is not None else takes.cast(source)[1:]
+    names = ", ".join(others[:8]) + ", ..." * (len(others) > 8)
+    return f"That is the first of {len(others) + 1} actors; --actor picks another: {names}." if others else ""
+
+
+def loop_remark(stride: gaits.Stride) -> str:
+    return f"The loop is one {stride.gait} stride of {stride.length:.3f} m, at {stride.speed:.4f} m/s."
+
+
+# Each of the next four writes one kind of subject, and returns who, how many frames, and a remark for the user.
+
+
+def _show(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
+    source = subject.source()
+    actor, suffix = actor_named(options.actor, source), path.suffix.lower()
+    frames = frame_count(options.seconds or subject.length(source, MAX_SECONDS), fps)
+    if suffix not in formats.WITH_BODIES:
+        take = takes.of_source(source, actor, frames, fps, options.in_place)
+        return *_write_take(take, path, options), left_out(source, actor)
+    from gambol.formats import ensemble
+
+    limit = formats.module(suffix).LIMIT
+    made = ensemble.of_source(source, actor, frames, fps, options.in_place, limit, tracked, suffix == ".glb")
+    return *_write_bodies(made, path, options), ""
+
+
+def _stride(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
+    stride = subject.stride(fps if options.loop else None)
+    frames = frame_count(stride.seconds if options.loop else options.seconds or SECONDS, fps)
+    remark = loop_remark(stride) if options.loop else f"Its gait is the {stride.gait}, at {stride.speed:.4g} m/s."
+    if not stride.hz:
+        remark = "It stands, for one breath." if options.loop else "It stands."
+    if path.suffix.lower() not in formats.WITH_BODIES:
+        take = takes.of_stride(stride.puppet, stride, frames, fps, options.in_place)
+        return *_write_take(take, path, options), remark
+    from gambol.formats import ensemble
+
+    limit = formats.module(path.suffix).LIMIT
+    made = ensemble.of_strides([stride], fps, None if options.loop else frames, options.in_place, limit)
+    return *_write_bodies(made, path, options), remark
+
+
+def _gaits(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
+    from gambol.formats import ensemble
+
+    assert subject.puppet
+    if path.suffix.lower() != ".glb":
+        raise GambolError("--gait all needs a .glb file, as no other format holds several clips")
+    for flag in [*subject.settings.keys() & {"speed", "froude"}, *["seconds"] * bool(options.seconds)]:
+        raise GambolError(f"--gait all is one stride of each gait at its usual speed, so it takes no --{flag}")
+    strides = [subject.stride(fps, gait=gait) for gait in gaits.ranges(subject.puppet)]
+    made = ensemble.of_strides(strides, fps, None, options.in_place, formats.module(".glb").LIMIT)
+    clips = (f"{clip.name} ({clip.facts['speed']:.4f} m/s)" for clip in made.animations)
+    return *_write_bodies(made, path, options), f"Its clips are {', '.join(clips)}."
+
+
+def _capture(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
+    from gambol.capture import converting
+    from puppets.filters import smoothed
+
+    assert subject.capture
+    capture, file, measures = subject.capture, subject.capture.file, subject.capture.measures
+    name, seconds = capture.puppet.name, len(file) / file.fps
+    count = frame_count(min(options.seconds or seconds, seconds), fps)
+    whole = f" That is all of it: it lasts {seconds:.4g} s." * ((options.seconds or 0) > seconds + 1 / fps)
+    if capture.on is not None or path.suffix.lower() in formats.WITH_BODIES:
+        take = takes.of_clip(capture.motion(fps), count, options.in_place)
+        return *_write_take(take, path, options), f"It is in {options.units or 'm'}, with Y up.{whole}"
+    # It keeps its own skeleton and channels.
+    capture.afford(count, len(file.names))
+    frames, travel = np.arange(count) * (file.fps / fps), np.zeros((count, 3))
+    if options.in_place:
+        hub = smoothed(file.poses().positions[:, capture.body.roles.get("pelvis", 0)], takes.PATH_BLUR * file.fps)
+        travel = np.column_stack([np.interp(frames, np.arange(len(file)), track) for track in hub.T])
+        travel *= measures.turn[1] == 0
+    scale = measures.metres * options.scale if options.units else 1.0
+    turn = measures.turn if options.y_up else np.eye(3)
+    result = converting.converted(file, frames, 1 / fps if options.fps else file.frame_time, scale, turn, travel)
+    formats.module(path.suffix).write_recording(result, path)
+    axes = "Y up" if options.y_up else "its own axes"
+    return name, count, f"It is in {options.units or 'its own units'}, with {axes}.{whole}"
+
+
+def _write_take(take: takes.Take, path: Path, options: ExportOptions) -> tuple[str, int]:
+    watched = replace(take, pieces=lambda: tracked(take.pieces(), -(-take.frames // takes.PIECE)))
+    formats.writer(path.suffix)(watched, path, options.scale)
+    return take.actor, take.frames
+
+
+def _write_bodies(made: Any, path: Path, options: ExportOptions) -> tuple[str, int]:
+    formats.module(path.suffix).write_all(made, path, options.scale)
+    names = [member.name for member in made.members]
+    who = " and ".join(names) if len(names) < 3 else f"{len(names):,} actors"
+    return who, sum(clip.frames for clip in made.animations)

@@ -1,0 +1,64 @@
+"""All that a command prints passes here, as names may hold line breaks and a terminal's control codes."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+Bar = Callable[[str, int], Callable[..., None]]  # from a task's name and length to what counts one step of it
+
+
+class UsageError(ValueError):
+    """Options that make no sense, whatever the files hold. It is no GambolError, so that parsing loads no numpy."""
+
+
+def say(*lines: str) -> None:
+    from puppets.text import printable
+
+    print("\n".join(map(printable, lines)), flush=True)
+
+
+def complain(line: str) -> None:
+    """An error or a warning, on stderr."""
+    from puppets.text import printable
+
+    print(f"gambol: {printable(line)}", file=sys.stderr)
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def is_watched() -> bool:
+    """Whether stderr is a terminal, and not a log."""
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
+@contextmanager
+def bars() -> Iterator[Bar]:
+    """Progress bars, on a terminal only. What counts a step may be told `done`, the steps so far, instead."""
+    if not is_watched():
+        yield lambda name, total: lambda done=None: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+
+        def bar(name: str, total: int) -> Callable[..., None]:
+            task = progress.add_task(name, total=total, visible=False)
+            return lambda done=None: progress.update(task, advance=1, completed=done, visible=True)
+
+        yield bar
+
+
+def tracked(steps: Iterable[T], total: int | None = None) -> Iterator[T]:
+    """The same steps, with a progress bar. A sequence needs no `total`."""
+    with bars() as bar:
+        count = bar("Playing", len(steps) if isinstance(steps, Sequence) else total or 1)
+        for step in steps:
+            yield step
+            count()
