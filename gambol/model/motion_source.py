@@ -59,5 +59,6 @@ class MotionSource(Unsteered):
             turned, pivot = about(Y, np.radians(rounds * turn)), pose.puppet.places[0]
             pose = moved(pose, turned, pivot - turned @ pivot + [travel.imag, 0, travel.real])
             readout["heading"] += rounds * turn
-        figure = ActorState(pose.puppet.name, pose, pose.puppet.colour, contacts=self.motion.contacts(when), **readout)
+        contacts = self.motion.contacts(min(when, self.motion.seconds))
+        figure = ActorState(pose.puppet.name, pose, pose.puppet.colour, contacts=contacts, **readout)
         return Snapshot(time, (figure,), FLAT)
