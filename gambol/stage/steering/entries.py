@@ -50,10 +50,10 @@ def _range(value: Any) -> Any:
 
 def keys_of(place: str) -> Any:
     """A base class with a key for each setting that a show file may hold. Those not meant for `place` are refused."""
-    where = "is an order; give it in a [[cue]]" if place == ACTOR else "lasts the whole show; give it to the [[actor]]"
+    why = "is an order; give it in a [[cue]]" if place == ACTOR else "lasts the whole show; give it to the [[actor]]"
 
     def misplaced(value: object) -> None:
-        raise ValueError(where)
+        raise ValueError(f"this {why}")
 
     parsers = {row.name: row.parse if place in row.where else misplaced for row in given_with(ACTOR, CUE)}
     keys: dict[str, Any] = {name: (Annotated[Any, BeforeValidator(parse)], None) for name, parse in parsers.items()}

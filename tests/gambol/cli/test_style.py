@@ -97,7 +97,7 @@ def test_the_flag_replaces_a_shows_styles(tmp_path):
     [
         ('style = "snek"', (), "line 4, actor 1, style: unknown style 'snek'"),
         ("style = 3", (), "should be a style's name or file"),
-        ("", [(1, "man", 'style = "limp"')], "cue 1, style: a style lasts the whole show"),
+        ("", [(1, "man", 'style = "limp"')], "cue 1, style: this lasts the whole show"),
     ],
 )
 def test_a_shows_faults(tmp_path, rest, cues, words):
