@@ -1,4 +1,4 @@
-"""Euler angles that change smoothly from frame to frame. An order such as "YZX" means Ry · Rz · Rx."""
+"""Euler angles that change smoothly from frame to frame. The orders are those of `rotations.from_euler`."""
 
 from __future__ import annotations
 

@@ -13,10 +13,9 @@ from typing import Annotated, Any, Literal, TypeVar
 
 import pydantic
 
-from puppets import watching
 from puppets.checks import choose
 from puppets.errors import GambolError, unknown
-from puppets.paths import on_disk
+from puppets.paths import on_disk, read_bytes
 from puppets.text import decode
 
 MAX_BYTES = 1_000_000
@@ -133,17 +132,7 @@ def _parse(path: Path, text: str) -> Document:
 def read(path: str | Path) -> Document:
     """Parse a TOML file of at most `MAX_BYTES`."""
     path = on_disk(path)
-    watching.note(path)
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise GambolError(f"{path}: cannot be read: {error.strerror}") from None
-    except ValueError:
-        raise GambolError(f"{str(path)!r} is not a file name") from None
-    if len(raw) > MAX_BYTES:
-        raise GambolError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
-    text = decode(raw)
+    text = decode(read_bytes(path, MAX_BYTES))
     if text is None:
         raise GambolError(f"{path}: not a text file; save it as UTF-8")
     try:

@@ -22,7 +22,7 @@ from numpy.typing import ArrayLike
 from puppets.easing import smoothstep, soft_excess
 from puppets.ik import leg as leg_ik
 from puppets.pose import Pose
-from puppets.rotations import Array, X, Y, Z, about, apply, inverse, phasor, slerp, vectors
+from puppets.rotations import Array, apply, from_euler, inverse, phasor, slerp, vectors
 from puppets.skeleton import Joint, Puppet
 
 TOES_FLAT = math.radians(40)  # jointed toes stay down until the heel has risen about this far
@@ -155,8 +155,7 @@ def take_off(local: Array, joints: Array, angles: Array, excess: Array) -> None:
     """Take `excess` off those joints' `angles` in `local`."""
     actors, numbers = strained = np.nonzero(excess.any(axis=-1))
     if len(actors):
-        x, z, y = (angles[strained] - excess[strained]).T
-        local[actors, joints[numbers]] = about(X, x) @ about(Z, z) @ about(Y, y)
+        local[actors, joints[numbers]] = from_euler(angles[strained] - excess[strained], "XZY")
 
 
 def confine(local: Array, joints: Array, limits: Array, share: Array) -> None:

@@ -24,7 +24,6 @@ from puppets.posing import has_joint, limited, yaw
 from puppets.rotations import Array, X, about, apply
 from puppets.skeleton import Puppet
 from puppets.sketching import ConstraintEntry, FenceEntry, Flag, Settings
-from puppets.solids import below
 
 MOVES = Path(__file__).parent / "moves"
 MAX_KEYS = 1000
@@ -78,9 +77,7 @@ class Move:
     @cached_property
     def is_gesture(self) -> bool:
         """It leaves the legs and all above them alone, so it can play over a gait or in the saddle."""
-        touched = np.zeros(len(self.bent), bool)
-        for joint in np.flatnonzero(self.bent).tolist():
-            touched |= below(self.puppet, joint)
+        touched = self.bent @ self.puppet.carries
         return not (self.path.any() or self.throw is not None or any(touched[leg.toe] for leg in self.puppet.legs))
 
     def values(self, time: ArrayLike) -> tuple[Array, Array]:
@@ -124,10 +121,8 @@ def load_move(name: str | Path, on: Puppet | None = None) -> Move:
     """A built-in move or the one in a file, for the puppet `on` or else the one that it was written for."""
     document = files.read(files.find("move", name, MOVES))
     file = document.check(MoveFile)
-    try:
+    with document.blame("puppet"):
         own = load(files.find("puppet", file.puppet, SPECIES, document.path))
-    except GambolError as error:
-        raise document.fault(("puppet",), str(error)) from None
     move = _read_keys(document, file, own)
     return move if on is None else _fitted(move, on)
 
@@ -145,19 +140,15 @@ def _read_keys(document: files.Document, file: MoveFile, puppet: Puppet) -> Move
                 path[where] = value
         # A joint named with its side wins over the pair, in whichever order they are written.
         for name in sorted(key.bend, key=lambda name: name in puppet.names):
-            try:
+            with document.blame("key", number, "bend", name):
                 joints, angle = read_angle(puppet, name, key.bend[name])
                 if joints == [0]:
                     raise GambolError(f"{name} is the root: give 'tilt' and 'turn'")
-            except GambolError as error:
-                raise document.fault(("key", number, "bend", name), str(error)) from None
             bent[joints] = angle
             if cause := _cut(puppet, joints[0], angle):
                 cuts.append(str(document.fault(("key", number, "bend", name), cause)))
-        try:
+        with document.blame("key", number, "planted"):
             planted.append(planted[-1] if key.planted is None else _legs(puppet, key.planted))
-        except GambolError as error:
-            raise document.fault(("key", number, "planted"), str(error)) from None
         times.append(key.at)
         paths.append(path)
         angles.append(limited(puppet, bent))

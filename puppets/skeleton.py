@@ -156,6 +156,15 @@ class Puppet:
         return jumps
 
     @cached_property
+    def carries(self) -> Array:
+        """(joint, joint) bool, read-only: each row marks that joint and all that hangs from it."""
+        carries = np.eye(len(self.joints), dtype=bool)
+        for joint in range(len(self.joints) - 1, 0, -1):
+            carries[self.joints[joint].parent] |= carries[joint]
+        carries.flags.writeable = False
+        return carries
+
+    @cached_property
     def _numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.names)}
 
@@ -172,11 +181,7 @@ class Puppet:
 
     def below(self, top: int) -> list[int]:
         """The joint numbered `top` and all that it carries."""
-        found = {top}
-        for number in range(top + 1, len(self.joints)):
-            if self.joints[number].parent in found:
-                found.add(number)
-        return sorted(found)
+        return np.flatnonzero(self.carries[top]).tolist()
 
     def line_to(self, joint: int) -> list[int]:
         """The joints from the root down to `joint`."""

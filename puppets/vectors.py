@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from puppets.rotations import Array, from_vector
+from puppets.rotations import Array, from_vector, length
 
 LEFT, UP, FORWARD = np.eye(3)
 
@@ -16,8 +16,8 @@ def cross(a: Array, b: Array) -> Array:
 
 def unit(vector: Array) -> Array:
     """`vector` scaled to length one, or zero if it has almost no length."""
-    length = np.linalg.norm(vector, axis=-1, keepdims=True)
-    return np.where(length > 1e-12, vector / np.maximum(length, 1e-12), 0.0)
+    size = length(vector)[..., None]
+    return vector / np.where(size > 1e-12, size, np.inf)
 
 
 def swing(start: Array, end: Array) -> Array:

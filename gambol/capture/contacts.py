@@ -15,9 +15,9 @@ from puppets.stretches import stretches
 from puppets.vectors import FORWARD
 
 # Lengths are in hip heights, and times in √(hip height / g), which is 0.3 s for a person.
-SLOW = 0.12  # a planted foot's speed, at most, and more as the body goes faster
+SLOW, WITH_PACE = 0.12, 0.15  # a planted foot's speed is under the first, plus this share of the body's
 LOW = 0.08  # its height above the floor, at most
-BLUR = 0.04
+BLUR = 0.04  # the time over which a foot's speed is smoothed
 FLICKER = 0.2  # a shorter swing is noise, and so is a stance of half that
 CREEP = 0.15  # a foot that has drifted so far has taken a slow step
 TOUCH = 0.001  # our own files' feet are this near the ground or nearer
@@ -31,6 +31,7 @@ class Footing:
 
 
 def footing(body: Rig, poses: Pose, fps: float) -> Footing:
+    """Find the floor and the contacts. A foot is in contact while it is low and slow."""
     legs, size = body.puppet.legs, body.leg_length
     if not legs:
         lowest = 0.0 if body.own else float(np.percentile(poses.positions[..., 1].min(axis=1), 5)) - 0.03 * size
@@ -42,7 +43,7 @@ def footing(body: Rig, poses: Pose, fps: float) -> Footing:
     heights = np.stack([points[..., 1].min(axis=1) for points in soles], axis=1)
     belt = _belt(soles, moves, pace, size / tick)
     slowest = np.stack([_slowest(points, move - belt, size) for points, move in zip(soles, moves, strict=True)], axis=1)
-    limit = SLOW * size / tick + 0.15 * np.linalg.norm(pace - belt, axis=1, keepdims=True)
+    limit = SLOW * size / tick + WITH_PACE * np.linalg.norm(pace - belt, axis=1, keepdims=True)
     slow = np.linalg.norm(slowest, axis=-1) < limit
     resting = heights[slow] if slow.any() else heights.min(axis=1)
     floor = float(np.median(resting[resting <= np.percentile(resting, 5) + LOW * size]))

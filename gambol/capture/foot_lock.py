@@ -1,8 +1,8 @@
-"""Feet that stay where they land.
+"""Locking a retargeted capture's feet to the ground, with the whole clip in view.
 
 In each stance a foot is levelled, and rolls from heel to toe on one print. What that changes fades out in the
 swings, and a swinging foot is kept clear of the ground. Where a leg would fall short, its heel rises and then the
-hips come down. Last, the legs are bent to reach.
+hips come down. Last, the legs are bent to reach. Those two steps are `puppets.foot_lock`'s.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ FIRM = 1e7  # the weight that holds a correction as it is during a stance
 
 
 def pinned(poses: Pose, contacts: Array, fps: float) -> Pose:
-    """`contacts` (frame, leg) says when each foot stands on y = 0."""
+    """`poses` with each foot fixed on y = 0 while `contacts` (frame, leg) says that it stands."""
     puppet = poses.puppet
     if not puppet.legs:
         return poses
@@ -54,7 +54,7 @@ def pinned(poses: Pose, contacts: Array, fps: float) -> Pose:
         if leg.ball is not None:
             local[:, leg.ball] = about(X, bend)
 
-    drop = _over((np.maximum(hip_drop(hips - places, easy), 0) * contacts).max(axis=1), DROP_BLUR * tick)
+    drop = _envelope((np.maximum(hip_drop(hips - places, easy), 0) * contacts).max(axis=1), DROP_BLUR * tick)
     spans = places - hips + np.outer(drop, UP)[:, None]
     lengths = np.linalg.norm(spans, axis=-1)
     spans *= (1 - soft_excess(lengths - longest, longest - easy) / np.maximum(lengths, 1e-9))[..., None]
@@ -90,7 +90,7 @@ def _tiptoe(puppet: Puppet, leg: Leg, to_hip: Array, turn: Array, reach: Array, 
     lever = puppet.offsets[leg.toe if leg.ball is None else leg.ball]
     trailing = smoothstep((to_hip[:, ::2] * np.cross(turn[..., 0], UP)[:, ::2]).sum(axis=1) / (0.2 * puppet.hip_height))
     short = np.maximum(np.linalg.norm(to_hip, axis=1) - reach, 0) * down * trailing
-    return _over(np.minimum(np.degrees(short / np.linalg.norm(lever)), TIPTOE), 0.1 * tick)
+    return _envelope(np.minimum(np.degrees(short / np.linalg.norm(lever)), TIPTOE), 0.1 * tick)
 
 
 def _levelled(leg: Leg, angles: Array, tiptoe: Array) -> tuple[Array, Array]:
@@ -143,11 +143,11 @@ def _lift(sole: Array, down: Array, clearance: float, tick: float) -> Array:
                 away = np.minimum(away, np.abs(travelled[swing] - travelled[stance]))
                 edge = np.minimum(edge, np.abs(np.arange(swing.start, swing.stop) - stance))
         short = (clearance * np.tanh(0.6 * away / clearance) - sole[swing, :, 1]).max(axis=1)
-        lift[swing] = np.maximum(short, _over(np.maximum(short, 0), 0.06 * tick) * smoothstep(edge / (0.2 * tick)))
+        lift[swing] = np.maximum(short, _envelope(np.maximum(short, 0), 0.06 * tick) * smoothstep(edge / (0.2 * tick)))
     return lift
 
 
-def _over(values: Array, frames: float) -> Array:
+def _envelope(values: Array, frames: float) -> Array:
     """A smooth curve that is nowhere under `values`."""
     from scipy.ndimage import maximum_filter1d
 

@@ -14,9 +14,10 @@ from puppets.posing import shifted
 from puppets.rotations import Array
 
 ALIKE = 0.07  # hip heights, as a root mean square over the joints
-SHORTEST = 0.3  # seconds
+SHORTEST = 0.3  # seconds that a loop lasts at least
 ENDS = 0.4, 3.0  # the most that is left out at either end: a share of the clip, and seconds
-BLEND = 0.8  # seconds
+BLEND = 0.8  # seconds over which the end is drawn towards the start
+LOOKAHEAD = 0.1  # seconds: a joint's velocity counts as the distance that it covers in this time
 MARGIN = 1.5  # seconds either side of the round that is played, for the pinning of feet to settle in
 
 
@@ -46,6 +47,7 @@ def looped(clip: Clip, size: float) -> tuple[Clip, Loop] | None:
 
 
 def _seam(poses: Pose, fps: float, size: float) -> tuple[int, int] | None:
+    """An early and a late frame that are alike in pose and velocity, and as far apart as can be."""
     count = len(poses.root)
     reach = min(int(ENDS[0] * count), round(ENDS[1] * fps), 600)
     if reach < 2:
@@ -54,7 +56,7 @@ def _seam(poses: Pose, fps: float, size: float) -> tuple[int, int] | None:
     def looks(frames: Array) -> Array:
         around = poses.pick(frames)
         shape = around.positions - around.root[:, None] * [1, 0, 1]
-        features = np.concatenate([shape, 0.1 * velocities(around.positions, fps, 0.03)], axis=-1)
+        features = np.concatenate([shape, LOOKAHEAD * velocities(around.positions, fps, 0.03)], axis=-1)
         return features.reshape(len(frames), -1) / size / np.sqrt(len(poses.puppet.joints))
 
     early, late = np.arange(reach), np.arange(count - reach, count)

@@ -34,7 +34,7 @@ class Hints:
 
 
 class Capture:
-    """The file is read and checked at once; its motion is worked out when asked for."""
+    """A BVH file with its guessed rig. It is read and checked at once, and its motion is worked out when asked for."""
 
     def __init__(self, path: str | Path, on: Puppet | None = None, hints: Hints | None = None) -> None:
         hints = hints or Hints()

@@ -18,7 +18,7 @@ from puppets.rotations import Array, apply, from_vector, inverse, slerp
 from puppets.vectors import swing, unit
 
 ALIKE = np.cos(np.radians(20))  # legs whose bones differ by more at rest are of another build, and keep their own
-SURE = 0.25  # the sine of a bend that shows its plane about as well as the limb's twist does
+SURE = 0.25  # the sine of the least bend from which a limb's plane can be told; a straighter one keeps its usual twist
 
 
 def matches(body: Rig, puppet: Puppet) -> Roles:

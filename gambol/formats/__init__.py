@@ -1,7 +1,7 @@
-"""Motion files. Each format is a module named after its suffix, with `write(take, path, scale)`.
+"""Motion files. Each format is a module named after its suffix; `scale` is the file's units to the metre.
 
-One that holds bodies also has `write_all(ensemble, path, scale)`, and a `LIMIT` on joints times frames.
-The others have `write_recording(file, path)`, for a BVH file's own skeleton and channels.
+A format that holds bodies has `write_all(ensemble, path, scale)`, and a `LIMIT` on joints times frames. The others
+have `write(take, path, scale)`, and `write_recording(file, path)` for a BVH file's own skeleton and channels.
 """
 
 from __future__ import annotations
@@ -35,5 +35,10 @@ def module(suffix: str) -> ModuleType:
 
 
 def writer(suffix: str) -> Callable[[Take, Path, float], None]:
-    """The `write` of the format with this suffix, one of `WRITTEN`."""
-    return module(suffix).write
+    """What writes a take in the format with this suffix, one of `WRITTEN`."""
+    form = module(suffix)
+    if suffix.lower() not in WITH_BODIES:
+        return form.write
+    from gambol.formats.ensemble import of_take
+
+    return lambda take, path, scale: form.write_all(of_take(take, form.LIMIT), path, scale)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
-import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from puppets import watching
 from puppets.errors import GambolError
-from puppets.paths import on_disk
+from puppets.paths import on_disk, read_bytes
 from puppets.text import ENCODINGS, decode
 
 MAX_BYTES = 200_000_000
@@ -83,21 +82,10 @@ def quoted(word: str) -> str:
 
 
 def open_text(path: Path) -> Cursor:
-    try:
-        path = on_disk(path)
-        watching.note(path)
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise GambolError(f"{path}: cannot be read: it is {'a folder' if path.is_dir() else 'not a plain file'}")
-        if status.st_size > MAX_BYTES:
-            raise GambolError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
-        raw = path.read_bytes()
-    except OSError as error:
-        raise GambolError(f"{path}: cannot be read: {error.strerror}") from None
-    except GambolError:
-        raise
-    except ValueError:
-        raise GambolError(f"{str(path)!r} is not a file name") from None
+    path = on_disk(path)
+    if os.path.exists(path) and not path.is_file():  # opening a pipe would wait for ever
+        raise GambolError(f"{path}: cannot be read: it is {'a folder' if path.is_dir() else 'not a plain file'}")
+    raw = read_bytes(path, MAX_BYTES)
     if archive := next((kind for mark, kind in ARCHIVES.items() if raw.startswith(mark)), None):
         raise GambolError(
             f"{path}, line 1: does not start with HIERARCHY: this is a {archive} archive; unpack it first"

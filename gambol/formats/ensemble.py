@@ -73,7 +73,7 @@ class Ensemble:
     animations: Sequence[Animation]
 
 
-class _Gatherer:
+class _KeyBuilder:
     """Turns one piece of a motion after another into keys."""
 
     def __init__(self, puppet: Puppet, frames: int) -> None:
@@ -103,20 +103,17 @@ def _check_size(cast: Iterable[Puppet], frames: int, limit: int) -> None:
 
 
 def _keys_of(take: takes.Take) -> Keys:
-    gatherer = _Gatherer(take.puppet, take.frames)
+    builder = _KeyBuilder(take.puppet, take.frames)
     for piece in take.pieces():
-        gatherer.add(piece.pose)
-    return gatherer.keys
+        builder.add(piece.pose)
+    return builder.keys
 
 
-def _alone(name: str, puppet: Puppet, animations: Sequence[Animation]) -> Ensemble:
-    return Ensemble(name, [Member(name, puppet, puppet.colour)], animations)
-
-
-def of_take(take: takes.Take, name: str | None = None, limit: int = MAX_KEYS) -> Ensemble:
-    """One actor in its own coat, with one clip called `name`."""
+def of_take(take: takes.Take, limit: int) -> Ensemble:
+    """One actor in its own coat, with one clip."""
     _check_size([take.puppet], take.frames, limit)
-    return _alone(take.actor, take.puppet, [Animation(name or take.actor, take.fps, [_keys_of(take)])])
+    member = Member(take.actor, take.puppet, take.puppet.colour)
+    return Ensemble(take.actor, [member], [Animation(take.actor, take.fps, [_keys_of(take)])])
 
 
 def of_strides(
@@ -134,7 +131,7 @@ def of_strides(
             animations.append(Animation(f"{stride.gait}-loop", fps, [keys], travel * (not in_place), facts))
         else:
             animations.append(Animation(stride.gait, fps, [keys], None, facts))
-    return _alone(puppet.name, puppet, animations)
+    return Ensemble(puppet.name, [Member(puppet.name, puppet, puppet.colour)], animations)
 
 
 def _facts(stride: Stride) -> dict[str, Any]:
@@ -173,7 +170,7 @@ def of_source(
     members = [Member(each.name, each.pose.puppet, each.colour) for each in map(first.actor, numbers)]
     members += [member for number in herds for member in _members(first.herds[number])]
     _check_size((member.puppet for member in members), frames, limit)
-    gatherers, saddled = [_Gatherer(member.puppet, frames) for member in members], set()
+    builders, saddled = [_KeyBuilder(member.puppet, frames) for member in members], set()
     piece = max(min(takes.PIECE // max(len(numbers), 1), HERD_PIECE // len(members)), 8)
     for start in progress(range(0, frames, piece)):
         moments = [source.at(frame / fps) for frame in range(start, min(start + piece, frames))]
@@ -184,10 +181,10 @@ def of_source(
         saddled |= {figure.name for moment in moments for figure in moment.figures if figure.saddled}
         x, _, z = poses[0].root.T
         under = np.column_stack([x, first.ground.ramp(x, z), z]) * in_place
-        for member, gatherer, pose in zip(members, gatherers, poses, strict=True):
-            gatherer.add(replace(pose, local=np.asarray(pose.local, float), root=(pose.root - under) / member.size))
+        for member, builder, pose in zip(members, builders, poses, strict=True):
+            builder.add(replace(pose, local=np.asarray(pose.local, float), root=(pose.root - under) / member.size))
     members = [replace(member, saddled=member.name in saddled) for member in members]
-    return Ensemble(source.title, members, [Animation(source.title, fps, [each.keys for each in gatherers])])
+    return Ensemble(source.title, members, [Animation(source.title, fps, [each.keys for each in builders])])
 
 
 def _members(herd: HerdState) -> Iterable[Member]:

@@ -16,9 +16,8 @@ from typing import Any
 import numpy as np
 
 from gambol.formats import bodies
-from gambol.formats.ensemble import MAX_KEYS, Animation, Ensemble, Keys, Member, of_take
+from gambol.formats.ensemble import MAX_KEYS, Animation, Ensemble, Keys, Member
 from gambol.formats.glb_names import ActorNames, name_parts
-from gambol.model.takes import Take
 from puppets import Puppet
 from puppets.colours import Colour
 from puppets.rotations import Array
@@ -30,11 +29,6 @@ VERTICES, CORNERS = 34962, 34963  # what a GPU uses a stretch of the buffer for
 ROUGHNESS = 0.7
 
 Json = dict[str, Any]
-
-
-def write(take: Take, path: Path, scale: float = 1.0) -> None:
-    """Write `take` to `path`, with `scale` units to the metre."""
-    write_all(of_take(take), path, scale)
 
 
 def write_all(ensemble: Ensemble, path: Path, scale: float = 1.0) -> None:

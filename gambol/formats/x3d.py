@@ -14,10 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gambol.formats import bodies, hanim
-from gambol.formats.ensemble import Animation, Ensemble, Keys, Member, of_take
+from gambol.formats.ensemble import Animation, Ensemble, Keys, Member
 from gambol.formats.names import distinct
 from gambol.formats.rows import rows
-from gambol.model.takes import Take
 from puppets import GambolError
 from puppets.rotations import Array
 
@@ -25,11 +24,6 @@ LIMIT = 2_000_000  # keys, which as text take some 40 bytes each
 DEEPEST = 300  # joints within one another; XML's writers and readers recurse
 CLOCK = "clock"
 NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-
-
-def write(take: Take, path: Path, scale: float = 1.0) -> None:
-    """Write `take` to `path`, with `scale` units to the metre."""
-    write_all(of_take(take, limit=LIMIT), path, scale)
 
 
 def write_all(ensemble: Ensemble, path: Path, scale: float = 1.0) -> None:

@@ -98,7 +98,7 @@ def _shipped() -> list[Example]:
 
 
 def nearest(flight: Flight, count: int) -> list[tuple[Example, float]]:
-    """With their distances. Of two as near, the user's own comes first."""
+    """The `count` examples most like `flight`, with their distances. In a tie, the user's own comes first."""
     every = [(each, float(np.linalg.norm(each.flight.place - flight.place))) for each in read(own_file()) + _shipped()]
     return sorted(every, key=lambda pair: pair[1])[:count]
 
@@ -116,27 +116,27 @@ def groups(body: Body) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Stance:
-    """The feet at a take-off or a landing: the frame in which the poses on that side of a flight are told."""
+    """The feet at a take-off or a landing: the frame in which the poses on that side of a flight are measured."""
 
     holds: list[Anchor]
     middle: Array  # (3,)
     turn: Array  # (3, 3)
     standing: Array  # (3, 3): the three centres from the same feet in the rest pose
 
-    def told(self, centres: Array, size: float) -> Array:
+    def relative(self, centres: Array, size: float) -> Array:
         """(3, 2): how far centres in the world are from `standing`, up and forward."""
         return ((centres - self.middle) @ self.turn - self.standing)[:, 1:] / size
 
 
 def stance(sketch: Sketch, holds: list[Anchor], node: int) -> Stance | None:
-    """Of the soles that are down at `node`, or a moment before or after it."""
+    """The stance of the soles that are down at `node`, or a moment before or after it."""
     body, near = sketch.body, sketch.steps(0.25)
-    down = [hold for hold in holds if hold.constraint.first - near <= node <= hold.constraint.last + near]
-    if not down or not all(hold.constraint.part.is_sole for hold in down):
+    down = [hold for hold in holds if hold.first - near <= node <= hold.last + near]
+    if not down or not all(hold.part.is_sole for hold in down):
         return None
     soles = np.array([hold.target(node)[[0, 1, -2, -1]] for hold in down])
     across = (soles[:, 0] - soles[:, 1]).sum(axis=0)
-    at_rest = np.mean([hold.constraint.part.rest[[0, 1, -2, -1]] for hold in down], axis=(0, 1))
+    at_rest = np.mean([hold.part.rest[[0, 1, -2, -1]] for hold in down], axis=(0, 1))
     standing = groups(body) @ body.masses.on(body.puppet.rest) - at_rest
     return Stance(down, soles.mean(axis=(0, 1)), about(Y, np.arctan2(-across[2], across[0])), standing)
 
@@ -184,7 +184,7 @@ def found_in(sketch: Sketch, stages: list[MotionStage], holds: list[Anchor], nam
         wind_up = early[::-1][((centres[early, 2] - centres[early, 1]) @ leaving.turn[:, 2])[::-1].argmin()]
         nodes = wind_up, gather, flight.first, flight.last, settle
         poses = {
-            moment: (leaving if node <= flight.first else meeting).told(centres[node], body.size).tolist()
+            moment: (leaving if node <= flight.first else meeting).relative(centres[node], body.size).tolist()
             for moment, node in zip(MOMENTS, nodes, strict=True)
         }
         steps = np.array([flight.first - wind_up, flight.first - gather, settle - flight.last])

@@ -40,10 +40,10 @@ def foresee(sketch: Sketch, stages: list[MotionStage], holds: list[Anchor], rest
         if stage.kind == "flight":
             leaving, meeting = (support(sketch, holds, node) for node in (stage.first, stage.last))
             # A figure that runs, glides or swings into a flight brings its speed along the ground with it.
-            moved = any(hold.constraint.slides or 1 < hold.constraint.first <= stage.first for hold in holds)
+            moved = any(hold.slides or 1 < hold.first <= stage.first for hold in holds)
             if why := _too_much(sketch, stage, leaving, meeting, moved or not resting[0]):
                 raise Impossible(sketch, stage, why)
-    on_soles = all(hold.constraint.level is not None for hold in holds)
+    on_soles = all(hold.level is not None for hold in holds)
     if len(stages) > 1 and all(resting) and on_soles and (why := _too_slippery(sketch)):
         raise Impossible(sketch, stages[0], why)
 

@@ -16,10 +16,12 @@ from puppets.pose import Pose
 from puppets.rotations import Array
 
 WANDER = 7  # tolerances that a foot may stray on the ground and still be meant to stay
-SLOW = 4.9  # tolerances a beat
+SLOW = 4.9  # tolerances a beat, below which a foot stands
 HOLD = 0.75  # beats at rest that make a ledge of a first or last pose
 SNAP = 0.45  # beats from a key within which a constraint is taken to end on it
 REBOUND = 1.0  # beats on the ground between two flights
+SPIN = math.radians(75)  # a sole that turns farther on the ground is meant to spin
+CROUCHED = 0.07  # sizes below its standing height at which the root is still in a crouch
 
 
 def find(sketch: Sketch) -> list[Constraint]:
@@ -67,7 +69,7 @@ class _Finder:
         return part.points.on(self.pose)[..., 1].min(axis=1)
 
     def _speed(self, part: BodyPart) -> Array:
-        """Of its stillest point along the ground, in sizes a beat."""
+        """The speed of its stillest point along the ground, in sizes a beat."""
         path = gaussian_filter1d(part.points.on(self.pose)[..., ::2], 0.7, axis=0, mode="nearest")
         speeds = np.linalg.norm(np.gradient(path, self.sketch.step, axis=0), axis=-1).min(axis=1)
         return speeds * self.sketch.body.beat / self.size
@@ -176,7 +178,7 @@ class _Finder:
             return replace(constraint, kind="line" if kind == "line" else "point")
         slides = constraint.slides
         sideways = np.unwrap(np.arctan2(turns[:, 2, 0], turns[:, 0, 0]))
-        if np.ptp(sideways) > math.radians(75):
+        if np.ptp(sideways) > SPIN:
             # It spins on the ground: about a point of its own, or else round something else.
             others = sum(self._low(other)[nodes].mean() < self.tolerance for other in self.sketch.parts) > 1
             alone = np.hypot(*(point - middle)[::2]) < WANDER * self.tolerance and not others
@@ -198,7 +200,7 @@ class _Finder:
             for edge, way in ((first - 1, 1), (last + 1, -1)):
                 ends = [each for each in found if (each.last if way > 0 else each.first) == edge and each.level == 0]
                 more = 0
-                while ends and more < spare and self.rise[edge + way * (more + 1)] < -0.07 * self.size:
+                while ends and more < spare and self.rise[edge + way * (more + 1)] < -CROUCHED * self.size:
                     more += 1
                 for each in ends:
                     longer = replace(each, last=edge + more) if way > 0 else replace(each, first=edge - more)

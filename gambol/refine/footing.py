@@ -1,8 +1,8 @@
-"""Exactly where each constraint holds its part. The sketch's feet wander; these do not."""
+"""Anchors: the exact places at which constraints hold their parts, however the sketch's feet wander."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import binary_dilation
@@ -13,35 +13,35 @@ from puppets.dynamics.body import Configuration
 from puppets.dynamics.contact import SupportPolygon, support_polygon
 from puppets.filters import smoothed
 from puppets.rotations import Array, Y, about, apply
+from puppets.vectors import unit
 
 ROLL_OFF, ROLL_ON = 0.4, 0.1  # beats before it leaves and after it lands in which a heel may be up
 SLIDE_BLUR = 0.3  # beats over which the path of a sliding part is smoothed
 
 
-@dataclass(frozen=True, eq=False)
-class Anchor:
-    """The arrays have a row for each node of the constraint."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Anchor(Constraint):
+    """A constraint with the exact places at which it holds its part. The arrays have a row for each of its nodes."""
 
-    constraint: Constraint
     targets: Array  # (node, point, 3)
     pinned: Array  # (node, point) bool; a heel that is not may rise
     along: Array | None = None  # (3,) the line of a slide or of a bar
 
     def covers(self, node: int) -> bool:
-        return self.constraint.first <= node <= self.constraint.last
+        return self.first <= node <= self.last
 
     def target(self, node: int) -> Array:
         """(point, 3) at `node`, or at the nearest one that it covers."""
-        return self.targets[min(max(node - self.constraint.first, 0), len(self.targets) - 1)]
+        return self.targets[min(max(node - self.first, 0), len(self.targets) - 1)]
 
     def at(self, node: int) -> Array:
-        """(point, 3): those that are pinned."""
-        row = node - self.constraint.first
+        """(point, 3): the targets of the points that are pinned at `node`."""
+        row = node - self.first
         return self.targets[row, self.pinned[row]]
 
 
 def holds(sketch: Sketch, constraints: list[Constraint], path: Array | None = None) -> list[Anchor]:
-    """A part that slides keeps its place under the centre of mass, if that takes another `path` than the sketch's."""
+    """An anchor for each constraint. A sliding part follows the centre of mass to its new `path`, if there is one."""
     shape = Configuration(sketch.body, sketch.rows)
     made = []
     for each in constraints:
@@ -70,7 +70,7 @@ def _track(sketch: Sketch, constraint: Constraint, places: Array) -> tuple[Array
         places = smoothed(places, sketch.steps(SLIDE_BLUR))
     if constraint.slides == "line":
         travel = (places[-1] - places[0]) * [1, 0, 1] + [0, 0, 1e-9]
-        along, on = travel / np.linalg.norm(travel), _steady(sketch, constraint, places)
+        along, on = unit(travel), _steady(sketch, constraint, places)
         places = on + np.outer((places - on) @ along, along)
     if constraint.level is not None:
         places[:, 1] = constraint.level
@@ -95,21 +95,20 @@ def _sole(sketch: Sketch, constraint: Constraint, points: Array) -> Anchor:
         rolled[count - min(sketch.steps(ROLL_OFF), count // 3) :] = True
     if constraint.first > 1 and len(part.rest) > 4:
         rolled[: min(sketch.steps(ROLL_ON) + 1, count // 4)] = True
-    return Anchor(constraint, targets, part.toes | ~rolled[:, None], along)
+    return Anchor(**vars(constraint), targets=targets, pinned=part.toes | ~rolled[:, None], along=along)
 
 
 def _point(sketch: Sketch, constraint: Constraint, points: Array) -> Anchor:
     places, along = _track(sketch, constraint, points[:, 0])
-    return Anchor(constraint, places[:, None], np.ones((len(points), 1), bool), along)
+    return Anchor(**vars(constraint), targets=places[:, None], pinned=np.ones((len(points), 1), bool), along=along)
 
 
 def _on_one_bar(hold: Anchor, every: list[Anchor]) -> Anchor:
     """Two grips at once are on a bar, the line between them."""
-    own = hold.constraint
-    for other in every if own.level is None and not own.slides else ():
-        if other is not hold and other.constraint.level is None and other.covers((own.first + own.last) // 2):
+    for other in every if hold.level is None and not hold.slides else ():
+        if other is not hold and other.level is None and other.covers((hold.first + hold.last) // 2):
             line = other.targets[0, 0] - hold.targets[0, 0] + [1e-9, 0, 0]
-            return Anchor(own, hold.targets, hold.pinned, line / np.linalg.norm(line))
+            return replace(hold, along=unit(line))
     return hold
 
 
@@ -121,7 +120,7 @@ class Support(SupportPolygon):
 
     @property
     def grips(self) -> bool:
-        return any(hold.constraint.level is None for hold in self.holds)
+        return any(hold.level is None for hold in self.holds)
 
 
 def support(sketch: Sketch, every: list[Anchor], node: int) -> Support | None:
@@ -129,7 +128,7 @@ def support(sketch: Sketch, every: list[Anchor], node: int) -> Support | None:
     if not here:
         return None
     points = np.concatenate([hold.at(node) for hold in here])
-    margin = sketch.body.size * (0.004 if all(hold.constraint.part.is_sole for hold in here) else 0.03)
+    margin = sketch.body.size * (0.004 if all(hold.part.is_sole for hold in here) else 0.03)
     return Support(**vars(support_polygon(points, margin)), holds=here)
 
 
@@ -138,11 +137,11 @@ def at_rest(sketch: Sketch, every: list[Anchor]) -> tuple[bool, bool]:
 
     def still(node: int, near: int) -> bool:
         under = support(sketch, every, node)
-        if under is None or under.grips or any(hold.constraint.slides for hold in under.holds):
+        if under is None or under.grips or any(hold.slides for hold in under.holds):
             return False
         body, centre = sketch.body, sketch.rows[node, :3]
         # Keys always start and end at rest, so it is their pace over the whole stance that tells of a run.
-        far = under.holds[0].constraint.last if node == 1 else under.holds[0].constraint.first
+        far = under.holds[0].last if node == 1 else under.holds[0].first
         other = min(max(far, 1), len(sketch.rows) - 2) if sketch.keys else near
         travel = (centre - sketch.rows[other, :3]) * [1, not sketch.keys, 1] / max(abs(other - node), 1)
         speed = np.linalg.norm(travel) / sketch.step * body.beat / body.size

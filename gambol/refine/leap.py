@@ -1,4 +1,4 @@
-"""A jump out of a stride and back into it, ready to play. `leaping` solves it; this loads no solver."""
+"""A jump out of a stride and back into it, ready to play. `leaping` solves it, and is imported only then."""
 
 from __future__ import annotations
 

@@ -107,9 +107,7 @@ def build(before: Stride, after: Stride) -> Solved:
         mixed = blend(poses.pick(near), gait(stride, offset, motion.times[near]), share[near])
         poses.local[near], poses.root[near] = mixed.local, mixed.root
     stances = [
-        (each.part.leg or 0, times[each.first], times[each.last], hold.targets[0].mean(axis=0))
-        for hold in holds
-        for each in [hold.constraint]
+        (hold.part.leg or 0, times[hold.first], times[hold.last], hold.targets[0].mean(axis=0)) for hold in holds
     ]
     phase = float(before.at(start).phase[0])
     return Solved(phase, resume, motion.step, poses.local, poses.root, stances, (moments[2], moments[3]))
@@ -123,7 +121,7 @@ def _footfalls(stride: Stride) -> dict[int, list[tuple[float, float]]]:
 
 
 def _solved(sketch: Sketch, holds: list[Anchor]) -> RefinedMotion:
-    found, moving = [hold.constraint for hold in holds], (False, False)
+    found, moving = list[Constraint](holds), (False, False)
     split, guide = stages.split(sketch, found), sketch.rows.copy()
     guide[:, :3] = planned_path(sketch, guide[:, :3], split, found, moving)
     return RefinedMotion(sketch, solver.solve(terms.problem(sketch, guide, holds, split, moving)).rows, holds, split)

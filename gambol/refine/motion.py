@@ -32,7 +32,7 @@ class RefinedMotion:
     def __init__(self, sketch: Sketch, nodes: Array, holds: list[Anchor], stages: list[MotionStage]) -> None:
         self.body, self.seconds, self.step = sketch.body, sketch.seconds, sketch.step / FINER
         self.times = np.arange((len(nodes) - 3) * FINER + 1) * self.step
-        self._constraints = [hold.constraint for hold in holds]
+        self._anchors = holds
         knots = (np.arange(len(nodes) + 4) - 3) * sketch.step
         rows = BSpline(knots, nodes, 3)(self.times).clip(*self.body.limits.T)
         rows = self._planted(sketch, nodes, rows, holds)
@@ -51,7 +51,7 @@ class RefinedMotion:
 
     def contacts(self, time: float) -> tuple[bool, ...]:
         node = time / (self.step * FINER) + 1
-        down = {each.part.leg for each in self._constraints if each.first - 1e-6 < node < each.last + 1e-6}
+        down = {each.part.leg for each in self._anchors if each.first - 1e-6 < node < each.last + 1e-6}
         return tuple(leg in down for leg in range(len(self.body.puppet.legs)))
 
     def clip(self, fps: float) -> Clip:
@@ -68,11 +68,11 @@ class RefinedMotion:
         away = np.full((len(rows), len(points.joints)), np.inf)  # steps from the nearest time that a point is pinned
         at = self.times / sketch.step + 1
         for hold in holds:
-            each, slots = hold.constraint, markers.slots[hold.constraint.part.name]
-            places[each.nodes, slots] = np.where(hold.pinned[..., None], hold.targets, places[each.nodes, slots])
+            slots = markers.slots[hold.part.name]
+            places[hold.nodes, slots] = np.where(hold.pinned[..., None], hold.targets, places[hold.nodes, slots])
             for slot, pinned in zip(slots, hold.pinned.T, strict=True):
                 if pinned.any():
-                    where = each.first + np.flatnonzero(pinned)
+                    where = hold.first + np.flatnonzero(pinned)
                     gaps = np.abs(at[:, None] - where).min(axis=1)
                     inside = np.isin(np.floor(at + 1e-9), where[:-1][np.diff(where) == 1])
                     away[:, slot] = np.minimum(away[:, slot], np.where(inside, 0, gaps))

@@ -44,7 +44,7 @@ def _sole(body: Body, number: int, leg: Leg) -> BodyPart:
     puppet, foot = body.puppet, leg.chain[-1]
     toe = puppet.places[leg.toe]
     blobs = solids(puppet.rest)
-    skin = blobs.only(body.carries[foot, blobs.joints]).skin() if puppet.blobs else np.zeros((0, 3))
+    skin = blobs.only(body.puppet.carries[foot, blobs.joints]).skin() if puppet.blobs else np.zeros((0, 3))
     skin = skin[skin[:, 1] < 0.05 * body.size]
     half = max(TREAD * np.ptp(skin[:, 0]) / 2 if len(skin) else 0.03 * body.size, 0.015 * body.size)
     if leg.heel is not None:

@@ -12,8 +12,11 @@ from gambol.refine.stages import MotionStage, airborne
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY
 
-JERK = np.array([2e-3, 1.2e-4, 2e-3])  # against closeness to the guide, along X, Y and Z
-FIRM = 1e5
+# Weights, against 1 for the distance from the guide on the ground.
+JERK = np.array([2e-3, 1.2e-4, 2e-3])  # along X, Y and Z
+IN_FLIGHT, AT_TAKE_OFF, AT_ENDS, TRUSTED = 1e-3, 20, 300, 30  # of that distance in these places
+FIRM, GLIDE = 1e5, 1e3  # of a free fall or a stand-still; of an even speed on a slide
+SLIPPERY = 0.3  # the friction below which a slide keeps its speed
 
 
 def planned_path(
@@ -26,15 +29,15 @@ def planned_path(
     """
     count, step = len(guide), sketch.step / sketch.body.beat
     flying = airborne(sketch, stages)
-    close = np.where(flying, 1e-3, 1 + 30 * sketch.trust**4)
+    close = np.where(flying, IN_FLIGHT, 1 + TRUSTED * sketch.trust**4)
     for stage in stages:
         if stage.kind == "ground":
-            close[[stage.first, stage.last]] = 20
-    close[[1, -2]] = np.where(flying[[1, -2]], 1, 300)
+            close[[stage.first, stage.last]] = AT_TAKE_OFF
+    close[[1, -2]] = np.where(flying[[1, -2]], 1, AT_ENDS)
     stopped = np.zeros(count - 1)
     stopped[:2], stopped[-2:] = FIRM * resting[0], FIRM * resting[1]
     gliding = np.zeros(count, bool)
-    for each in constraints if (sketch.settings.glide or 1) < 0.3 else ():
+    for each in constraints if (sketch.settings.glide or 1) < SLIPPERY else ():
         gliding[each.nodes] |= each.slides is not None
 
     differences = [sparse.eye_array(count, format="csr")]
@@ -42,7 +45,7 @@ def planned_path(
         differences.append((differences[-1][1:] - differences[-1][:-1]) / step)
     path = np.zeros((count, 3))
     for axis in range(3):
-        free = FIRM * flying + (axis != 1) * 1e3 * gliding
+        free = FIRM * flying + (axis != 1) * GLIDE * gliding
         falling = -GRAVITY * sketch.body.beat**2 * (axis == 1)
         terms = [(close, guide[:, axis]), (stopped, 0), (free[1:-1], falling), (np.full(count - 3, JERK[axis]), 0)]
         pairs = list(zip(differences, terms, strict=True))

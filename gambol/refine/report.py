@@ -91,17 +91,17 @@ def _stage(stage: MotionStage, times: Array, centres: Array, angular: Array, for
 
 
 def _constraint(hold: Anchor, step: float, poses: Pose) -> dict[str, Any]:
-    each, steps = hold.constraint, (len(poses.root) - 1) // FINER
-    first, last = max(each.first - 1, 0), min(each.last - 1, steps)
+    steps = (len(poses.root) - 1) // FINER
+    first, last = max(hold.first - 1, 0), min(hold.last - 1, steps)
     entry = {
-        "part": each.part.name,
-        "kind": each.kind,
-        "slides": each.slides,
+        "part": hold.part.name,
+        "kind": hold.kind,
+        "slides": hold.slides,
         "start": first * step,
         "end": last * step,
     }
     entry["place"] = hold.targets[0, :2].mean(axis=0)
-    if each.slides:
+    if hold.slides:
         return entry | {"to": hold.targets[-1, :2].mean(axis=0)}
-    path = each.part.points.on(poses.pick(slice(first * FINER, last * FINER + 1)))[:, :2].mean(axis=1)
+    path = hold.part.points.on(poses.pick(slice(first * FINER, last * FINER + 1)))[:, :2].mean(axis=1)
     return entry | {"slide": np.linalg.norm(np.ptp(path, axis=0))}

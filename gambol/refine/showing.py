@@ -82,8 +82,8 @@ class Showing(MotionSource):
             top, rails = np.array([0, fence.height - 0.04 * size, fence.at]), np.array([[1, 1, 1], [1, 0.5, 1]])
             gate(top, wide, rails, IN_FLIGHT, 0.04 * size)
         for hold in self._refined.plan.holds:
-            each, place = hold.constraint, hold.targets[0].mean(axis=0)
-            if each.level is None and hold.along is not None and not each.slides and hold.along @ [1, 1e-3, 1e-3] > 0:
+            place = hold.targets[0].mean(axis=0)
+            if hold.level is None and hold.along is not None and not hold.slides and hold.along @ [1, 1e-3, 1e-3] > 0:
                 gate(
                     place - hold.along * (place @ hold.along),
                     hold.along * wide[0],
@@ -91,7 +91,7 @@ class Showing(MotionSource):
                     ON_GROUND,
                     0.017 * size,
                 )
-            elif each.level:
+            elif hold.level:
                 corners = place + shift + 0.25 * size * np.array([[1, 0, 1], [1, 0, -1], [-1, 0, -1], [-1, 0, 1]])
                 lines.append(_lines(corners, np.roll(corners, 1, axis=0), 0.015 * size, TIMBER))
                 lines.append(_lines(corners, corners * [1, 0, 1], 0.015 * size, TIMBER))
@@ -101,10 +101,9 @@ class Showing(MotionSource):
         """Each sole's outline, each slide's track and a bead at each grip; yellow while in force."""
         size, node, lines = self._sketch.body.size, time / self._sketch.step + 1, [np.zeros((0, 10))]
         for hold in self._refined.plan.holds:
-            each = hold.constraint
-            colour = HELD if each.first - 1e-6 <= node <= each.last + 1e-6 else IDLE
+            colour = HELD if hold.first - 1e-6 <= node <= hold.last + 1e-6 else IDLE
             points = hold.target(round(node)) + shift
-            if each.part.is_sole:
+            if hold.part.is_sole:
                 outline = points[[0, 1, -1, -2]]
                 outline = outline + (outline - outline.mean(axis=0)) * 0.3
                 lines.append(_lines(outline, np.roll(outline, 1, axis=0), 0.012 * size, colour))
@@ -112,7 +111,7 @@ class Showing(MotionSource):
                 lines.append(
                     _lines(points - [0.04 * size, 0, 0], points + np.array([0.04 * size, 0, 0]), 0.03 * size, colour)
                 )
-            if each.slides:
+            if hold.slides:
                 track = hold.targets[np.linspace(0, len(hold.targets) - 1, 9).astype(int)].mean(axis=1) + shift
                 lines.append(_lines(track[:-1], track[1:], 0.009 * size, colour))
         return np.concatenate(lines)

@@ -113,10 +113,8 @@ def _of_file(name: str, document: files.Document, move: Move, slower: float) -> 
     file, sketch = document.check(MoveFile), of_move(move, name)
 
     def parts_named(place: files.Place, part: str) -> list[BodyPart]:
-        try:
+        with document.blame(*place):
             return parts.named(sketch.body, part)
-        except GambolError as error:
-            raise document.fault(place, str(error)) from None
 
     stated = []
     for number, entry in enumerate(file.constraint):

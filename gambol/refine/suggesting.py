@@ -15,10 +15,17 @@ from puppets.dynamics.body import HEADING, ROLL
 from puppets.easing import through_keys
 from puppets.ik.least_squares import reach
 from puppets.rotations import Array
+from puppets.skeleton import GRAVITY
 
 FAR = 3.0  # the distance past which an example says nothing
 POSED = np.radians(12)  # a joint that ranges farther in the sketch was posed by its author
 FADE = 1.4  # beats from the sketch's own pose to a gather, and from a settle back
+# How stiffly each joint keeps to the sketch while IK makes a pose, against a weight of 1 on the centres of mass.
+LEG, SHOULDER, ARM, TRUNK = 3e-4, 2e-4, 1.5e-3, 4e-3
+LEFT_ALONE = 0.2  # a lifted leg, or arms that the author posed
+SIDEWAYS, STEADY = 0.05, 0.1  # added for a twist or a side bend; the root's heading and roll
+UNLOCK = 0.1  # radians inside its limits at which a joint starts, as a straight knee has no way to bend
+ROUNDS = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +37,7 @@ class Suggestion:
 
 
 def suggest(sketch: Sketch, stages: list[MotionStage], holds: list[Anchor]) -> list[Suggestion]:
-    """By their nodes. None is near a locked key."""
+    """Key poses around each flight, in the order of their nodes. None is near a locked key."""
     found: list[Suggestion] = []
     for before, flight, after in zip(stages, stages[1:], stages[2:], strict=False):
         if flight.kind == "flight" and sketch.settings.examples:
@@ -78,7 +85,7 @@ def _already_physical(sketch: Sketch, flight: MotionStage) -> bool:
     """Captured motion that falls as it should has its own take-off and landing."""
     heights = sketch.rows[flight.first : flight.last + 1, 1]
     times = sketch.times[: len(heights)]
-    arc = heights + 4.905 * times**2
+    arc = heights + GRAVITY / 2 * times**2
     off = np.abs(arc - np.polyval(np.polyfit(times, arc, 1), times)).max()
     crouch = (
         heights[0] - sketch.rows[max(flight.first - sketch.steps(examples.NEAR_FLIGHT), 0) : flight.first + 1, 1].min()
@@ -87,7 +94,7 @@ def _already_physical(sketch: Sketch, flight: MotionStage) -> bool:
 
 
 def posed_by_author(sketch: Sketch) -> Array:
-    """(coordinate,) bool."""
+    """(coordinate,) bool: those that the sketch itself moves."""
     return np.ptp(sketch.rows, axis=0) > POSED
 
 
@@ -96,35 +103,34 @@ def _posed(sketch: Sketch, node: int, feet: Stance, centres: Array, moment: str)
     body, mixes = sketch.body, examples.groups(sketch.body)
     points = body.masses
     targets = [feet.middle + (feet.standing + np.pad(centres, ((0, 0), (1, 0))) * body.size) @ feet.turn.T]
-    # The arms count from the upper body, and the sketch has the last word on how far aside anything is.
+    # The arms count from the upper body, and nothing is asked sideways, so there the sketch is kept.
     mixes[2] -= mixes[1]
     targets[0][2] -= targets[0][1]
     sagittal = np.abs(feet.turn[:, 1:]).sum(axis=1)
-    weights = [np.outer([1, 1, 1.0], sagittal**2)]
+    weights = [np.tile(sagittal**2, (3, 1))]
     for hold in feet.holds:
-        part = hold.constraint.part
+        part = hold.part
         points += part.points
-        targets.append(hold.target(node) + 0)
+        targets.append(hold.target(node))
         weights.append(np.outer(np.where(part.toes | (moment not in ("take_off", "landing")), 3, 1e-6), np.ones(3)))
     count = len(points.joints) - mixes.shape[1]
     mixes = np.block([[mixes, np.zeros((3, count))], [np.zeros((count, mixes.shape[1])), np.eye(count)]])
 
     legs, arms = body.within(body.puppet.legs), body.within(body.puppet.arms)
-    standing = body.within([body.puppet.legs[hold.constraint.part.leg or 0] for hold in feet.holds])
+    standing = body.within([body.puppet.legs[hold.part.leg or 0] for hold in feet.holds])
     joints, authored = body.turn_joints, posed_by_author(sketch)[body.free[3:]]
-    stiffness = np.where(legs[joints] | (joints == 0), 3e-4, 4e-3)
+    stiffness = np.where(legs[joints] | (joints == 0), LEG, TRUNK)
     shoulders = np.isin(joints, [arm.chain[0] for arm in body.puppet.arms])
-    stiffness[arms[joints]] = np.where(shoulders, 2e-4, 1.5e-3)[arms[joints]]
-    stiffness[(legs & ~standing)[joints] | (arms[joints] & authored[arms[joints]].any())] = 0.2
-    stiffness[(body.turn_slots > 0) & (joints > 0)] += 0.05
+    stiffness[arms[joints]] = np.where(shoulders, SHOULDER, ARM)[arms[joints]]
+    stiffness[(legs & ~standing)[joints] | (arms[joints] & authored[arms[joints]].any())] = LEFT_ALONE
+    stiffness[(body.turn_slots > 0) & (joints > 0)] += SIDEWAYS
     stiffness = np.concatenate([np.full(3, 1e-4), stiffness])
-    stiffness[[HEADING, ROLL]] = 0.1
+    stiffness[[HEADING, ROLL]] = STEADY
     start = sketch.rows[[node]].copy()
     low, high = body.limits.T
-    # A straight knee knows no way to bend.
-    start[0, body.free[6:]] = start[0].clip(low + 0.1, high - 0.1)[body.free[6:]]
+    start[0, body.free[6:]] = start[0].clip(low + UNLOCK, high - UNLOCK)[body.free[6:]]
     aims = np.vstack(targets)[None], np.vstack(weights)[None]
-    return reach(body, start, points, *aims, np.diag(stiffness / body.units**2), 14, mixes)[0]
+    return reach(body, start, points, *aims, np.diag(stiffness / body.units**2), ROUNDS, mixes)[0]
 
 
 def guided(sketch: Sketch, stages: list[MotionStage], suggestions: list[Suggestion]) -> Array:

@@ -28,6 +28,8 @@ CENTRED = 6.0  # the give of the centre of pressure's distance from the middle o
 CLEAR = 0.012  # sizes that a foot gains in each of its first steps in the air
 STEEP = 0.25  # how far it may move along the ground for its height, as it leaves and lands
 FENCE_DEPTH, FENCE_CLEAR = 0.12, 0.06  # sizes
+GAIT_TRUST = 0.9  # from this trust, the sketch is a gait that is to be kept
+STILL, NEAR_FLIGHT = 0.05, 1.5  # a figure stands below this speed in sizes a beat, this many beats from any flight
 XYZ = np.eye(3)
 
 
@@ -36,14 +38,14 @@ class Markers:
 
     def __init__(self, sketch: Sketch, holds: list[Anchor]) -> None:
         body = sketch.body
-        self.parts = {part.name: part for part in [*soles(body), *(hold.constraint.part for hold in holds)]}
+        self.parts = {part.name: part for part in [*soles(body), *(hold.part for hold in holds)]}
         self.slots: dict[str, Array] = {}
         self.of_parts = Points(np.zeros(0, int), np.zeros((0, 3)))
         for name, part in self.parts.items():
             self.slots[name] = len(self.of_parts.joints) + np.arange(len(part.rest))
             self.of_parts += part.points
-        feet = body.carries[[leg.chain[-1] for leg in body.puppet.legs]].any(axis=0)
-        ends = np.isin(body.puppet.parents, body.turn_joints) | (body.carries.sum(axis=1) == 1)
+        feet = body.puppet.carries[[leg.chain[-1] for leg in body.puppet.legs]].any(axis=0)
+        ends = np.isin(body.puppet.parents, body.turn_joints) | (body.puppet.carries.sum(axis=1) == 1)
         ends[0] = True
         ends &= ~feet & ~np.isin(body.puppet.names, list(self.parts))
         self.joints = np.flatnonzero(ends)
@@ -68,7 +70,7 @@ def problem(
         assert under is not None
         pivots[node] = under.middle
         # Where nothing leaves the ground, or a gait is to be kept, physics is a wish and fails nothing.
-        strict = bool(flying.any() and sketch.trust[node] < 0.9)
+        strict = bool(flying.any() and sketch.trust[node] < GAIT_TRUST)
         _bear(rows, sketch, node, under, strict)
         if still[node] and not under.grips:
             _balance(rows, sketch, node, under)
@@ -85,10 +87,10 @@ def problem(
         speed[steps] += rests * 1e3 / body.units**2
     swerve = np.tile(SWERVE * inertia / rate**4, (count - 2, 1))
     for hold in holds:
-        if (leg := hold.constraint.part.leg) is not None:
+        if (leg := hold.part.leg) is not None:
             # A leg snaps straight as it leaves the ground, and gives at once as it lands.
-            joints = np.flatnonzero(body.carries[body.puppet.legs[leg].chain[0], body.turn_joints]) + 3
-            for end in (hold.constraint.first, hold.constraint.last):
+            joints = np.flatnonzero(body.puppet.carries[body.puppet.legs[leg].chain[0], body.turn_joints]) + 3
+            for end in (hold.first, hold.last):
                 swerve[max(end - 3, 0) : end + 2, joints] *= SNAP if 1 < end < count - 2 else 1
     return Problem(
         body, sketch.step, guide, markers.points, rows.build(), closeness, pivots, (speed, swerve), sketch.trust
@@ -98,16 +100,16 @@ def problem(
 def _hold_parts(rows: RowBuilder, sketch: Sketch, markers: Markers, holds: list[Anchor]) -> None:
     give, last = PLACE * sketch.body.size, len(sketch.rows) - 1
     for hold in holds:
-        each, slots = hold.constraint, markers.slots[hold.constraint.part.name]
+        slots = markers.slots[hold.part.name]
         node, point = np.nonzero(hold.pinned)
-        where = each.first + node[:, None], XYZ, hold.targets[node, point], give
+        where = hold.first + node[:, None], XYZ, hold.targets[node, point], give
         rows.add(Feature.MARKER, *where, "reach", slots[point, None])
-        if not each.part.is_sole or each.slides or each.kind == "point":
+        if not hold.part.is_sole or hold.slides or hold.kind == "point":
             continue
         # A foot that left at a slant would scuff.
         cone = np.insert(-np.array([[1.0, 0], [-1, 0], [0, 1], [0, -1]]), 1, STEEP, axis=1)
-        for beside, row in ((each.first - 1, 0), (each.last + 1, -1)):
-            if 0 < beside < last and sketch.trust[beside] < 0.9:
+        for beside, row in ((hold.first - 1, 0), (hold.last + 1, -1)):
+            if 0 < beside < last and sketch.trust[beside] < GAIT_TRUST:
                 offsets = hold.targets[row, :2] @ cone.T
                 rows.add(Feature.MARKER, beside, cone, offsets, 10 * give, "scuff", slots[:2, None], at_least=True)
 
@@ -120,14 +122,14 @@ def _keep_clear(rows: RowBuilder, sketch: Sketch, markers: Markers, holds: list[
     pinned = np.zeros(floors.shape, bool)
     floors[:, len(markers.of_parts.joints) :] = np.minimum(0.04 * body.size, body.puppet.places[markers.joints, 1] / 2)
     for name, slots in markers.slots.items():
-        own = [hold for hold in holds if hold.constraint.part.name == name]
+        own = [hold for hold in holds if hold.part.name == name]
         away = np.min([_steps_from(hold, nodes) for hold in own] or [nodes + 5], axis=0)
-        rough = np.where(sketch.trust < 0.9, 1, 0.1)
+        rough = np.where(sketch.trust < GAIT_TRUST, 1, 0.1)
         drawn = (0.5 * sketched[:, slots, 1].min(axis=1) / (CLEAR * body.size)).clip(2, 5)
         floors[:, slots] = (np.minimum(away, drawn) * CLEAR * body.size * rough)[:, None]
         for hold in own:
-            pinned[hold.constraint.nodes, slots] = hold.pinned
-            floors[np.ix_(_steps_from(hold, nodes) <= 2, slots)] += hold.constraint.level or 0
+            pinned[hold.nodes, slots] = hold.pinned
+            floors[np.ix_(_steps_from(hold, nodes) <= 2, slots)] += hold.level or 0
     node, slot = np.nonzero(~pinned)
     rows.add(Feature.MARKER, node, XYZ[1], floors[node, slot], PLACE * body.size, "floor", slot, at_least=True)
 
@@ -143,7 +145,7 @@ def _past(values: Array, half: float) -> Array:
 
 
 def _steps_from(hold: Anchor, nodes: Array) -> Array:
-    return np.maximum(np.maximum(hold.constraint.first - nodes, nodes - hold.constraint.last), 0)
+    return np.maximum(np.maximum(hold.first - nodes, nodes - hold.last), 0)
 
 
 def strength(sketch: Sketch, parts: list[BodyPart]) -> float:
@@ -159,14 +161,14 @@ def _bear(rows: RowBuilder, sketch: Sketch, node: int, under: Support, strict: b
     if under.grips:
         limits = contact.WrenchLimits(rows, node, 1 if strict else GRIP_SLACK)
         limits.grip(settings.strength)
-        if all(hold.constraint.level is None for hold in under.holds):
+        if all(hold.level is None for hold in under.holds):
             bar = under.holds[0].along
             limits.swivel(XYZ if bar is None else bar[None])
         return
     limits = contact.WrenchLimits(rows, node, 1 if strict else STAND_SLACK)
-    glide = settings.glide if all(hold.constraint.slides for hold in under.holds) else None
+    glide = settings.glide if all(hold.slides for hold in under.holds) else None
     lines = [hold.along for hold in under.holds if hold.along is not None]
-    most = strength(sketch, [hold.constraint.part for hold in under.holds])
+    most = strength(sketch, [hold.part for hold in under.holds])
     limits.stand(under, size, settings.friction if lines or glide is None else glide, most)
     if lines and glide is not None:
         limits.glide(lines[0], glide)
@@ -178,15 +180,15 @@ def _standing_still(sketch: Sketch, flying: Array) -> Array:
     """(node,) bool: where the sketch hardly moves, and no flight is near."""
     body = sketch.body
     speed = np.abs(np.gradient(sketch.rows[:, :3], axis=0)).max(axis=1) / sketch.step * body.beat / body.size
-    busy = flying | (speed > 0.05)
-    reach = sketch.steps(1.5)
+    busy = flying | (speed > STILL)
+    reach = sketch.steps(NEAR_FLIGHT)
     near = np.convolve(flying, np.ones(2 * reach + 1))[reach:-reach] > 0
     return ~busy & ~near
 
 
 def _balance(rows: RowBuilder, sketch: Sketch, node: int, under: Support) -> None:
     """The centre of mass keeps well inside the feet."""
-    if any(hold.constraint.slides for hold in under.holds):
+    if any(hold.slides for hold in under.holds):
         return
     for axis in (0, 2):
         points = np.concatenate([hold.at(node) for hold in under.holds])[:, axis]

@@ -23,7 +23,7 @@ FREE = np.tile([-180.0, 180.0], (3, 1))
 
 @dataclass(frozen=True, eq=False)
 class Rig:
-    """The puppet has the file's joints in the file's order, and then its End Sites."""
+    """A file's skeleton as a puppet, which has the file's joints in the file's order, and then its End Sites."""
 
     puppet: Puppet
     roles: Roles

@@ -64,7 +64,7 @@ def _blob(puppet: Puppet, joint: int, start: Array, end: Array, wide: float, dee
 
 
 def _bone(puppet: Puppet, upper: int, lower: int, thick: float, thin: float) -> Iterator[Blob]:
-    """One that tapers, with a knob at its far end to hide the joint."""
+    """The blobs of a bone that tapers, with a knob at its far end to hide the joint."""
     start, end = puppet.places[[upper, lower]]
     along, length = unit(end - start), float(np.linalg.norm(end - start))
     # Flesh that would reach under the ground stops short of it.
@@ -86,7 +86,7 @@ def _is_a_person(puppet: Puppet, roles: Roles) -> bool:
 
 
 def _person(puppet: Puppet, roles: Roles, bare: Array) -> Iterator[Blob]:
-    """Clears in `bare` the bones that it covers."""
+    """A person's blobs. The bones that they cover are cleared in `bare`."""
     size = puppet.hip_height
     for side in SIDES:
         for upper, lower, thick, thin in BUILD:
@@ -104,7 +104,7 @@ def _person(puppet: Puppet, roles: Roles, bare: Array) -> Iterator[Blob]:
 
 
 def _torso(puppet: Puppet, roles: Roles, bare: Array) -> Iterator[Blob]:
-    """Placed by the hips and shoulders, as rigs put their spines' joints at all heights."""
+    """The trunk and head. The hips and shoulders place them, as rigs put their spines' joints at any height."""
     size, places, pelvis = puppet.hip_height, puppet.places, roles["pelvis"]
     top = roles.get("head", roles.get("chest", pelvis))
     back = [pelvis, *puppet.between(pelvis, top)]

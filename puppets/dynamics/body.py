@@ -20,7 +20,6 @@ from puppets.pose import Pose
 from puppets.posing import joint_angles, limited
 from puppets.rotations import Array, apply, cross_matrix, from_euler, to_euler
 from puppets.skeleton import GRAVITY, Arm, Leg, Puppet
-from puppets.solids import below
 
 TURN_ORDER = [0, 2, 1]  # flexion, side bend, twist; and its own inverse
 # The root turns about Y, Z and X: heading, roll and tilt. A somersault then never meets gimbal lock.
@@ -40,10 +39,9 @@ class Body:
     """
 
     def __init__(self, puppet: Puppet, kinematic: bool = False) -> None:
-        self.puppet, self.kinematic, count = puppet, kinematic, len(puppet.joints)
+        self.puppet, self.kinematic = puppet, kinematic
         self.size = max(float(puppet.rest.centre_of_mass[1]), 0.25 * float(np.ptp(puppet.places, axis=0).max()), 1e-3)
-        self.beat = (self.size / GRAVITY) ** 0.5  # the body's own unit of time
-        self.carries = np.array([below(puppet, joint) for joint in range(count)])  # (joint, joint)
+        self.beat = (self.size / GRAVITY) ** 0.5  # seconds; the body's own unit of time, as `size` is of length
         self.masses, self.shares = point_masses(puppet, SMALL * puppet.mass * self.size**2)
         self.axes = np.array([ROOT_AXES, *(joint.axes[TURN_ORDER] for joint in puppet.joints[1:])])
 
@@ -51,7 +49,7 @@ class Body:
         limits[0] = -np.inf, np.inf
         self.limits = np.concatenate([np.tile([-np.inf, np.inf], (3, 1)), limits.reshape(-1, 2)])
         ranges = limits[..., 1] - limits[..., 0]
-        heavy = self.carries @ puppet.masses > LIGHT * puppet.mass
+        heavy = puppet.carries @ puppet.masses > LIGHT * puppet.mass
         moves = ranges > 0 if kinematic else heavy[:, None] & (ranges > [0, NARROW, NARROW])
         for leg in puppet.legs:
             moves[list(leg.chain)] = ranges[list(leg.chain)] > 0
@@ -63,7 +61,7 @@ class Body:
 
     def within(self, limbs: Sequence[Leg | Arm]) -> Array:
         """(joint,) bool: the joints of these limbs."""
-        return np.asarray(self.carries[[limb.chain[0] for limb in limbs]].any(axis=0))
+        return np.asarray(self.puppet.carries[[limb.chain[0] for limb in limbs]].any(axis=0))
 
     @cached_property
     def inertias(self) -> Array:
@@ -128,7 +126,7 @@ class Configuration:
     def _recoil(self) -> Array:
         """(frame, 3, free): how the centre of mass would move if the root were held."""
         body, (axes, pivots) = self.body, self._hinges
-        carried = body.carries[body.turn_joints][:, body.masses.joints] * body.shares
+        carried = body.puppet.carries[body.turn_joints][:, body.masses.joints] * body.shares
         moved = np.cross(axes, carried @ self.masses - carried.sum(axis=1)[:, None] * pivots)
         return np.pad(moved.swapaxes(1, 2), ((0, 0), (0, 0), (3, 0)))
 
@@ -140,7 +138,9 @@ class Configuration:
         twists[:, :3, 3:], twists[:, 3:, 3:] = axes.swapaxes(1, 2), np.cross(pivots, axes).swapaxes(1, 2)
         levers = np.concatenate([cross_matrix(-self.arms(points)), np.tile(np.eye(3), (frames, count, 1, 1))], axis=-1)
         jacobian = (levers.reshape(frames, -1, 6) @ twists).reshape(frames, count, 3, -1)
-        jacobian *= np.pad(body.carries[body.turn_joints][:, points.joints].T, ((0, 0), (3, 0)))[:, None].astype(float)
+        jacobian *= np.pad(body.puppet.carries[body.turn_joints][:, points.joints].T, ((0, 0), (3, 0)))[:, None].astype(
+            float
+        )
         if not body.kinematic:
             jacobian -= self._recoil[:, None]
         if not relative:
@@ -156,10 +156,10 @@ class Configuration:
         total = forces.sum(axis=1, keepdims=True) + on_masses.sum(axis=1, keepdims=True)
         forces = np.concatenate([forces, on_masses - body.shares[:, None] * total], axis=1)
         arms = np.concatenate([self.arms(points), self.masses], axis=1)
-        carried = body.carries[body.turn_joints][:, (points + body.masses).joints].astype(float)
+        carried = body.puppet.carries[body.turn_joints][:, (points + body.masses).joints].astype(float)
         moments = carried @ (arms[..., :, None] * forces[..., None, :]).reshape(*arms.shape[:2], 9)
         moments = moments.reshape(*axes.shape, 3) - pivots[..., :, None] * (carried @ forces)[..., None, :]
         turned = apply(moments, axes) - np.trace(moments, axis1=-2, axis2=-1)[..., None] * axes
-        before = np.triu(body.carries[np.ix_(body.turn_joints, body.turn_joints)]).astype(float)
+        before = np.triu(body.puppet.carries[np.ix_(body.turn_joints, body.turn_joints)]).astype(float)
         upper = axes @ turned.swapaxes(1, 2) * (before - np.eye(len(before)) / 2)
         return upper + upper.swapaxes(1, 2)

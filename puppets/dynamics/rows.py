@@ -24,7 +24,10 @@ WIDTHS = (1, 3, 6, 6)
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Each row's value is `matrix` @ features − `offsets`, in units of its give: a miss of one give costs ½."""
+    """Each row's value is `matrix` @ features − `offsets`, in units of its give.
+
+    A row's give is its tolerance: a miss of one give costs ½.
+    """
 
     matrix: sparse.csr_array
     squares: sparse.csr_array  # from weights on the rows to each feature's block of their Hessian

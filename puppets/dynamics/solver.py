@@ -23,6 +23,11 @@ SOFTEST = 1e5  # how many times softer than stated the rules begin
 BARRIERS = 1e-3, 1e-7  # first and last
 REACH = 0.5  # radians or sizes in one step
 SETTLED, MET = 0.03, 0.25  # it ends on a step this short that misses no rule by more; or on a tenth of that step
+FIRST_DAMPING, LEAST_DAMPING = 0.1, 1e-4  # on the Hessian's diagonal, for a step in radians or sizes
+DAMP, UNDAMP = 4, 2.5  # the damping's factor after a step that overshoots, and its divisor after any other
+REVERSED = -0.5  # the cosine between two steps below which the first overshot
+STIFFEN, LOWER = 6, 4  # the divisors of the softness and of the barrier, after a step of which enough was taken
+ENOUGH = 0.3  # of Newton's step
 KEPT = 0.1  # the least share of a slack or a dual that one step leaves
 
 
@@ -35,10 +40,11 @@ class Solution:
 
 
 def solve(problem: Problem, progress: Progress | None = None) -> Solution:
+    """The trajectory of least cost near the problem's guide, and by how much it misses each rule."""
     body, bound, ruled = problem.body, problem.rows.at_least, problem.rows.rules != ""
     rows, aims = problem.guide.copy(), Configuration(body, problem.guide).masses
     here = Linearised(problem, rows, aims)
-    softness, barrier, damping = SOFTEST, BARRIERS[0], 0.1
+    softness, barrier, damping = SOFTEST, BARRIERS[0], FIRST_DAMPING
     gives = np.where(ruled, softness, 1.0)
     slack = (here.values + np.sqrt(here.values**2 + 4 * barrier * gives))[bound] / 2 + 1e-12
     duals = np.zeros(len(bound))
@@ -72,16 +78,16 @@ def solve(problem: Problem, progress: Progress | None = None) -> Solution:
         last = step
         if softness == 1 and barrier == BARRIERS[1] and length < SETTLED * (1 if misses.max() < MET else 0.1):
             break
-        damping = damping * 4 if length > 2 * REACH or turned < -0.5 else max(damping / 2.5, 1e-4)
-        if share > 0.3:
-            softness, barrier = max(softness / 6, 1), max(barrier / 4, BARRIERS[1])
+        damping = damping * DAMP if length > 2 * REACH or turned < REVERSED else max(damping / UNDAMP, LEAST_DAMPING)
+        if share > ENOUGH:
+            softness, barrier = max(softness / STIFFEN, 1), max(barrier / LOWER, BARRIERS[1])
         if progress:
             progress(min(1 - np.log(softness) / np.log(SOFTEST) * 0.7 - 0.3 * np.exp(-iteration / 25), 1))
     return Solution(rows, misses, here.wrench, iteration)
 
 
 def _factorised(here: Linearised, weights: Array, duals: Array, damping: float) -> tuple[Array, float]:
-    """Cholesky's factor of the Hessian, or of Gauss and Newton's with more damping where that is not positive."""
+    """The Hessian's Cholesky factor. If it is not positive definite, the Gauss-Newton Hessian's, damped more."""
     blocks, (own, onward) = here.hessian(weights), here.curvature(-duals)
     diagonal = np.einsum("nii->ni", blocks[:, :, 0])
     diagonal += damping / here.problem.body.units**2
@@ -94,5 +100,5 @@ def _factorised(here: Linearised, weights: Array, duals: Array, damping: float) 
         except LinAlgError:
             blocks[:, :, 0] -= own * bent
             blocks[:, :, 1] -= onward * bent
-            diagonal += (3 * damping) / here.problem.body.units**2
-            damping, bent = 4 * damping, 0.0
+            diagonal += (DAMP - 1) * damping / here.problem.body.units**2
+            damping, bent = DAMP * damping, 0.0

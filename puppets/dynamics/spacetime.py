@@ -120,7 +120,7 @@ class Linearised:
         return total
 
     def hessian(self, weights: Array) -> Array:
-        """Gauss and Newton's, with `weights` on the rows: (node, free, offset, free), to the node `offset` later."""
+        """The Gauss-Newton Hessian, with `weights` on the rows: (node, free, offset to a later node, free)."""
         problem, body, nodes, width = self.problem, self.problem.body, self.nodes, self.width
         coordinates, markers, wrench, change = self._split(weights @ problem.rows.squares, 2)
         of_wrenches = self._of_wrenches.reshape(nodes, 2, 6, -1)

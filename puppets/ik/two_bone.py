@@ -54,5 +54,5 @@ class Limbs:
 
 
 def _basis(first: Array, second: Array) -> Array:
-    first, third = unit(first), unit(cross(unit(first), second))
+    first, third = unit(first), unit(cross(first, second))
     return np.stack([first, cross(third, first), third], axis=-1)

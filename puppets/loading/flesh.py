@@ -13,6 +13,7 @@ from puppets.loading.layers import FileLayer, entries
 from puppets.loading.schema import MIN_RADIUS, BlobEntry
 from puppets.loading.spots import scatter
 from puppets.skeleton import Blob, Puppet, other_side
+from puppets.vectors import LEFT, UP, unit
 
 MIRROR = np.array([-1.0, 1.0, 1.0])
 
@@ -68,8 +69,7 @@ def _blob(layer: FileLayer, entry: BlobEntry, puppet: Puppet) -> Blob:
         if length < 1e-6:
             raise GambolError("'at' and 'to' are the same place")
         along = half / length
-        depth = np.cross([1.0, 0, 0] if abs(along[0]) < 0.99 else [0, 1.0, 0], along)
-        depth /= np.linalg.norm(depth)
+        depth = unit(np.cross(LEFT if abs(along[0]) < 0.99 else UP, along))
         rotation = np.column_stack([np.cross(along, depth), along, depth]) @ rotation
         centre, radii = centre + half, np.array([radii[0], length, radii[1]])
     for mould in layer.moulds:

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from puppets import rotations
 from puppets.errors import GambolError
 from puppets.loading.schema import Proportions
 from puppets.rotations import Array
 from puppets.skeleton import Blob, Leg, Puppet
+from puppets.vectors import swing, unit
 
 INNER = 0.4  # how much a bone that lies within the trunk joins in when its leg is lengthened
 TAIL_CLEARANCE = 0.15  # of the hip's height; a tail is shortened until it hangs no lower, unless it always did
@@ -43,7 +43,7 @@ class Stretch:
             axes = self.matrix @ axes
         else:
             # Its two ends go where they should, and what lies between them is stretched evenly.
-            along = self.span / np.linalg.norm(self.span)
+            along = unit(self.span)
             half = np.linalg.norm(along @ axes)
             low, high = self.point(centre - half * along), self.point(centre + half * along)
             moved, axes = (low + high) / 2, self.matrix @ _along(along, np.linalg.norm(high - low) / 2 / half) @ axes
@@ -65,13 +65,6 @@ def _along(direction: Array, length: float | np.floating, width: float = 1.0) ->
     """Scales by `length` along `direction` and by `width` across it."""
     square = np.outer(direction, direction) / max(direction @ direction, 1e-18)
     return width * np.eye(3) + (length - width) * square
-
-
-def _turn(old: Array, new: Array) -> Array:
-    """The least rotation from the direction of `old` to that of `new`."""
-    axis = np.cross(old, new)
-    sine = np.linalg.norm(axis)
-    return rotations.from_vector(axis / max(sine, 1e-18) * np.arctan2(sine, old @ new))
 
 
 def _lowest(puppet: Puppet, blob: Blob) -> float:
@@ -178,7 +171,7 @@ class _Moulder:
         for joint, bone, factor, shown in zip(chain, bones, factors, bare, strict=False):
             width = wanted.leg_girth**shown * wanted.girth ** (1 - 0.75 * shown)
             new = bone * [1, factor, lean]
-            turn, length = _turn(bone, new), float(np.linalg.norm(new) / np.linalg.norm(bone))
+            turn, length = swing(bone, new), float(np.linalg.norm(new) / np.linalg.norm(bone))
             if shown < 0.5 and length > 1:  # or a thigh would grow up through the back
                 self._shape(joint, turn @ _along(bone, 1, width), bone, length)
             else:

@@ -12,6 +12,7 @@ import numpy as np
 from puppets.colours import Colour
 from puppets.rotations import Array
 from puppets.skeleton import Blob, Puppet
+from puppets.vectors import unit
 
 MAX_SPOTS = 400
 SHOWN = 0.8  # of a lens's lesser radius
@@ -28,8 +29,7 @@ def scatter(puppet: Puppet, colour: Colour, size: float, joints: Collection[int]
     random = np.random.RandomState(0)  # its numbers are the same in every numpy
     areas = np.array([blob.radii @ np.roll(blob.radii, 1) for blob in hosts])
     owners = random.choice(len(hosts), TRIES, p=areas / areas.sum())
-    ball = random.normal(size=(TRIES, 3))
-    ball /= np.linalg.norm(ball, axis=1, keepdims=True)
+    ball = unit(random.normal(size=(TRIES, 3)))
     axes = np.array([blob.rotation * blob.radii for blob in hosts])[owners]
     centres = np.array([puppet.places[blob.joint] + blob.centre for blob in hosts])[owners]
     points = centres + (axes @ ball[..., None])[..., 0]
@@ -52,9 +52,8 @@ def scatter(puppet: Puppet, colour: Colour, size: float, joints: Collection[int]
 def _lens(host: Blob, ball: Array, radius: float, colour: Colour) -> Blob:
     """An ellipsoid a little more curved than `host` at the point `ball` of its unit sphere, so that a disc shows."""
     slope = ball / host.radii
-    normal = slope / np.linalg.norm(slope)
-    across = np.cross(normal, np.eye(3)[np.argmax(host.radii * (np.abs(normal) < 0.9))])
-    across /= np.linalg.norm(across)
+    normal = unit(slope)
+    across = unit(np.cross(normal, np.eye(3)[np.argmax(host.radii * (np.abs(normal) < 0.9))]))
     tangents = np.array([across, np.cross(normal, across)])
     curvatures = np.square(tangents / host.radii).sum(axis=1) / np.linalg.norm(slope)
     drops = radius * (PROUD + np.minimum(curvatures * radius / 2, 0.35))

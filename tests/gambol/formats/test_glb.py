@@ -10,7 +10,7 @@ from made_takes import resting, take_of, writhing
 
 import gaits
 import puppets
-from gambol.formats import glb
+from gambol import formats
 from gambol.stage.sources import open_source
 from puppets import rotations
 from puppets.skin import skin
@@ -47,7 +47,7 @@ def test_turns_and_shifts_come_back(tmp_path, scale):
     shifts = np.zeros((100, len(pose.puppet.joints), 3))
     shifts[60:, pose.puppet.index("left_knee"), 1] = -0.1  # it begins in a later piece
     pose = replace(pose, shifts=shifts)
-    glb.write(take_of(pose, fps=24), tmp_path / "a.glb", scale)
+    formats.writer(".glb")(take_of(pose, fps=24), tmp_path / "a.glb", scale)
     found = Glb(tmp_path / "a.glb")
     assert np.abs(found.places() / scale - pose.positions).max() < 1e-5
     assert found.times() == pytest.approx(np.arange(100) / 24)
@@ -58,7 +58,7 @@ def test_turns_and_shifts_come_back(tmp_path, scale):
 def test_no_quaternion_changes_sides_in_five_somersaults(tmp_path):
     pose = resting(puppets.load("human"), 200)
     pose.local[:, 0] = rotations.from_vector(np.linspace(0, 10 * np.pi, 200)[:, None] * [0.6, 0, 0.8])
-    glb.write(take_of(pose), tmp_path / "a.glb")
+    formats.writer(".glb")(take_of(pose), tmp_path / "a.glb", 1.0)
     for (_, path), keys in Glb(tmp_path / "a.glb").tracks().items():
         assert path == "translation" or (keys[1:] * keys[:-1]).sum(axis=1).min() > 0.99
 

@@ -17,6 +17,7 @@ from made_takes import take_of, writhing
 
 import gaits
 import puppets
+from gambol import formats
 from gambol.capture import load_clip
 from gambol.formats import bvh, glb
 from gambol.stage.sources import open_source
@@ -60,7 +61,7 @@ def test_the_validator_finds_nothing(tmp_path, monkeypatch):
     lines += ["dog --seconds 0.001", "dog --loop --fps 1 --in-place", "crowd --count 4 --seconds 0.1"]
     for number, line in enumerate(lines):
         succeeds("export", *line.split(), "-o", f"{number}.glb")
-    glb.write(take_of(stretchy()), Path("stretchy.glb"))
+    formats.writer(".glb")(take_of(stretchy()), Path("stretchy.glb"), 1.0)
     Path("broken.glb").write_bytes(Path("0.glb").read_bytes().replace(b'"count":', b'"cOunt":', 1))
 
     paths = ["broken.glb", "stretchy.glb", *(f"{number}.glb" for number in range(len(lines)))]

@@ -11,7 +11,8 @@ from scipy.spatial.transform import Rotation
 from x3d import x3d as model
 
 import puppets
-from gambol.formats import hanim, x3d
+from gambol import formats
+from gambol.formats import hanim
 
 WIDTHS = {"Vec3f": 3, "Color": 3, "Rotation": 4}
 
@@ -94,7 +95,7 @@ def test_the_motion_comes_back(tmp_path, name, scale):
     shifts = np.zeros((50, len(pose.puppet.joints), 3))
     shifts[:, pose.puppet.index("neck"), 1] = np.linspace(0, 0.1, 50)
     pose = replace(pose, shifts=shifts)
-    x3d.write(take_of(pose, fps=25), tmp_path / "a.x3d", scale)
+    formats.writer(".x3d")(take_of(pose, fps=25), tmp_path / "a.x3d", scale)
     root = ElementTree.parse(tmp_path / "a.x3d").getroot()
     places = played(root)
     found = np.stack([places[part.name] for part in hanim.parts(pose.puppet)], axis=1)
@@ -142,7 +143,9 @@ def test_a_show_is_valid_and_its_names_stay_text(tmp_path):
 
 
 def test_a_character_that_xml_forbids_is_replaced(tmp_path):
-    x3d.write(replace(take_of(writhing(puppets.load("dog"), 1)[0]), actor="a\x01b"), tmp_path / "a.x3d")
+    formats.writer(".x3d")(
+        replace(take_of(writhing(puppets.load("dog"), 1)[0]), actor="a\x01b"), tmp_path / "a.x3d", 1.0
+    )
     assert ElementTree.parse(tmp_path / "a.x3d").find(".//HAnimHumanoid").get("description") == "a\ufffdb"
 
 
@@ -152,12 +155,12 @@ def test_the_model_does_refuse_a_bad_file():
 
 
 def test_the_human_claims_no_level_of_articulation(tmp_path):
-    x3d.write(take_of(writhing(puppets.load("human"), 1)[0]), tmp_path / "a.x3d")
+    formats.writer(".x3d")(take_of(writhing(puppets.load("human"), 1)[0]), tmp_path / "a.x3d", 1.0)
     assert ElementTree.parse(tmp_path / "a.x3d").find("Scene/HAnimHumanoid").get("loa") == "-1"
 
 
 def test_an_accent_stays_in_a_joints_name_in_either_form(tmp_path):
     dog = puppets.load("dog")
     joints = tuple(replace(joint, name=joint.name.replace("head", "te\u0302te")) for joint in dog.joints)
-    x3d.write(take_of(writhing(replace(dog, joints=joints), 1)[0]), tmp_path / "a.x3d")
+    formats.writer(".x3d")(take_of(writhing(replace(dog, joints=joints), 1)[0]), tmp_path / "a.x3d", 1.0)
     assert "tête" in {joint.get("name") for joint in ElementTree.parse(tmp_path / "a.x3d").iter("HAnimJoint")}
