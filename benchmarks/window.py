@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from gambol.scene.draw_list import draw_list
 from gambol.screens import defaults
 
 os.environ.setdefault("LIBGL_ALWAYS_SOFTWARE", "1")
@@ -28,7 +29,7 @@ from gambol.scene import keys
 from gambol.scene.look import Look
 from gambol.screens import picture
 from gambol.screens.player import Player
-from gambol.screens.rig import Rig, distance
+from gambol.screens.rig import CameraRig
 from gambol.screens.window.display import Display
 from gambol.screens.window.game import Game
 from gambol.stage.sources import open_source
@@ -58,7 +59,7 @@ def main() -> None:
         with timed("stage"):
             return stage(time)
 
-    player, rig, look = Player(source, keys.WINDOW), Rig(), Look()
+    player, rig, look = Player(source, keys.WINDOW), CameraRig(), Look()
     source.at = timed_stage  # type: ignore[method-assign]
     display = Display("Gambol: benchmark", options.size)
     game = Game(player, rig, display)
@@ -80,7 +81,8 @@ def main() -> None:
         with timed("empty"):
             empty = replace(player.snapshot, figures=(), footfalls=())
             renderer.begin(size)
-            renderer.draw(empty, rig.panes(player.view, empty.ground, size), look, distance(player.view))
+            view = player.view
+            renderer.draw(draw_list(empty, look, view.eye, view.target), rig.panes(view, empty.ground, size))
             renderer.finish()
             present()
 

@@ -14,6 +14,7 @@ from PIL import Image
 
 import gaits
 import puppets
+from gambol.scene.draw_list import draw_list
 from gambol.scene.look import Look
 from gambol.scene.panes import Box
 from gambol.screens.film import making
@@ -95,7 +96,7 @@ def sheet(path: Path) -> None:
             layout = kind([walk.at(phase * walk.stride.seconds) for walk in walks for phase in phases], 0, "side", size)
             for number, moment in enumerate(layout.moments):
                 pane = layout.pane(number)
-                renderer.draw(moment, [pane], Look(paper=PAPER, far_side=1), 8)
+                renderer.draw(draw_list(moment, Look(paper=PAPER, far_side=1), pane.eye, pane.middle), [pane])
                 if number % kind.COUNT == 0:
                     renderer.overlay.text(*pane.box[:2], styles[number // kind.COUNT], 14, INK, bold=True)
         renderer.finish()

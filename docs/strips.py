@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from gambol.model.snapshot import Snapshot
+from gambol.scene.draw_list import draw_list
 from gambol.scene.look import Look
 from gambol.scene.panes import looking
 from gambol.screens.film import making
@@ -39,7 +40,7 @@ def sheet(path: Path, strips: list[Strip], columns: int = 6) -> None:
             target = moment.figures[-1].pose.centre_of_mass * [1, 0, 1] + np.array([0, strip.height, 0])
             eye, fov = target + DISTANCE * yaw(strip.around) @ [0, 0.14, 1], np.degrees(strip.span / DISTANCE)
             pane = looking(eye, target, [0, 1, 0], fov, (column * side, row * side, side - 2, side - 2))
-            renderer.draw(moment, [pane], Look(grain=0, prints=False), DISTANCE)
+            renderer.draw(draw_list(moment, Look(grain=0, prints=False), eye, target), [pane])
             label = strip.title if strip.title and moment is strip.moments[0] else f"{moment.time:.2f} s"
             renderer.overlay.text(column * side + 6, row * side + 16, label, 12, INK, bold=True)
         renderer.finish()

@@ -159,12 +159,6 @@ def vectors(*parts: Array) -> Array:
     return joined
 
 
-def unit(vector: ArrayLike) -> Array:
-    """Vectors (..., 3) at length one; a zero vector stays."""
-    array = np.asarray(vector, dtype=float)
-    return array / np.maximum(np.linalg.norm(array, axis=-1, keepdims=True), 1e-12)
-
-
 def length(vector: Array) -> Array:
     return np.sqrt((vector * vector).sum(axis=-1))
 

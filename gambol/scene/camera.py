@@ -12,9 +12,10 @@ from gambol.model.snapshot import ActorState, Snapshot
 from gambol.scene import framing
 from gambol.scene import herd_framing as herds
 from gambol.scene.damping import Damper
+from gambol.scene.panes import orbit_axes
 from puppets.bounds import bounds
 from puppets.checks import choose
-from puppets.rotations import Array, X, Y, about
+from puppets.rotations import Array, Y, about
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,9 @@ SHOTS = {
 MODES = tuple(SHOTS)
 ORBIT_RATE = 15.0  # degrees a second
 SETTLED = 3.0  # seconds in which a change of shot is over
-ZOOMS = (0.25, 5.0)
+ZOOMS = (0.25, 5.0)  # the least and the most that the wheel multiplies the distance by
+NOTCH = 0.12  # of the distance, for a notch of the wheel
+CLEARANCE = 0.05  # metres that the line of sight keeps above the ground, for each metre from the subject
 SWING, FRAME, DRIFT, HAND = 0.13, 0.25, 0.4, 0.03  # seconds of damping: between shots, framing, sway, the mouse
 
 
@@ -77,7 +80,7 @@ class Camera:
 
     def zoom(self, notches: float) -> None:
         """The wheel was turned; positive goes closer."""
-        self._hand[2] = np.clip(self._hand[2] - 0.12 * notches, *np.log(ZOOMS))
+        self._hand[2] = np.clip(self._hand[2] - NOTCH * notches, *np.log(ZOOMS))
 
     def cut(self) -> None:
         """Make the next picture the first of a new shot, with no travel to it."""
@@ -103,7 +106,7 @@ class Camera:
         wanted = [shot.around * self._side + self._circled, shot.above, 0, shot.fov, shot.room, self.mode == "rider"]
         around, above, zoom, fov, room, within = self._angle("shot", wanted, SWING, elapsed)
         around, above, zoom = self._damp("hand", self._hand, HAND, elapsed) + np.array([around, above, zoom])
-        axes = _axes(heading + around, above)
+        axes = orbit_axes(heading + around, above)
 
         half = math.tan(math.radians(fov) / 2) / room
         corners = np.concatenate(
@@ -169,17 +172,14 @@ class Camera:
         return np.array([x, snapshot.ground.ramp(x, z), z]) + glide.follow(np.zeros(3), elapsed)
 
 
-def _axes(around: float, above: float) -> Array:
-    """The camera's right, up and backward, as rows."""
-    return (about(Y, np.radians(around)) @ about(X, -np.radians(above))).T
-
-
 def _clear_of(ground: Ground, eye: Array, target: Array) -> Array:
     """Lift `eye` until no hill stands between it and `target`."""
     shares = np.linspace(0.3, 1, 8)
     x, y, z = (target + shares[:, None] * (eye - target)).T
-    clearance = ground.riser + 0.04 * np.linalg.norm(eye - target) * shares
-    return eye + np.array([0, max(((ground.ramp(x, z) + clearance - y) / shares).max(), 0), 0])
+    clearance = CLEARANCE * np.linalg.norm(eye - target) * shares
+    # The smooth ramp decides, so that the camera does not jolt over each step; but a high edge may rise above it.
+    floor = np.maximum(ground.ramp(x, z) + clearance, ground.height(x, z))
+    return eye + np.array([0, max(((floor - y) / shares).max(), 0), 0])
 
 
 def _riders_eye(snapshot: Snapshot, subject: ActorState) -> tuple[Array, str | None]:

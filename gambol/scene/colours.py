@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from gambol.model.snapshot import ActorState
 from puppets import Puppet
 from puppets.colours import Colour
 from puppets.rotations import Array
@@ -33,11 +32,15 @@ def side_colours(puppet: Puppet) -> tuple[Colour | None, ...]:
     return tuple(colours)
 
 
-def blob_colours(figure: ActorState, by_side: bool) -> list[Colour]:
-    """The colour of each blob."""
-    puppet = figure.pose.puppet
-    sides = side_colours(puppet)
-    return [(sides[blob.joint] if by_side else None) or blob.colour or figure.colour for blob in puppet.blobs]
+def palette_slots(colours: Array, coat: Array, replaced: tuple[Colour, ...]) -> Array:
+    """Which of an actor's own colours is worn in place of each of `colours` (n, 3), or -1 for none.
+
+    Slot 0 is the coat. The members of a herd have one more for each of the puppet's colours in `replaced`.
+    """
+    slots = np.where(coat > 0.5, 0, -1)
+    for slot, colour in enumerate(replaced, 1):
+        slots[(np.abs(colours - colour).max(axis=1) < 1e-3) & (slots < 0)] = slot
+    return slots
 
 
 def leg_paint(puppet: Puppet) -> Array:

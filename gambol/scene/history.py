@@ -8,8 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from gambol.model.snapshot import ActorState, Snapshot
-from puppets.pose import stack
-from puppets.rotations import slerp
+from puppets.blend import blend
 
 KEPT = 600  # snapshots: ten seconds at 60 frames a second
 HERD_BYTES = 250_000_000  # fewer are kept of herds that would take more than this
@@ -63,15 +62,9 @@ def _packed(snapshot: Snapshot) -> Snapshot:
 
 
 def _blend(before: ActorState, after: ActorState, share: float) -> ActorState:
-    both, weights = stack([before.pose, after.pose]), (1 - share, share)
-    pose = replace(
-        both,
-        local=slerp(both.local[0], both.local[1], share),
-        root=weights @ both.root,
-        shifts=None if both.shifts is None else both.shifts[0] * weights[0] + both.shifts[1] * share,
-    )
     nearest = before if share < 0.5 else after
     reins = nearest.reins
     if before.reins is not None and after.reins is not None:
-        reins = before.reins * weights[0] + after.reins * share
-    return replace(nearest, pose=pose, reins=reins, heading=before.heading * weights[0] + after.heading * share)
+        reins = before.reins + share * (after.reins - before.reins)
+    heading = before.heading + share * (after.heading - before.heading)
+    return replace(nearest, pose=blend(before.pose, after.pose, share), reins=reins, heading=heading)

@@ -1,11 +1,10 @@
-"""How a moment is to be drawn."""
+"""How a moment is to be drawn: the viewer's switches, and a screen's own taste."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
 from puppets.colours import Colour
-from puppets.rotations import Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,4 +17,4 @@ class Look:
     period: float = 2.0  # metres after which the ground's marks repeat; a loop's stride is a multiple of it
     grain: float = 1.0  # how rough the grass is; a GIF pays dearly for it
     paper: Colour | None = None  # a plain background in place of sky and ground
-    rods: Array | None = None  # lines to add to the scene, as `rods.rods` makes them
+    bones: Colour = (0.93, 0.9, 0.82)  # of a skeleton, but for its legs

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puppets.rotations import Array, unit
+from puppets.rotations import Array, X, Y, about
+from puppets.vectors import unit
 
 Box = tuple[int, int, int, int]  # left, top, width and height in pixels, from the picture's top left
 
@@ -67,3 +68,8 @@ def looking(eye: ArrayLike, target: ArrayLike, up: ArrayLike, fov: float, box: B
     right = unit(np.cross(np.asarray(up, dtype=float), out))
     half = float(np.linalg.norm(start - end) * np.tan(np.radians(fov) / 2))
     return Pane(start, end, np.array([right, np.cross(out, right), out]), (half * box[2] / box[3], half), box)
+
+
+def orbit_axes(around: float, above: float) -> Array:
+    """The right, up and backward, as rows, of a camera so many degrees to the left of +Z and over the horizon."""
+    return (about(Y, np.radians(around)) @ about(X, -np.radians(above))).T

@@ -1,4 +1,4 @@
-"""Rods: capsules between points of the world. Skeletons, reins and stirrups are made of them."""
+"""Rods: capsules between points of the world. Skeletons, reins, stirrups and guides are made of them."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from puppets.bounds import size
 from puppets.colours import Colour
 from puppets.rotations import Array
 
-BONE = (0.93, 0.9, 0.82)
 NONE = np.zeros((0, 12))
 
 
@@ -29,13 +28,17 @@ def line(points: Array, radius: float, colour: Colour) -> Array:
     return rods(points[..., :-1, :], points[..., 1:, :], radius, colour)
 
 
-def skeleton(figure: ActorState) -> Array:
-    """Tapering bones, with the legs coloured by side, and a ball of the coat's colour at each joint."""
+def skeleton(figure: ActorState, colour: Colour, hidden: list[int]) -> Array:
+    """Tapering bones, with the legs coloured by side, and a ball of the coat's colour at each joint.
+
+    The joints numbered `hidden` are left out, with the bones that lead to them.
+    """
     puppet, places = figure.pose.puppet, figure.pose.positions
     thick = 0.007 * size(puppet)
-    colours = np.array([colour or BONE for colour in side_colours(puppet)])
+    colours = np.array([side or colour for side in side_colours(puppet)])
     parents = puppet.parents[1:]
     bones = rods(places[parents], places[1:], thick, colours[parents], 0.5 * thick)
     # A toe is a point on the ground, and a ball around it would be half buried.
     radii = np.where(np.isin(np.arange(len(places)), parents), 1.4, 0.55) * thick
-    return np.concatenate([bones, rods(places, places, radii, figure.colour)])
+    shown = ~np.isin(np.arange(len(places)), hidden)
+    return np.concatenate([bones[shown[1:]], rods(places, places, radii, figure.colour)[shown]])

@@ -8,7 +8,7 @@ from gambol.scene import keys
 
 if TYPE_CHECKING:
     from gambol.screens.player import Player
-    from gambol.screens.rig import Rig
+    from gambol.screens.rig import CameraRig
     from gambol.screens.window.tracking import Tracker
 
 
@@ -17,7 +17,7 @@ def play(
     *,
     port: int | None = None,
     browser: bool = True,
-    rig: Rig | None = None,
+    rig: CameraRig | None = None,
     size: tuple[int, int] | None = None,
     eye: Tracker | None = None,
 ) -> None:

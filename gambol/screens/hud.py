@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gambol.model.snapshot import ActorState
 from gambol.scene.keys import Row
+from gambol.scene.labels import Labels
 from gambol.scene.panes import Box, Pane
 from gambol.scene.readout import Readout, Track
 from gambol.screens.gl.overlay import Overlay
@@ -122,22 +122,18 @@ def _help(overlay: Overlay, rows: Sequence[Row], area: Box, scale: float) -> Non
         overlay.text(x + 132 * scale, line + 15 * scale, row.does, 14 * scale, WHITE)
 
 
-def joint_names(overlay: Overlay, figure: ActorState, pane: Pane, scale: float) -> None:
-    """Name as many joints as there is room for: the trunk's first, then those of the nearer side."""
-    pose, size = figure.pose, max(11 * scale, 9)
-    points = pane.pixels(pose.positions)
-    near = "left_" if (pane.eye - pose.positions[0]) @ pose.rotations[0, :, 0] > 0 else "right_"
-    names = pose.puppet.names
-    order = sorted(range(len(names)), key=lambda j: names[j].startswith(("left_", "right_")) * (2 - (near in names[j])))
+def labels(overlay: Overlay, names: Labels, pane: Pane, scale: float) -> None:
+    """Write each beside its point, for as many as there is room."""
+    size = max(11 * scale, 9)
     low, high = np.array(pane.box[:2]), np.add(pane.box[:2], pane.box[2:])
     taken = np.zeros((0, 4))
-    for joint in order:
-        extent = np.array([overlay.width(names[joint][:40], size) + 0.6 * size, 1.3 * size])
+    for text, point in zip(names.texts, pane.pixels(names.places), strict=True):
+        extent = np.array([overlay.width(text[:40], size) + 0.6 * size, 1.3 * size])
         for anchor in ((0, 0.5), (1, 0.5), (0.5, 1), (0.5, 0)):
-            corner = points[joint] - extent * anchor + size * (0.5 - np.array(anchor))
+            corner = point - extent * anchor + size * (0.5 - np.array(anchor))
             clashes = ((corner < taken[:, 2:]) & (corner + extent > taken[:, :2])).all(axis=1).any()
             if (corner >= low).all() and (corner + extent <= high).all() and not clashes:
                 taken = np.vstack([taken, [*corner, *corner + extent]])
                 overlay.boxes((*corner, *extent), (*PANEL[:3], 0.6), 0.3 * size)
-                overlay.text(corner[0] + 0.3 * size, corner[1] + 0.98 * size, names[joint][:40], size, WHITE)
+                overlay.text(corner[0] + 0.3 * size, corner[1] + 0.98 * size, text[:40], size, WHITE)
                 break

@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from gambol.scene.look import Look
 from gambol.scene.readout import Readout
 from gambol.screens import hud
 from gambol.screens.gl.renderer import Renderer
 from gambol.screens.player import Player
-from gambol.screens.rig import Head, Rig, distance
+from gambol.screens.rig import CameraRig, Head
 
 
 def paint(
     renderer: Renderer,
     size: tuple[int, int],
     player: Player,
-    rig: Rig,
+    rig: CameraRig,
     look: Look,
     readout: Readout | None = None,
     head: Head | None = None,
     density: float = 1.0,
 ) -> None:
     """`density` is the display's pixels to the point."""
-    snapshot, view = player.snapshot, player.view
-    look = replace(look, sides=player.sides, prints=player.prints, headless=view.inside)
-    if player.skeleton:
-        look = replace(look, body="skeleton")
-    panes = rig.panes(view, snapshot.ground, size, head)
+    items = player.draw_list(look)
+    panes = rig.panes(player.view, items.ground, size, head)
     areas = rig.areas(size)
     if rig.room and rig.installed and panes:  # on the first wall, and not across a seam
         areas = [pane.box for pane in panes[:: len(rig.room.walls)]][: len(areas)]
@@ -37,11 +32,11 @@ def paint(
 
     renderer.begin(size)
     if panes:
-        renderer.draw(snapshot, panes, look, distance(view))
-    if player.skeleton:
+        renderer.draw(items, panes)
+    if items.labels:
         for pane in panes:
             if pane.glass != "cyan":
-                hud.joint_names(renderer.overlay, player.figure, pane, scale)
+                hud.labels(renderer.overlay, items.labels, pane, scale)
     if readout:
         for area in areas:
             hud.draw(renderer.overlay, readout, area, scale, corner=bool(rig.room) and not rig.installed)

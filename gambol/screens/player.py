@@ -3,7 +3,7 @@
 while player.running:
     player.press("space")                      # and release, stick, camera.orbit, camera.zoom
     player.advance(seconds_since_last_frame, aspect)
-    draw(player.snapshot, player.view, player.readout())
+    draw(player.draw_list(look), player.view, player.readout())
     for action in player.take_actions(): ...   # those that only this screen knows, such as "mute"
 """
 
@@ -16,8 +16,10 @@ from gambol.model.commands import Command
 from gambol.model.snapshot import ActorState, Source
 from gambol.scene import keys
 from gambol.scene.camera import Camera
+from gambol.scene.draw_list import DrawList, draw_list
 from gambol.scene.history import History
 from gambol.scene.keys import KeyAction
+from gambol.scene.look import Look
 from gambol.scene.readout import Readout, read
 from gambol.stage.reloading import Reloading
 from puppets import GambolError
@@ -39,10 +41,11 @@ class Player:
         self.running, self.paused = True, False
         self.rate = 1.0  # seconds of the show in each real second
         self.selected = 0  # the actor that the keys, the camera and the readout attend to
-        self.help = self.skeleton = self.prints = self.sides = False
+        self.help = self.skeleton = self.sides = False
         self.notice = ""
         self.camera = Camera()
         self.snapshot = source.at(0.0)
+        self.prints = screen != keys.PAGE and not self.snapshot.setting.paved
         self.history = History(self.snapshot)
         self.view = self.camera.update(self.snapshot, 0.0)
         self._notice_left, self._shown = 0.0, False
@@ -55,6 +58,12 @@ class Player:
     def figure(self) -> ActorState:
         """The selected actor now."""
         return self.snapshot.actor(self.selected)
+
+    def draw_list(self, look: Look) -> DrawList:
+        """What to draw: the screen's own `look`, changed by the viewer's switches."""
+        body, view = "skeleton" if self.skeleton else look.body, self.view
+        look = replace(look, body=body, sides=self.sides, prints=self.prints, headless=view.inside)
+        return draw_list(self.snapshot, look, view.eye, view.target, self.selected)
 
     def readout(self) -> Readout:
         """What to write over the scene."""

@@ -14,7 +14,8 @@ from gambol.screens.defaults import ANAGLYPH, SIDE_BY_SIDE, SIZE, STEREO, size_a
 from gambol.screens.walls import CUBE, Room, read
 from puppets.checks import choose
 from puppets.errors import GambolError
-from puppets.rotations import Array, Y, about, unit
+from puppets.rotations import Array, Y, about
+from puppets.vectors import unit
 
 EYES_APART = 0.064  # metres, in a room, where all is life-size
 BASELINE = 1 / 40  # of the subject's distance, on a screen of unknown size
@@ -29,7 +30,7 @@ class Head:
 
 
 @dataclass(frozen=True, eq=False)
-class Rig:
+class CameraRig:
     room: Room | None = None
     stereo: str | None = None
 
@@ -77,13 +78,13 @@ class Rig:
         return [pane for pane in found if min(pane.box[2:]) > 0]
 
 
-def rig_for(screen: str | None, walls: str | None = None, stereo: str | None = None) -> Rig:
+def rig_for(screen: str | None, walls: str | None = None, stereo: str | None = None) -> CameraRig:
     """`walls` is the path of a walls file. Without one, a CAVE is the built-in cube."""
     if walls is None:
-        return Rig(CUBE if screen == CAVE else None, stereo)
+        return CameraRig(CUBE if screen == CAVE else None, stereo)
     if screen not in (CAVE, None):
         raise GambolError("--walls describes a CAVE, so it goes with --screen cave")
-    return Rig(read(walls), stereo)
+    return CameraRig(read(walls), stereo)
 
 
 def distance(view: View) -> float:

@@ -14,7 +14,8 @@ import numpy as np
 from pydantic import Field
 
 from puppets import files
-from puppets.rotations import Array, unit
+from puppets.rotations import Array
+from puppets.vectors import unit
 
 MAX_WALLS = 6
 CLEARANCE = 0.05  # metres that the eye keeps from a wall; in its plane there is no picture

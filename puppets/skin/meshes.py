@@ -1,14 +1,17 @@
-"""Meshes bound to a puppet's joints: its skin, its blobs, and the pieces that tack is made of."""
+"""Triangle meshes that are bound to a puppet's joints, and ways to make, join and thin them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from puppets.rotations import Array, unit
+from puppets.colours import Colour
+from puppets.pose import Pose
+from puppets.rotations import Array, apply
 from puppets.skeleton import Puppet
+from puppets.vectors import unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,21 @@ class Mesh:
     def share(self, joints: Sequence[int]) -> Array:
         """(V,): how much of each vertex belongs to `joints`."""
         return (self.weights * np.isin(self.joints, joints)).sum(axis=1)
+
+    def posed(self, pose: Pose) -> Mesh:
+        """The same mesh bent to `pose` and in the world, by linear blend skinning."""
+        shifts = pose.positions - apply(pose.rotations, pose.puppet.places)
+        frames = np.concatenate([pose.rotations, shifts[..., None]], axis=-1)
+        frames = np.einsum("vk,vkij->vij", self.weights, frames[self.joints])
+        turns, shifts = frames[..., :3], frames[..., 3]
+        return replace(self, vertices=apply(turns, self.vertices) + shifts, normals=apply(turns, self.normals))
+
+
+def rigid(vertices: Array, normals: Array, triangles: Array, joint: int, colour: Colour, coat: bool = False) -> Mesh:
+    """A mesh of one colour that moves with one joint."""
+    count = len(vertices)
+    colours, joints, weights = np.tile(colour, (count, 1)), np.full((count, 4), joint), np.eye(4)[[0] * count]
+    return Mesh(vertices, unit(normals), colours, np.full(count, float(coat)), joints, weights, triangles)
 
 
 def join(parts: Sequence[Mesh]) -> Mesh:
@@ -66,18 +84,10 @@ def blob_mesh(puppet: Puppet) -> Mesh:
         columns = int(10 + 18 * np.median(blob.radii) / largest)
         points, triangles = globe(np.linspace(0, np.pi, columns // 2 + 5), columns)
         points = np.roll(points, int(np.argmax(blob.radii)) + 1, axis=1)  # the poles go at the pointed ends
-        count = len(points)
-        parts.append(
-            Mesh(
-                vertices=puppet.places[blob.joint] + blob.centre + (points * blob.radii) @ blob.rotation.T,
-                normals=unit((points / blob.radii) @ blob.rotation.T),
-                colours=np.tile(blob.colour or puppet.colour, (count, 1)),
-                coat=np.full(count, float(blob.colour is None)),
-                joints=np.full((count, 4), blob.joint),
-                weights=np.tile([1.0, 0, 0, 0], (count, 1)),
-                triangles=triangles if np.linalg.det(blob.rotation) > 0 else triangles[:, ::-1],
-            )
-        )
+        vertices = puppet.places[blob.joint] + blob.centre + (points * blob.radii) @ blob.rotation.T
+        normals = (points / blob.radii) @ blob.rotation.T
+        triangles = triangles if np.linalg.det(blob.rotation) > 0 else triangles[:, ::-1]
+        parts.append(rigid(vertices, normals, triangles, blob.joint, blob.colour or puppet.colour, blob.colour is None))
     return join(parts)
 
 

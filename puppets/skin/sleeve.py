@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puppets.rotations import Array, unit
+from puppets.rotations import Array
 from puppets.skin.meshes import Mesh
+from puppets.vectors import unit
 
 AROUND = 65  # points on a section, from the underside over the top and down again
 

@@ -13,10 +13,11 @@ from numpy.typing import ArrayLike
 
 from puppets import Puppet
 from puppets.colours import Colour
-from puppets.rotations import Array, unit
+from puppets.rotations import Array
 from puppets.skin import sleeve
 from puppets.skin.meshes import Mesh, join, lattice, smooth_normals
 from puppets.skin.sleeve import Sleeve
+from puppets.vectors import unit
 
 LEATHER: Colour = (0.27, 0.16, 0.11)
 DARK_LEATHER: Colour = (0.17, 0.11, 0.09)

@@ -20,7 +20,7 @@ from gambol.screens.film.sheet import Sheet
 from gambol.screens.film.steady import Steady
 from gambol.screens.gl import context
 from gambol.screens.gl.renderer import Renderer
-from gambol.screens.rig import Rig
+from gambol.screens.rig import CameraRig
 from puppets.rotations import Array
 
 Bar = Callable[[str, int], Callable[[], None]]  # from a task's name and length to what counts one step of it
@@ -36,7 +36,7 @@ class Shoot:
     fps: float
     view: str = "follow"
     actor: str | None = None
-    rig: Rig = field(default_factory=Rig)
+    rig: CameraRig = field(default_factory=CameraRig)
     look: Look = field(default_factory=Look)
     readout: bool = False
     bar: Bar = no_bar

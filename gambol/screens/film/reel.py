@@ -33,7 +33,6 @@ class Reel:
         player = self.player = Player(source, keys.WINDOW)
         names = player.snapshot.names
         player.selected = 0 if actor is None else names.index(choose("actor", actor, names))
-        player.prints = True
         player.camera = Camera(view)
         player.view = self._first = player.camera.update(player.snapshot, 0.0, selected=player.selected, aspect=aspect)
         self.beats = hoofbeats.heard(player.snapshot, -hoofbeats.SECONDS, player.view.target)

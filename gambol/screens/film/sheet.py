@@ -12,12 +12,13 @@ from gambol.model.snapshot import ActorState, Snapshot
 from gambol.scene import framing, rods
 from gambol.scene.camera import SHOTS
 from gambol.scene.colours import leg_colour
+from gambol.scene.draw_list import draw_list
 from gambol.scene.look import Look
-from gambol.scene.panes import Box, Pane
+from gambol.scene.panes import Box, Pane, orbit_axes
 from gambol.screens.gl.overlay import Overlay
 from gambol.screens.gl.renderer import Renderer
 from puppets.bounds import extent
-from puppets.rotations import Array, X, Y, about
+from puppets.rotations import Array
 
 PAPER = (0.99, 0.985, 0.97)
 INK, PENCIL, RULE = (0.12, 0.13, 0.16), (0.42, 0.44, 0.48), (0.86, 0.86, 0.85)
@@ -32,8 +33,8 @@ class Sheet:
         self.moments, self.actor, self.view = moments, actor, view
         shot = SHOTS[view]
         self.level = view in ("side", "front")
-        tilt = about(X, 0.0 if self.level else -np.radians(shot.above))
-        self._axes = [(about(Y, np.radians(self._mover(each).heading + shot.around)) @ tilt).T for each in moments]
+        above = 0.0 if self.level else shot.above
+        self._axes = [orbit_axes(self._mover(each).heading + shot.around, above) for each in moments]
         self._anchors = np.array([framing.underfoot(each, self._mover(each)) for each in moments])
         seen = np.concatenate([self._outline(number) for number in range(len(moments))])
         low, high = seen.min(axis=0), seen.max(axis=0)
@@ -72,17 +73,20 @@ class Sheet:
 
     def paint(self, renderer: Renderer, look: Look, title: str, labels: Sequence[str]) -> None:
         renderer.begin(self.size, PAPER)
+        pale = self.view == "side" and not look.sides
+        look = replace(look, paper=PAPER, far_side=int(pale)) if self.level else look
         for number, moment in enumerate(self.moments):
-            pane, mover = self.pane(number), self._mover(moment)
-            drawn = look
+            pane = self.pane(number)
+            items = draw_list(
+                moment, replace(look, prints=look.prints and not moment.setting.paved), pane.eye, pane.middle
+            )
             if self.level:
-                far = int(self.view == "side" and not look.sides)
-                drawn = replace(look, paper=PAPER, far_side=far, rods=self._ground(moment, pane))
-            renderer.draw(moment, [pane], drawn, float(np.linalg.norm(pane.eye - pane.middle)))
-            self._label(renderer.overlay, pane.box, labels[number], mover)
+                items.rods.append(self._ground(moment, pane))
+            renderer.draw(items, [pane])
+            self._label(renderer.overlay, pane.box, labels[number], self._mover(moment))
         overlay, size = renderer.overlay, self.type
         used = overlay.text(0.7 * size, 1.6 * size, title[:150], size, INK, bold=True)
-        key = "filled: on the ground" + "; the left legs are pale" * (self.view == "side" and not look.sides)
+        key = "filled: on the ground" + "; the left legs are pale" * pale
         if used + overlay.width(key, 0.9 * size) + 3 * size < self.size[0]:
             overlay.text(self.size[0] - 0.7 * size, 1.6 * size, key, 0.9 * size, PENCIL, align=1)
         renderer.finish()

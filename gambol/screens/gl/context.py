@@ -11,6 +11,7 @@ import moderngl
 import numpy as np
 
 from puppets.errors import GambolError
+from puppets.rotations import Array
 
 SHADERS = Path(__file__).parent / "shaders"
 VERSION = 330
@@ -66,9 +67,13 @@ def put(program: moderngl.Program, **uniforms: Any) -> None:
 
 
 def bind(
-    program: moderngl.Program, *buffers: tuple[moderngl.Buffer, str, str], triangles: moderngl.Buffer | None = None
+    program: moderngl.Program,
+    *buffers: tuple[moderngl.Buffer, str, str],
+    triangles: moderngl.Buffer | Array | None = None,
 ) -> moderngl.VertexArray:
     """A vertex array from (buffer, format, attribute names). A shadow's program leaves most attributes unused."""
+    if isinstance(triangles, np.ndarray):
+        triangles = program.ctx.buffer(triangles.astype("u4", order="C"))
     content = [(buffer, layout, *names.split()) for buffer, layout, names in buffers]
     return program.ctx.vertex_array(program, content, triangles, skip_errors=True)
 

@@ -1,4 +1,4 @@
-"""Drawing the actors: meshes that the GPU bends to each pose, and rods."""
+"""Drawing bodies, ghosts and rods. The GPU bends each mesh to its pose."""
 
 from __future__ import annotations
 
@@ -8,137 +8,106 @@ from weakref import WeakKeyDictionary
 import moderngl
 import numpy as np
 
-from gambol.model.snapshot import ActorState
-from gambol.scene import rods
 from gambol.scene.colours import leg_paint
-from gambol.scene.look import Look
-from gambol.scene.tack import hanging
-from gambol.screens.gl.context import UNITS, bind, program, put, refill
-from puppets import Puppet
+from gambol.scene.draw_list import DrawList, Tint, body_mesh
+from gambol.screens.gl import skinning
+from gambol.screens.gl.context import bind, program, put, refill
+from puppets import Pose, Puppet
 from puppets.bounds import size
+from puppets.colours import Colour
 from puppets.rotations import Array, apply, to_quaternion
-from puppets.skin import meshes, skin, tack
+from puppets.skin import meshes
 
 SHADOW_CELL = 0.05  # of a puppet's size: the detail that casts a shadow on a CPU
+SEEN, CAST, GHOST = range(3)  # the ways in which a mesh is drawn
 
 
 @dataclass(frozen=True)
 class Uploaded:
-    arrays: tuple[moderngl.VertexArray, moderngl.VertexArray]  # to be seen, and to cast a shadow
+    arrays: list[moderngl.VertexArray]  # for each way of drawing it
     below_head: int  # how many of its corners come before those of the head
 
 
-@dataclass
-class Outfit:
-    """One puppet's skin or blobs, on the GPU."""
-
-    mesh: meshes.Mesh
-    body: Uploaded
-    tack: tack.Tack | None = None
-    harness: Uploaded | None = None
-
-
-def bone_row(figure: ActorState, origin: Array) -> Array:
+def bone_row(pose: Pose, coat: Colour | Tint, origin: Array) -> Array:
     """(1 + 2 joints, 4): the coat, then the dual quaternion that takes each joint from rest to its pose."""
-    pose = figure.pose
     real = to_quaternion(pose.rotations)
     x, y, z = (pose.positions - origin - apply(pose.rotations, pose.puppet.places)).T / 2
     i, j, k, w = real.T
-    row = np.empty((1 + 2 * len(real), 4), np.float32)
-    row[0], row[1::2] = (*figure.colour, 1), real
+    row = np.ones((1 + 2 * len(real), 4), np.float32)
+    row[0, : len(coat)], row[1::2] = coat, real
     row[2::2].T[:] = w * x + y * k - z * j, w * y + z * i - x * k, w * z + x * j - y * i, -x * i - y * j - z * k
     return row
 
 
 class Figures:
+    """For each moment `pose`, and `cast` for each shadow tile; then for each pane `draw`, and last `draw_ghosts`."""
+
     def __init__(self, context: moderngl.Context, defines: tuple[str, ...]) -> None:
         self._context, self._fast = context, "FAST" in defines
-        self._body = program(context, "body", *defines), program(context, "body", "SHADOW")
-        self._rod = program(context, "rod", *defines), program(context, "rod", "SHADOW")
-        self._outfits: WeakKeyDictionary[Puppet, dict[str, Outfit]] = WeakKeyDictionary()
-        self._bones = context.texture((1, 1), 4, dtype="f4")
-        self._meshes: list[tuple[int, Uploaded]] = []
-        self._headless: list[int] = []
+        self._body = [program(context, "body", *each) for each in (defines, ["SHADOW"], ["GHOST"])]
+        self._uploads: WeakKeyDictionary[meshes.Mesh, Uploaded] = WeakKeyDictionary()
+        self._bones = skinning.BoneTable(context)
 
-        self._rods, self._rod_count = context.buffer(reserve=48, dynamic=True), 0
+        self._rods = context.buffer(reserve=48, dynamic=True)
         points, triangles = meshes.globe(np.radians([0, 45, 90, 90, 135, 180]), 8)
         corners = context.buffer(np.column_stack([points, np.arange(48) < 24]).astype("f4"))
         buffers = (corners, "4f", "corner"), (self._rods, "4f 4f 4f/i", "start end colour")
-        order = context.buffer(triangles.astype("u4"))
-        self._capsules = [bind(each, *buffers, triangles=order) for each in self._rod]
+        programs = program(context, "rod", *defines), program(context, "rod", "SHADOW")
+        self._capsules = [bind(each, *buffers, triangles=triangles) for each in programs]
 
-    def pose(self, figures: tuple[ActorState, ...], look: Look, origin: Array) -> None:
-        """Make ready to draw one moment, in as many panes as it has."""
-        self._meshes, lines = [], [rods.NONE if look.rods is None else look.rods]
-        riders = {figure.rides: figure for figure in figures}
-        for row, figure in enumerate(figures):
-            if look.body == "skeleton" or not figure.pose.puppet.blobs:
-                lines.append(rods.skeleton(figure))
-                continue
-            outfit = self._outfit(figure, look.body)
-            self._meshes.append((row, outfit.body))
-            if figure.saddled and outfit.tack:
-                self._meshes += [(row, outfit.harness)] if outfit.harness else []
-                lines.append(hanging(outfit.tack, figure, riders.get(figure.name)))
-
-        joints = max((len(figure.pose.puppet.joints) for figure in figures), default=0)
-        table = np.zeros((max(len(figures), 1), 1 + 2 * joints, 4), np.float32)
-        for row in {row for row, _ in self._meshes}:
-            bones = bone_row(figures[row], origin)
-            table[row, : len(bones)] = bones
-        if self._bones.width < table.shape[1] or self._bones.height < table.shape[0]:
-            self._bones = self._context.texture((table.shape[1], table.shape[0]), 4, dtype="f4")
-            self._bones.filter = moderngl.NEAREST, moderngl.NEAREST
-        self._bones.write(table, (0, 0, table.shape[1], table.shape[0]))
-
-        joined = np.concatenate(lines) - np.concatenate([origin, [0], origin, np.zeros(5)])
-        refill(self._rods, joined.astype("f4"))
-        self._rod_count = len(joined)
-        put(self._body[0], by_side=0.9 * look.sides, far_side=look.far_side)
-        self._headless = [row for row, figure in enumerate(figures) if figure.name == look.headless]
+    def pose(self, items: DrawList, origin: Array) -> None:
+        self._items = items
+        rows = [bone_row(body.figure.pose, body.figure.colour, origin) for body in items.bodies]
+        rows += [bone_row(pose, tint, origin) for pose, tint in items.ghosts]
+        if rows:
+            table = np.zeros((len(rows), max(map(len, rows)), 4), np.float32)
+            for number, row in enumerate(rows):
+                table[number, : len(row)] = row
+            self._bones.write(table)
+        rods = np.concatenate(items.rods) - np.concatenate([origin, [0], origin, np.zeros(5)])
+        refill(self._rods, rods.astype("f4"))
+        self._rod_count = len(rods)
+        put(self._body[SEEN], by_side=0.9 * items.look.sides, far_side=items.look.far_side)
 
     def draw(self) -> None:
-        self._render(0, range(self._bones.height))
+        self._render(SEEN, None)
 
-    def cast(self, tile: int, rows: list[int]) -> None:
-        """Draw the figures numbered `rows` into a tile of the shadow map."""
-        for each in (self._body[1], self._rod[1]):
+    def cast(self, tile: int, names: list[str]) -> None:
+        """Draw the bodies of those names, and all rods, into a tile of the shadow map."""
+        for each in (self._body[CAST], self._capsules[CAST].program):
             put(each, tile=tile)
-        self._render(1, rows)
+        self._render(CAST, names)
 
-    def _render(self, kind: int, rows: range | list[int]) -> None:
-        self._bones.use(UNITS["bones"])
-        for row, mesh in self._meshes:
-            if row in rows:
-                put(self._body[kind], first_row=row)
-                mesh.arrays[kind].render(vertices=mesh.below_head if kind == 0 and row in self._headless else -1)
+    def draw_ghosts(self) -> None:
+        """Later ones lie over earlier ones."""
+        self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | moderngl.BLEND)
+        self._bones.use()
+        for number, (pose, _) in enumerate(self._items.ghosts):
+            put(self._body[GHOST], first_row=len(self._items.bodies) + number, depth=0.99998 - 2e-5 * number)
+            self._flesh(pose.puppet).arrays[GHOST].render()
+
+    def _render(self, way: int, names: list[str] | None) -> None:
+        self._bones.use()
+        for row, body in enumerate(self._items.bodies):
+            if names is None or body.figure.name in names:
+                put(self._body[way], first_row=row)
+                puppet = body.figure.pose.puppet
+                for mesh in (self._flesh(puppet), *([self._upload(body.harness, puppet)] if body.harness else [])):
+                    mesh.arrays[way].render(vertices=mesh.below_head if way == SEEN and body.headless else -1)
         if self._rod_count:
-            self._capsules[kind].render(instances=self._rod_count)
+            self._capsules[way].render(instances=self._rod_count)
 
-    def _outfit(self, figure: ActorState, body: str) -> Outfit:
-        puppet = figure.pose.puppet
-        outfits = self._outfits.setdefault(puppet, {})
-        if body not in outfits:
-            mesh = skin(puppet) if body == "skin" else meshes.blob_mesh(puppet)
-            outfits[body] = Outfit(mesh, self._upload(mesh, leg_paint(puppet), puppet))
-        outfit = outfits[body]
-        if figure.saddled and puppet.seats and outfit.tack is None:
-            outfit.tack = tack.fit(puppet, outfit.mesh)
-            if outfit.tack.mesh:
-                outfit.harness = self._upload(outfit.tack.mesh, np.zeros((len(puppet.joints), 4)), puppet)
-        return outfit
+    def _flesh(self, puppet: Puppet) -> Uploaded:
+        return self._upload(body_mesh(puppet, self._items.look.body), puppet, has_legs=True)
 
-    def _upload(self, mesh: meshes.Mesh, legs: Array, puppet: Puppet) -> Uploaded:
-        leg = (legs[mesh.joints] * mesh.weights[..., None]).sum(axis=1)
-        order = meshes.neighbourly(mesh)
-        in_head = (mesh.share(meshes.head_joints(puppet)) > 0.3)[order].any(axis=1)
-        columns = [mesh.vertices, mesh.normals, mesh.colours, mesh.coat, leg, mesh.joints, mesh.weights]
-        vertices = self._context.buffer(np.ascontiguousarray(np.column_stack(columns), "f4"))
-        triangles = self._context.buffer(np.ascontiguousarray(order[in_head.argsort(kind="stable")], "u4"))
-        layout = vertices, "3f 3f 4f 4f 4f 4f", "place normal colour leg joints weights"
-        outline = triangles
-        if self._fast:
-            few = meshes.coarse(mesh, order, SHADOW_CELL * size(puppet))
-            outline = self._context.buffer(np.ascontiguousarray(few, "u4")) if len(few) else triangles
-        seen, cast = bind(self._body[0], layout, triangles=triangles), bind(self._body[1], layout, triangles=outline)
-        return Uploaded((seen, cast), 3 * int((~in_head).sum()))
+    def _upload(self, mesh: meshes.Mesh, puppet: Puppet, has_legs: bool = False) -> Uploaded:
+        if mesh not in self._uploads:
+            vertices = skinning.vertices(self._context, mesh, mesh.coat, leg_paint(puppet) if has_legs else None)
+            order = meshes.neighbourly(mesh)
+            in_head = (mesh.share(meshes.head_joints(puppet)) > 0.3)[order].any(axis=1)
+            whole = order[in_head.argsort(kind="stable")]
+            few = meshes.coarse(mesh, order, SHADOW_CELL * size(puppet)) if self._fast else whole
+            triangles = whole, few if len(few) else whole, whole
+            arrays = [bind(each, vertices, triangles=own) for each, own in zip(self._body, triangles, strict=True)]
+            self._uploads[mesh] = Uploaded(arrays, 3 * int((~in_head).sum()))
+        return self._uploads[mesh]

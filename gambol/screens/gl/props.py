@@ -7,17 +7,17 @@ from dataclasses import replace
 import numpy as np
 
 from gaits.terrain import Ground
-from gambol.model.obstacles import Setting, Shape, shapes
+from gambol.model.obstacles import Shape
+from gambol.scene.props import Props
 from gambol.screens.gl.shadows import TO_SUN
-from puppets.rotations import Array, unit
+from puppets.rotations import Array
 from puppets.skin import meshes
 from puppets.skin.meshes import Mesh
 
 
-def solid(setting: Setting, ground: Ground) -> Mesh:
+def solid(props: Props) -> Mesh:
     """Each obstacle is bound to a joint of its own, so that it can be drawn alone."""
-    parts = enumerate(setting.obstacles)
-    return meshes.join([_mesh(shape, joint) for joint, obstacle in parts for shape in shapes(obstacle, ground)])
+    return meshes.join([_mesh(shape, owner) for shape, owner in zip(props.shapes, props.owners.tolist(), strict=True)])
 
 
 def shadow(mesh: Mesh, ground: Ground) -> Mesh:
@@ -36,16 +36,8 @@ def _mesh(shape: Shape, joint: int) -> Mesh:
     else:
         points, triangles = meshes.globe(np.linspace(0, np.pi, 8), 12)
         points = normals = np.roll(points, -1, axis=1)  # its poles upright
-    count = len(points)
-    return Mesh(
-        vertices=shape.middle + points @ shape.halves.T,
-        normals=unit(normals @ np.linalg.inv(shape.halves)),
-        colours=np.tile(shape.colour, (count, 1)),
-        coat=np.zeros(count),
-        joints=np.full((count, 4), joint),
-        weights=np.tile([1.0, 0, 0, 0], (count, 1)),
-        triangles=triangles,
-    )
+    vertices = shape.middle + points @ shape.halves.T
+    return meshes.rigid(vertices, normals @ np.linalg.inv(shape.halves), triangles, joint, shape.colour)
 
 
 def _cylinder(columns: int) -> tuple[Array, Array, Array]:

@@ -1,16 +1,13 @@
-"""A picture in the making: a Snapshot is drawn into it through any number of panes."""
+"""A picture in the making: a draw list is drawn into it through any number of panes."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
 import moderngl
 import numpy as np
 
-from gambol.model.snapshot import Snapshot
-from gambol.scene import rods
-from gambol.scene.look import Look
+from gambol.scene.draw_list import DrawList
 from gambol.scene.panes import Box, Pane
 from gambol.screens.gl import shadows
 from gambol.screens.gl.canvas import Canvas
@@ -18,8 +15,7 @@ from gambol.screens.gl.coverage import covered
 from gambol.screens.gl.figures import Figures
 from gambol.screens.gl.herds import Herds
 from gambol.screens.gl.overlay import Overlay
-from gambol.screens.gl.scenery import Scenery
-from gambol.screens.gl.terrain import REACH
+from gambol.screens.gl.scenery import REACH, Scenery
 from puppets.rotations import Array
 
 SURROUND = (0.07, 0.08, 0.1)  # where no pane is
@@ -58,25 +54,21 @@ class Renderer:
         self._canvas.clear(size, background)
         self.context.gc()
 
-    def draw(self, snapshot: Snapshot, panes: Sequence[Pane], look: Look, distance: float) -> None:
-        """`distance` is that of the subject from the eye, which sets how near and how far one sees."""
-        origin, scenic = panes[0].eye, look.paper is None
+    def draw(self, items: DrawList, panes: Sequence[Pane], floor: Callable[[], None] = lambda: None) -> None:
+        """`floor` may draw something of its own under the figures, such as the lab's treadmill."""
+        origin, scenic, distance = panes[0].eye, items.look.paper is None, items.distance
         reach = REACH * max(1.0, distance / 14)
         near = min(distance / 40, 0.12 * reach / REACH)
-        tiles = shadows.tiles(snapshot.figures, origin)
+        tiles = shadows.tiles(items.figures, origin)
         scene = np.zeros(1, SCENE)
         scene["to_sun"][0, :3, :3], scene["tiles"] = shadows.TO_SUN.T, self._shadows.block(tiles)
         scene["weather"] = scenic / (0.8 * reach), len(tiles), 1.5 * distance, 0
         self._scene.bind_to_uniform_block(0)
         self._scene.write(scene.tobytes())
 
-        bare = self._herds.pose(snapshot, look, origin, panes[0].middle)
-        if (lines := snapshot.guides) is not None:
-            drawn = rods.rods(lines[:, :3], lines[:, 3:6], lines[:, 6], lines[:, 7:])
-            look = replace(look, rods=drawn if look.rods is None else np.concatenate([look.rods, drawn]))
-        self._figures.pose(snapshot.figures + bare, look, origin)
+        self._figures.pose(items, origin)
         if scenic:
-            self._scenery.lay(snapshot, look, origin, reach)
+            self._scenery.lay(items, origin, reach)
         self.context.enable_only(SOLID)
         self._shadows.cast(self._figures, tiles)
 
@@ -87,14 +79,16 @@ class Renderer:
             self._canvas.enter(pane)
             self.context.enable_only(SOLID)
             self._figures.draw()
-            crowded = self._herds.draw(pane)
+            self._herds.draw(items, origin, pane)
             if scenic:
                 self._scenery.draw(pane, len(tiles))
                 self._herds.shade()
             self._herds.veil()
+            floor()
+            self._figures.draw_ghosts()
             if not self._canvas.samples:
-                boxes = [pane.box] if snapshot.ground.riser or crowded else covered(snapshot.figures + bare, pane)
-                self._canvas.jagged += boxes
+                busy = items.crowds or items.props.shapes or items.ghosts or (scenic and self._scenery.has_edges)
+                self._canvas.jagged += [pane.box] if busy else covered(items.figures, pane)
 
     def soften(self, box: Box) -> None:
         """Have the edges within `box` smoothed too, where something other than `draw` has drawn."""

@@ -6,13 +6,16 @@ import moderngl
 import numpy as np
 
 from gaits.terrain import Ground
-from gambol.model.snapshot import Snapshot
-from gambol.scene.look import Look
+from gambol.scene import terrain
+from gambol.scene.draw_list import DrawList
 from gambol.scene.panes import Pane
-from gambol.screens.gl import marks, terrain
 from gambol.screens.gl.context import CORNERS, UNITS, bind, program, put, refill
-from puppets.rotations import Array, unit
+from puppets.rotations import Array
+from puppets.vectors import unit
 
+REACH = 160.0  # metres of ground on each side of the camera, unless that is far from its subject
+SNAP = 4.0  # metres by which the middle of the ground's mesh moves at a time
+RINGS = ((0.5, 7), (1, 14), (2, 30), (4, 72), (8, REACH + 8))
 CLIP_PLANES = range(0x3000, 0x3004)  # GL_CLIP_DISTANCE0 and on
 
 
@@ -55,35 +58,33 @@ class Scenery:
         self._ground = bind(program(context, "ground", *defines), layout, triangles=self._triangles)
         self._shaded = bind(program(context, "ground", "SHADED", *defines), layout, triangles=self._triangles)
         self._patch: tuple[Ground, float, float, float] | None = None
+        self.has_edges = False
 
-        self._marks, self._mark_count = context.buffer(reserve=44, dynamic=True), 0
-        self._mark = bind(program(context, "mark"), corners, (self._marks, "3f 3f 3f 2f/i", "middle across along look"))
+        self._marks, self._mark_count = context.buffer(reserve=56, dynamic=True), 0
+        self._mark = bind(
+            program(context, "mark"), corners, (self._marks, "3f 3f 3f 4f 1f/i", "middle across along colour shape")
+        )
 
-    def lay(self, snapshot: Snapshot, look: Look, origin: Array, reach: float) -> None:
+    def lay(self, items: DrawList, origin: Array, reach: float) -> None:
         """Make ready to draw the ground out to `reach` metres from `origin`."""
-        ground, scale = snapshot.ground, 2.0 ** max(np.ceil(np.log2(reach / terrain.REACH)), 0)
-        x, z = np.round(origin[[0, 2]] / (terrain.SNAP * scale)) * terrain.SNAP * scale
+        ground, look, scale = items.ground, items.look, 2.0 ** max(np.ceil(np.log2(reach / REACH)), 0)
+        x, z = np.round(origin[[0, 2]] / (SNAP * scale)) * SNAP * scale
         middle = np.array([x, float(ground.height(x, z)), z])
         if self._patch != (ground, x, z, scale):
-            self._patch = ground, x, z, scale
-            vertices, triangles = terrain.terrain(ground, middle, scale)
-            refill(self._vertices, np.ascontiguousarray(vertices, "f4"))
-            refill(self._triangles, np.ascontiguousarray(triangles, "u4"))
+            mesh = terrain.mesh(ground, x, z, tuple((gap * scale, out * scale) for gap, out in RINGS))
+            self._patch, self.has_edges = (ground, x, z, scale), mesh.has_edges
+            refill(self._vertices, np.column_stack([mesh.vertices - middle, mesh.normals]).astype("f4", order="C"))
+            refill(self._triangles, mesh.triangles.astype("u4", order="C"))
             far = np.array([-1e5, 1e5])
             rise = np.diff(ground.ramp(far, 0.0))[0] / 2e5, np.diff(ground.ramp(0.0, far))[0] / 2e5
-            put(self._sky.program, ground_up=tuple(unit([-rise[0], 1, -rise[1]])))
+            put(self._sky.program, ground_up=tuple(unit(np.array([-rise[0], 1, -rise[1]]))))
         pattern = (*(origin[[0, 2]] / look.period % 1), 1 / look.period)
         for each in (self._ground, self._shaded):
-            put(
-                each.program,
-                shift=tuple(middle - origin),
-                marks=pattern,
-                rough=look.grain,
-                paved=snapshot.setting.paved,
-            )
+            put(each.program, shift=tuple(middle - origin), marks=pattern, rough=look.grain, paved=items.paved)
 
-        laid = marks.marks(snapshot, look, origin)
-        refill(self._marks, np.ascontiguousarray(laid, "f4"))
+        marks = items.marks
+        laid = np.column_stack([marks.middles - origin, marks.across, marks.along, marks.colours, marks.shapes])
+        refill(self._marks, laid.astype("f4", order="C"))
         self._mark_count = len(laid)
 
     def draw(self, pane: Pane, tiles: int) -> None:

@@ -25,14 +25,14 @@ PENUMBRA = 0.013  # of a figure's size
 class Tile:
     """A box in the sun's space around some of the figures."""
 
-    rows: list[int]
+    names: list[str]
     low: Array
     high: Array
     penumbra: float
 
     def __or__(self, other: Tile) -> Tile:
         low, high = np.minimum(self.low, other.low), np.maximum(self.high, other.high)
-        return Tile(self.rows + other.rows, low, high, min(self.penumbra, other.penumbra))
+        return Tile(self.names + other.names, low, high, min(self.penumbra, other.penumbra))
 
     @property
     def width(self) -> float:
@@ -42,12 +42,12 @@ class Tile:
 def tiles(figures: Sequence[ActorState], origin: Array) -> list[Tile]:
     """One for each actor on its own feet, with its rider; the nearest are merged until they are few enough."""
     groups: dict[str, Tile] = {}
-    for row, figure in enumerate(figures):
+    for figure in figures:
         puppet = figure.pose.puppet
         penumbra = PENUMBRA * size(puppet)
         low, high = extent(figure.pose, origin, TO_SUN)
         margin = 3 * penumbra + 0.05 * size(puppet) * figure.saddled
-        tile = Tile([row], low - margin, high + margin, penumbra)
+        tile = Tile([figure.name], low - margin, high + margin, penumbra)
         name = figure.rides or figure.name
         groups[name] = groups[name] | tile if name in groups else tile
     found = sorted(groups.values(), key=lambda tile: float(np.abs(tile.low + tile.high).max()))[: 6 * TILES]
@@ -81,5 +81,5 @@ class Shadows:
         self._target.clear(depth=1.0)
         for number, tile in enumerate(found):
             self._target.viewport = number * self._side, 0, self._side, self._side
-            figures.cast(number, tile.rows)
+            figures.cast(number, tile.names)
         self._depth.use(UNITS["shadows"])

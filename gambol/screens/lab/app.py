@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 
 from gambol.screens.window.display import Display  # isort: skip  # first, as it keeps pygame from printing a greeting
@@ -20,7 +19,7 @@ from gambol.screens.lab.bench import Bench
 from gambol.screens.lab.gui import Gui
 from gambol.screens.lab.panel import Panel
 from gambol.screens.lab.saving import Keeper
-from gambol.screens.lab.scene import BACKDROP, VIEWS, Scene
+from gambol.screens.lab.scene import BACKDROP, VIEWS, LabScene
 from gambol.screens.lab.timeline import Timeline
 from gambol.screens.lab.widgets import Fields, area
 from gambol.screens.window.layouts import ALT
@@ -36,7 +35,7 @@ class Lab:
     def __init__(self, context: moderngl.Context, bench: Bench, keeper: Keeper, fast: bool) -> None:
         self.bench, self.keeper, self.running = bench, keeper, True
         self.renderer, self.gui, self._fields = Renderer(context, fast), Gui(context), Fields()
-        self.scene = Scene(self.renderer, bench)
+        self.scene = LabScene(self.renderer, bench)
         self.panel, self.timeline = Panel(bench, keeper, self.scene, self._fields), Timeline(bench, self._fields)
 
     def frame(self, pixels: tuple[int, int], density: float, elapsed: float) -> None:
@@ -108,29 +107,26 @@ class Lab:
 
 def run(bench: Bench, keeper: Keeper, size: tuple[int, int], message: str | None = None) -> None:
     """Open the window, and return when it is shut."""
-    with ExitStack() as closing:
-        closing.callback(pygame.quit)
-        display = Display(f"Gambol lab: {bench.puppet.name}", size)
-        closing.callback(display.close)
+    with ExitStack() as at_exit:
+        display = at_exit.enter_context(closing(Display(f"Gambol lab: {bench.puppet.name}", size)))
         lab = Lab(display.context, bench, keeper, fast=is_software(display.context))
-        closing.callback(lab.gui.close)
-        closing.callback(keeper.keep, True)
+        at_exit.callback(lab.gui.close)
+        at_exit.callback(keeper.keep, True)
         if message:
             lab.panel.say(message)
-        shown, waiting = None, 0
-        last = drawn = touched = time.perf_counter()
-        while lab.running:
-            time.sleep(max(last + 0.95 / display.refresh_rate - time.perf_counter(), 0))
-            now = time.perf_counter()
+        shown, waiting, untouched, undrawn = None, 0, 0.0, 0.0  # the last two are seconds
+        for elapsed in display.ticks():
+            untouched, undrawn = untouched + elapsed, undrawn + elapsed
             for event in pygame.event.get():
                 lab.running &= event.type not in (pygame.QUIT, pygame.WINDOWCLOSE)
                 lab.gui.handle(event)
                 # ImGui takes queued input a little at a time, and may need a frame for each event.
-                touched, waiting = now, waiting + (event.type != pygame.MOUSEMOTION)
-            bench.playhead.advance(now - last)
-            last = now
-            if bench.playhead.frame != shown or now - touched < RESTLESS or waiting or lab.gui.io.want_text_input:
-                lab.frame(display.pixels, display.density, now - drawn)
+                untouched, waiting = 0.0, waiting + (event.type != pygame.MOUSEMOTION)
+            bench.playhead.advance(elapsed)
+            if bench.playhead.frame != shown or untouched < RESTLESS or waiting or lab.gui.io.want_text_input:
+                lab.frame(display.pixels, display.density, undrawn)
                 lab.renderer.show()
                 display.window.flip()
-                shown, drawn, waiting = bench.playhead.frame, now, max(waiting - 1, 0)
+                shown, undrawn, waiting = bench.playhead.frame, 0.0, max(waiting - 1, 0)
+            if not lab.running:
+                break

@@ -31,7 +31,7 @@ class Version:
 
 
 @dataclass(frozen=True)
-class Row:
+class SliderRow:
     """One slider of a control: the legs that it sets, and the one that it shows."""
 
     label: str
@@ -87,7 +87,7 @@ class Bench:
         self.natural = Cycle(gaits.stride(self.puppet, speed, gait))
         self._show(self.now)
 
-    def rows(self, key: str) -> list[Row]:
+    def rows(self, key: str) -> list[SliderRow]:
         """One for all legs while they are linked."""
         on_feet = CONTROLS[key] in STEPS
         sides = ("left", "right") if CONTROLS[key].sided and not self.linked("sides") else ("",)
@@ -98,7 +98,7 @@ class Bench:
                 legs = tuple(leg for leg in self.legs if leg.startswith(side) and leg.endswith(pair))
                 by_fore = on_feet or getattr(BY_NAME.get(CONTROLS[key].group), "by_fore", True)
                 shown = next((leg for leg in legs if leg.endswith("fore") == by_fore), legs[0])
-                rows.append(Row(f"{side} {pair}".strip(), legs, shown))
+                rows.append(SliderRow(f"{side} {pair}".strip(), legs, shown))
         return rows
 
     def set(self, key: str, value: float, legs: tuple[str, ...] | None = None) -> None:

@@ -11,7 +11,7 @@ from slimgui import imgui
 
 from gambol.screens.gl.context import UNITS, program, put
 from gambol.screens.lab import theme
-from gambol.screens.lab.props import SHADERS
+from gambol.screens.lab.treadmill import SHADERS
 from gambol.screens.window.layouts import latin_key
 
 KEYS = {

@@ -12,7 +12,7 @@ from gambol.screens.lab import theme
 from gambol.screens.lab.bench import Bench
 from gambol.screens.lab.dialogs import Dialogs
 from gambol.screens.lab.saving import Keeper
-from gambol.screens.lab.scene import Scene
+from gambol.screens.lab.scene import LabScene
 from gambol.screens.lab.sliders import Sliders
 from gambol.screens.lab.widgets import Fields, button, choice, note
 from puppets import GambolError
@@ -22,7 +22,7 @@ GREETING = "Drag a slider, or type any number beside it. A right click puts it b
 
 
 class Panel:
-    def __init__(self, bench: Bench, keeper: Keeper, scene: Scene, fields: Fields) -> None:
+    def __init__(self, bench: Bench, keeper: Keeper, scene: LabScene, fields: Fields) -> None:
         self.bench, self.keeper, self.scene, self.fields = bench, keeper, scene, fields
         self.sliders, self.dialogs = Sliders(bench, fields), Dialogs(bench, keeper, fields, self.say)
         self.message, self._is_fault = GREETING, False

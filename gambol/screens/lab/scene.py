@@ -10,15 +10,17 @@ import numpy as np
 from gaits.terrain import FLAT
 from gambol.model.snapshot import ActorState, Snapshot
 from gambol.scene import framing
+from gambol.scene.camera import NOTCH
 from gambol.scene.damping import Damper
+from gambol.scene.draw_list import Tint, draw_list
 from gambol.scene.look import Look
-from gambol.scene.panes import Box, Pane
+from gambol.scene.panes import Box, Pane, orbit_axes
 from gambol.screens.gl.renderer import Renderer
 from gambol.screens.lab.bench import Bench
-from gambol.screens.lab.props import Ghosts, Tint, Treadmill
+from gambol.screens.lab.treadmill import Treadmill
 from puppets import Pose
 from puppets.bounds import bounds
-from puppets.rotations import Array, X, Y, about
+from puppets.rotations import Array
 
 BACKDROP = (0.87, 0.89, 0.92)
 VIEWS = {"Side": (-90.0, 0.0), "Front": (0.0, 0.0), "Top": (-90.0, 90.0), "Free": (-58.0, 14.0)}  # around and above
@@ -27,7 +29,7 @@ ONIONS = (-3, 3, -2, 2, -1, 1)  # gaps from the frame shown, faintest first
 FARTHEST = 30  # hip heights that the camera will take in
 
 
-class Scene:
+class LabScene:
     """`travel` lays onion skins and the path out along the ground, where otherwise they stay on the treadmill."""
 
     def __init__(self, renderer: Renderer, bench: Bench) -> None:
@@ -35,7 +37,6 @@ class Scene:
         self.onion = self.ghost = self.path = self.travel = False
         self.joint = bench.puppet.legs[0].chain[-1]  # whose path is drawn
         self._treadmill = Treadmill(renderer.context)
-        self._ghosts = Ghosts(renderer.context, bench.puppet) if bench.puppet.blobs else None
         self._camera: Damper | None = None
         self.look_from("Free")
         self.pose = bench.puppet.rest
@@ -50,7 +51,7 @@ class Scene:
         self.view, self._angles = "Free", np.clip(self._angles + np.array([-right, down]), [-np.inf, 0], [np.inf, 90])
 
     def zoom(self, notches: float) -> None:
-        self._zoom = min(max(self._zoom * math.exp(-0.12 * notches), 0.3), 5)
+        self._zoom = min(max(self._zoom * math.exp(-NOTCH * notches), 0.3), 5)
 
     @property
     def gap(self) -> int:
@@ -78,16 +79,12 @@ class Scene:
         pane = self._pane(deck, box, elapsed)
         figure = ActorState(puppet.name, self.pose, puppet.colour, bench.cycle.stride.gait, (False,) * len(puppet.legs))
         look = Look(paper=BACKDROP, far_side=int(self.view == "Side"))
-        distance = float(np.linalg.norm(pane.eye - pane.middle))
-        self.renderer.draw(Snapshot(0.0, (figure,), FLAT), [pane], look, distance)
-        self._treadmill.draw(low, high, radius, bench.belt, pane.eye)
-        if ghosts:
-            self.renderer.soften(box)
-        elif not pane.parallel:
+        items = draw_list(Snapshot(0.0, (figure,), FLAT), look, pane.eye, pane.middle)
+        items.ghosts = ghosts if puppet.blobs else []
+        self.renderer.draw(items, [pane], lambda: self._treadmill.draw(low, high, radius, bench.belt, pane.eye))
+        if not (pane.parallel or items.ghosts):  # the belt's slanting edges
             top = int(np.clip(np.nanmin([*pane.pixels(deck)[:, 1], np.inf]), box[1], box[1] + box[3]))
             self.renderer.soften((box[0], top, box[2], box[1] + box[3] - top))
-        if self._ghosts:
-            self._ghosts.draw(ghosts, pane.eye)
         return pane
 
     def _poses(self) -> tuple[Pose, list[tuple[Pose, Tint]]]:
@@ -125,7 +122,7 @@ class Scene:
         rest = bounds(puppet) + puppet.places[0] * [1, 0, 1]
         cloud = np.concatenate([places, rest, deck]).clip(*np.array([-1, 1]) * FARTHEST * puppet.hip_height)
         middle, distance = (cloud.min(axis=0) + cloud.max(axis=0)) / 2, 2.5 * np.linalg.norm(np.ptp(cloud, axis=0))
-        axes, parallel = _axes(*self._angles), self.view != "Free"
+        axes, parallel = orbit_axes(*self._angles), self.view != "Free"
         seen = (cloud - middle) @ axes.T
         seen = seen[:, :2] / (1 if parallel else 1 - seen[:, 2:] / distance)
         across, up = np.ptp(seen, axis=0) / 2 + 0.16 * puppet.hip_height
@@ -133,9 +130,5 @@ class Scene:
         wanted = np.array([*self._angles, *middle, self._zoom * max(up, across * box[3] / box[2])])
         self._camera = self._camera or Damper(wanted, 0.07)
         now = self._camera.follow(wanted, elapsed)
-        axes, middle, half = _axes(*now[:2]), now[2:5], now[5]
+        axes, middle, half = orbit_axes(*now[:2]), now[2:5], now[5]
         return Pane(middle + axes[2] * distance, middle, axes, (half * box[2] / box[3], half), box, parallel)
-
-
-def _axes(around: float, above: float) -> Array:
-    return (about(Y, np.radians(around)) @ about(X, -np.radians(above))).T

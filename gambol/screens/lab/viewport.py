@@ -7,7 +7,7 @@ from slimgui import imgui
 
 from gambol.scene.panes import Pane
 from gambol.screens.lab import theme
-from gambol.screens.lab.scene import VIEWS, Scene
+from gambol.screens.lab.scene import VIEWS, LabScene
 from gambol.screens.lab.theme import ink
 from gambol.screens.lab.widgets import Rect, button, choice
 
@@ -21,7 +21,7 @@ TOGGLES = {
 REACH = 24  # points within which a click picks a joint
 
 
-def toolbar(scene: Scene) -> None:
+def toolbar(scene: LabScene) -> None:
     for number, view in enumerate(VIEWS, 1):
         if button(view, f"Key {number}; drag the picture to turn it", on=scene.view == view):
             scene.look_from(view)
@@ -35,7 +35,7 @@ def toolbar(scene: Scene) -> None:
     scene.path, scene.joint = scene.path or joint != scene.joint, joint
 
 
-def picture(scene: Scene, pane: Pane, rect: Rect, scale: float) -> None:
+def picture(scene: LabScene, pane: Pane, rect: Rect, scale: float) -> None:
     """`scale` is the pane's pixels to the point."""
     imgui.set_cursor_screen_pos(rect[:2])
     clicked, io = imgui.invisible_button("picture", rect[2:]), imgui.get_io()

@@ -7,18 +7,18 @@ import threading
 import webbrowser
 from concurrent.futures import Future, wait
 
-from gambol.screens.page import bridge, herds, server
-from gambol.screens.page.scene import Scene
+from gambol.screens.page import bodies, bridge, server
+from gambol.screens.page.scene import PageScene
 from gambol.screens.player import Player
 
 
 def run(player: Player, *, port: int | None = None, browser: bool = True) -> None:
     """Serve `player` on loopback until the user quits. The show waits while no page is open."""
     with server.listen(port) as listener, bridge.canvas() as canvas:
-        site = server.Site(player, Scene(canvas, player.snapshot))
+        site = server.Site(player, PageScene(canvas))
         url = f"http://{server.LOOPBACK}:{listener.getsockname()[1]}/"
         print(f"Gambol is at {url} (Esc in the page or Ctrl-C here quits)", flush=True)
-        if line := herds.shortfall(player.snapshot):
+        if line := bodies.shortfall(player.snapshot.herds):
             print(line, flush=True)
         ended: Future[None] = Future()
 

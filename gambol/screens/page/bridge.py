@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import base64
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +21,7 @@ from numpy.typing import ArrayLike
 from puppets.rotations import Array
 
 LIBRARIES = ("jquery.min.js", "jquery-ui.custom.min.js", "glow.min.js")
+SCALARS = ("visible", "fov", "range", "shininess", "emissive")  # the other attributes are vectors
 
 
 def load() -> Any:
@@ -69,51 +70,36 @@ class Canvas:
         self._scene = vpython.canvas(autoscale=False, userspin=False, userzoom=False, userpan=False)
         self._scene.lights = []
         self._commands = vpython.baseObj.updates["cmds"]
-        self._values: dict[tuple[int, str], tuple[int, Array]] = {}  # by first object and attribute
+        self._values: dict[tuple[int | str, str], tuple[int, Array]] = {}  # each with the number of its last change
         self._changes = 0
-        self._used: list[tuple[object, Batch]] = []  # each with what it was made from
-        self._spare: list[tuple[object, Batch]] = []
-        self.itself = Batch(self, [self._scene])
+        self.itself = Objects(self, [self._scene])
 
-    def add(self, kind: str, count: int, **attributes: Any) -> Batch:
+    def add(self, kind: str, count: int, **attributes: Any) -> Objects:
         """`count` VPython objects of one kind, such as "ellipsoid"."""
         given = {
             name: self._vpython.vector(*value) if isinstance(value, tuple) else value
             for name, value in attributes.items()
         }
-        make, recipe = getattr(self._vpython, kind), (kind, count, repr(attributes))
-        return self._batch(recipe, lambda: [make(canvas=self._scene, **given) for _ in range(count)])
+        return Objects(self, [getattr(self._vpython, kind)(canvas=self._scene, **given) for _ in range(count)])
 
-    def sheet(self, vertices: Batch, columns: int) -> Batch:
-        """The faces that join `vertices`, which are in rows of `columns`."""
-        grid = np.arange(len(vertices.objects)).reshape(-1, columns)
-        faces = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=-1).reshape(-1, 4)
-        quad = self._vpython.quad
-        corners, recipe = vertices.objects, (id(vertices), columns)
-        return self._batch(recipe, lambda: [quad(canvas=self._scene, vs=[corners[at] for at in f]) for f in faces])
+    def mesh(self, name: str, triangles: Array, **attributes: ArrayLike) -> None:
+        """Show the triangles (n, 3) of the mesh `name`. Its vertices' attributes have a row each, or one for all.
 
-    def clear(self) -> None:
-        """Hide every object. A page cannot forget one, so each is handed out again when its like is asked for."""
-        for _, batch in self._used:
-            self._reveal(batch, False)
-        self._used, self._spare = [], self._used + self._spare
+        The page makes the vertices and triangles itself, as there are thousands and their number changes.
+        """
+        for attribute, value in attributes.items():
+            self.store(name, attribute, value, len(np.asarray(attributes["pos"])))
+        self.store(name, "triangles", triangles, len(triangles))
 
-    def _batch(self, recipe: object, make: Callable[[], list[Any]]) -> Batch:
-        found = next((number for number, (other, _) in enumerate(self._spare) if other == recipe), None)
-        self._used.append((recipe, Batch(self, make())) if found is None else self._spare.pop(found))
-        if found is not None:
-            self._reveal(self._used[-1][1], True)
-        return self._used[-1][1]
-
-    def _reveal(self, batch: Batch, visible: bool) -> None:
-        if batch.objects and not isinstance(batch.objects[0], self._vpython.vertex | self._vpython.distant_light):
-            batch.set(visible=visible)
-
-    def store(self, first: int, attribute: str, values: Array) -> None:
-        _, before = self._values.get((first, attribute), (0, None))
+    def store(self, owner: int | str, attribute: str, value: ArrayLike, count: int) -> None:
+        """Keep a value for each of `count` things: the objects from number `owner` on, or parts of the mesh `owner`."""
+        shape = count, 1 if attribute in SCALARS else 3
+        rounded = np.asarray(value, float).reshape(-1, shape[1]).round(5) + 0.0  # rounding hides a camera's creep
+        values = np.broadcast_to(rounded, shape).astype("<f4")
+        _, before = self._values.get((owner, attribute), (0, None))
         if before is None or before.tobytes() != values.tobytes():
             self._changes += 1
-            self._values[first, attribute] = (self._changes, values)
+            self._values[owner, attribute] = (self._changes, values)
 
     def news(self, progress: Progress) -> dict[str, Any]:
         """What a page lacks, as JSON's types. However long it was away, that is one value for each attribute."""
@@ -130,7 +116,7 @@ class Canvas:
 
 
 @dataclass(frozen=True)
-class Batch:
+class Objects:
     """Objects that were made together, and are changed together from arrays.
 
     VPython's setters are passed by: each of `axis` and `up` corrects the other, which spoils a half turn in one step.
@@ -141,9 +127,5 @@ class Batch:
 
     def set(self, **attributes: ArrayLike) -> None:
         """Give each attribute one value for all the objects, or one for each."""
-        if not self.objects:
-            return
-        for attribute, value in attributes.items():
-            shape = (len(self.objects), 1 if attribute in ("visible", "fov", "range") else 3)
-            values = np.asarray(value, float).reshape(-1, shape[1]).round(5) + 0.0  # rounding hides a camera's creep
-            self.canvas.store(self.objects[0].idx, attribute, np.broadcast_to(values, shape).astype("<f4"))
+        for attribute, value in attributes.items() if self.objects else ():
+            self.canvas.store(self.objects[0].idx, attribute, value, len(self.objects))

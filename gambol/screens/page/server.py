@@ -18,7 +18,7 @@ from typing import Any
 from aiohttp import WSMsgType, web
 
 from gambol.screens.page import bridge
-from gambol.screens.page.scene import Scene
+from gambol.screens.page.scene import PageScene
 from gambol.screens.player import Player
 from puppets import GambolError
 
@@ -50,7 +50,7 @@ def listen(port: int | None) -> socket.socket:
 class Site:
     """One show, for any number of pages. A page asks for each picture, so a slow one is never flooded."""
 
-    def __init__(self, player: Player, scene: Scene) -> None:
+    def __init__(self, player: Player, scene: PageScene) -> None:
         self.player, self.scene = player, scene
         own = {file.name: file.read_bytes() for file in (resources.files(__package__) / "assets").iterdir()}
         self._files = bridge.scripts() | own

@@ -1,76 +1,101 @@
-"""Placing VPython's shapes from arrays. A shape's `axis` and `up` are its own x and y."""
+"""VPython's ellipsoids, cylinders and cones, and the rods, prints and props of a draw list as those."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from gambol.screens.page.bridge import Batch, Canvas
-from puppets import Pose
-from puppets.rotations import Array, apply
-from puppets.skeleton import Blob
+from gambol.scene.marks import SHADE, Marks
+from gambol.scene.props import Props
+from gambol.screens.page.bridge import Canvas, Objects
+from puppets.rotations import Array, length
+from puppets.vectors import unit
 
-SHININESS = 0.15
-
-
-class Blobs:
-    """Ellipsoids that are fixed in a puppet's joints."""
-
-    def __init__(self, canvas: Canvas, blobs: Sequence[Blob]) -> None:
-        self.batch = canvas.add("ellipsoid", len(blobs), shininess=SHININESS)
-        self.joints = np.array([blob.joint for blob in blobs], int)
-        self._centres = np.reshape([blob.centre for blob in blobs], (-1, 3))
-        self._turns = np.reshape([blob.rotation for blob in blobs], (-1, 3, 3))
-        self.radii = np.reshape([blob.radii for blob in blobs], (-1, 3))
-        self.batch.set(size=2 * self.radii)
-        self._stretched = False
-
-    def frames(self, pose: Pose) -> tuple[Array, Array]:
-        """Each blob's centre and rotation in the world."""
-        rotations = pose.rotations[self.joints]
-        return pose.positions[self.joints] + apply(rotations, self._centres), rotations @ self._turns
-
-    def show(self, pose: Pose, origin: Array, visible: ArrayLike) -> None:
-        self.batch.set(visible=visible)
-        if np.any(visible):
-            centres, turns = self.frames(pose)
-            if pose.shifts is not None or self._stretched:
-                moved, sizes = self._stretch(pose)
-                centres, self._stretched = centres + moved, pose.shifts is not None
-                self.batch.set(size=2 * self.radii * sizes)
-            self.batch.set(pos=centres - origin, axis=turns[..., 0], up=turns[..., 1])
-
-    def _stretch(self, pose: Pose) -> tuple[Array, Array]:
-        """How far each blob moves and how its radii grow, so that a lengthened leg stays in one piece."""
-        bones, gains = np.zeros((len(pose.puppet.joints), 3)), np.zeros(len(pose.puppet.joints))
-        for leg in pose.puppet.legs if pose.shifts is not None else ():
-            upper, lower = list(leg.chain[:-1]), list(leg.chain[1:])
-            lengths = np.linalg.norm(pose.puppet.offsets[lower], axis=-1) + 1e-9
-            bones[upper] = pose.puppet.offsets[lower] / lengths[:, None]
-            gains[upper] = np.linalg.norm(pose.positions[lower] - pose.positions[upper], axis=-1) / lengths - 1
-        bone, gain = bones[self.joints], gains[self.joints, None]
-        moved = apply(pose.rotations[self.joints], bone * gain * (bone * self._centres).sum(axis=-1, keepdims=True))
-        return moved, 1 + gain * np.einsum("bi,bij->bj", bone, self._turns) ** 2
+SAND = np.array([0.87, 0.83, 0.73])  # the floor's colour in assets/room.glsl
+LEAST_OPACITY = 0.4
+MOST_PRINTS = 160
+PRINT_THICKNESS = 0.004  # metres; a later print is up to twice as thick, so that both show where they overlap
 
 
-def exits(blobs: Blobs, pose: Pose, starts: Array, rays: Array, gap: float) -> Array:
-    """How far each of `starts` (..., 3) must go along its unit ray to be `gap` clear of every blob; 0 if it is."""
-    centres, turns = blobs.frames(pose)
-    to_ball = (turns / (blobs.radii + gap)[:, None, :]).transpose(1, 0, 2)  # makes each blob a ball of radius 1
-    start = np.tensordot(starts, to_ball, 1) - np.einsum("bi,ibj->bj", centres, to_ball)
-    ray = np.tensordot(rays, to_ball, 1)
-    a, b, c = (ray * ray).sum(-1), (start * ray).sum(-1), (start * start).sum(-1) - 1
-    meets = b * b - a * c
-    return np.where(meets > 0, (np.sqrt(np.abs(meets)) - b) / a, 0).max(axis=-1, initial=0)
+class Shapes(NamedTuple):
+    """A row for each. A cylinder or a cone runs along the last of its half axes."""
+
+    middles: Array  # (n, 3) in the world
+    halves: Array  # (n, 3, 3): the half axes, as columns
+    colours: Array  # (n, 3)
+
+    def only(self, rows: Array) -> Shapes:
+        return Shapes(*(each[rows] for each in self))
 
 
-def stretch(batch: Batch, starts: Array, ends: Array, thickness: ArrayLike, *, centred: bool) -> None:
-    """Lay shapes from `starts` to `ends`. An ellipsoid's place is its centre, and a cylinder's is its end."""
-    lengths = np.linalg.norm(ends - starts, axis=-1, keepdims=True)
-    axes = np.where(lengths > 1e-6, (ends - starts) / np.maximum(lengths, 1e-6), [1, 0, 0])
-    ups = np.cross(axes, np.eye(3)[np.abs(axes).argmin(axis=-1)])
-    thick = np.broadcast_to(thickness, len(axes))
-    size = np.column_stack([np.maximum(lengths, 1e-4), thick, thick])
-    batch.set(pos=(starts + ends) / 2 if centred else starts, axis=axes, up=ups, size=size)
+def joined(parts: list[Shapes]) -> Shapes:
+    none = Shapes(np.zeros((0, 3)), np.zeros((0, 3, 3)), np.zeros((0, 3)))
+    return Shapes(*map(np.concatenate, zip(none, *parts, strict=True)))
+
+
+class Pool:
+    """As many objects of one kind as have ever been needed at once. A page cannot forget one, so spares are hidden."""
+
+    def __init__(self, canvas: Canvas, kind: str, shininess: float) -> None:
+        self._canvas, self._kind, self._shininess = canvas, kind, shininess
+        self._groups: list[Objects] = []
+
+    def show(self, shapes: Shapes, origin: Array) -> None:
+        made = sum(len(group.objects) for group in self._groups)
+        if (lacking := len(shapes.middles) - made) > 0:
+            self._groups.append(self._canvas.add(self._kind, max(lacking, made), shininess=self._shininess))
+        halves = shapes.halves.swapaxes(1, 2)[:, [2, 0, 1]]  # as rows; VPython's shapes run along their x
+        places = shapes.middles - origin - halves[:, 0] * (self._kind != "ellipsoid")  # the others' place is their base
+        axes = unit(halves)
+        rows = {
+            "pos": places,
+            "size": 2 * length(halves),
+            "axis": axes[:, 0],
+            "up": axes[:, 1],
+            "color": shapes.colours,
+        }
+        start = 0
+        for group in self._groups:
+            used = group.objects[: max(len(places) - start, 0)]
+            Objects(self._canvas, used).set(**{name: each[start : start + len(used)] for name, each in rows.items()})
+            group.set(visible=np.arange(len(group.objects)) < len(used))
+            start += len(group.objects)
+
+
+def of_rods(rods: Array) -> dict[str, Shapes]:
+    """By kind. An even rod is a cylinder, and a pointed one a cone. Any other, or a ball, is an ellipsoid."""
+    starts, radii, ends, end_radii = rods[:, :3], rods[:, 3], rods[:, 4:7], rods[:, 7]
+    reach = length(ends - starts) / 2
+    along = np.where(reach[:, None] > 1e-6, unit(ends - starts), [0, 1, 0])
+    across = unit(np.cross(along, np.eye(3)[np.abs(along).argmin(axis=1)]))
+    cone, cylinder = end_radii == 0, (end_radii == radii) & (reach > 1e-6)
+    ellipsoid = ~(cone | cylinder)
+    sizes = np.column_stack([radii, radii, np.maximum(reach, radii * ellipsoid)])
+    halves = np.stack([across, np.cross(along, across), along], axis=-1) * sizes[:, None]
+    shapes = Shapes((starts + ends) / 2, halves, rods[:, 8:11])
+    return {"ellipsoid": shapes.only(ellipsoid), "cylinder": shapes.only(cylinder & ~cone), "cone": shapes.only(cone)}
+
+
+def of_prints(marks: Marks) -> Shapes:
+    """The latest prints as oval discs, which fade by taking the floor's colour. The page has its own shade."""
+    rows = np.flatnonzero(marks.shapes != SHADE)[-MOST_PRINTS:]
+    along, across, colours = 0.8 * marks.along[rows], 0.8 * marks.across[rows], marks.colours[rows]
+    across *= np.minimum(0.9, 0.3 + 0.035 / length(across))[:, None]  # a hoof is round, and a longer foot is slimmer
+    up = unit(np.cross(along, across)) * PRINT_THICKNESS / 2 * np.linspace(1, 2, len(rows))[:, None]
+    faded = SAND + (colours[:, :3] - SAND) * colours[:, 3:]
+    return Shapes(marks.middles[rows] + up, np.stack([along, across, up], axis=-1), faded)
+
+
+def of_props(props: Props, opacities: Array) -> dict[str, Shapes]:
+    """By kind. The page draws nothing see-through, so it hides a tree that has faded far."""
+    shapes, kinds = _arrays(props)
+    shown = opacities[props.owners] > LEAST_OPACITY
+    return {kind: shapes.only(shown & (kinds == kind)) for kind in ("ellipsoid", "cylinder")}
+
+
+@lru_cache(maxsize=1)
+def _arrays(props: Props) -> tuple[Shapes, Array]:
+    rows = [Shapes(shape.middle[None], shape.halves[None], np.array([shape.colour])) for shape in props.shapes]
+    return joined(rows), np.array([shape.kind for shape in props.shapes], str)

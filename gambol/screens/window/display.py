@@ -5,6 +5,8 @@ from __future__ import annotations
 import ctypes
 import os
 import sys
+import time
+from collections.abc import Iterator
 from functools import cache
 
 import moderngl
@@ -63,12 +65,12 @@ class Display:
             self.window = pygame.Window(title, self._usual, opengl=True, resizable=True, allow_high_dpi=True)
             self.context = moderngl.create_context(VERSION)
         except Exception as error:  # moderngl raises a bare Exception
+            pygame.quit()
             raise no_opengl(error) from None
         self.window.minimum_size = min(SMALLEST[0], self._usual[0]), min(SMALLEST[1], self._usual[1])
         self.window.set_icon(_icon())
         if library := sdl():
             library.SDL_GL_SetSwapInterval(1)
-        self.refresh_rate = max([60, *pygame.display.get_desktop_refresh_rates()])
 
     @property
     def pixels(self) -> tuple[int, int]:
@@ -94,9 +96,21 @@ class Display:
         else:
             self.window.set_windowed()
 
+    def ticks(self) -> Iterator[float]:
+        """For ever, about once for each refresh of the display: the seconds since the last time, and first 0."""
+        # A little under the display's own period: where the driver waits for the display, that sets the pace.
+        shortest = 0.95 / max([60, *pygame.display.get_desktop_refresh_rates()])
+        yield 0.0
+        now = time.perf_counter()
+        while True:
+            time.sleep(max(now + shortest - time.perf_counter(), 0))
+            last, now = now, time.perf_counter()
+            yield now - last
+
     def close(self) -> None:
         self.context.release()
         self.window.destroy()
+        pygame.quit()
 
 
 def _icon() -> pygame.Surface:

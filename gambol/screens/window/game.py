@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import itertools
-import time
-from contextlib import ExitStack
+from contextlib import closing
 from pathlib import Path
 
 import pygame
@@ -17,7 +16,7 @@ from gambol.screens import picture
 from gambol.screens.gl.context import is_software
 from gambol.screens.gl.renderer import Renderer
 from gambol.screens.player import LONGEST_FRAME, Player
-from gambol.screens.rig import Rig
+from gambol.screens.rig import CameraRig
 from gambol.screens.window.display import Display
 from gambol.screens.window.gamepad import Gamepads
 from gambol.screens.window.keyboard import Keyboard
@@ -28,14 +27,13 @@ from puppets.rotations import Array
 
 
 class Game:
-    def __init__(self, player: Player, rig: Rig, display: Display, tracker: Tracker | None = None) -> None:
+    def __init__(self, player: Player, rig: CameraRig, display: Display, tracker: Tracker | None = None) -> None:
         self.player, self.rig, self.display = player, rig, display
         self.renderer = Renderer(display.context, fast=is_software(display.context))
         self.keyboard, self.gamepads, self.speaker = Keyboard(player), Gamepads(player), Speaker()
         self.tracking = Tracking(rig.room, tracker) if rig.room else None
         self.body = "skin"
         self._hidden = self._picture_wanted = False
-        player.prints = True
 
     def frame(self, elapsed: float) -> None:
         """Take the input, go on by `elapsed` seconds, and show the result."""
@@ -112,19 +110,12 @@ def save(pixels: Array, folder: Path) -> str:
     return f"Saved {path.resolve()}"
 
 
-def run(player: Player, rig: Rig, size: tuple[int, int], tracker: Tracker | None = None) -> None:
+def run(player: Player, rig: CameraRig, size: tuple[int, int], tracker: Tracker | None = None) -> None:
     """Open the window, and return when the user quits."""
-    with ExitStack() as closing:
-        closing.callback(pygame.quit)
-        display = Display(f"Gambol: {player.source.title}", size, spans=rig.installed)
-        closing.callback(display.close)
+    with closing(Display(f"Gambol: {player.source.title}", size, spans=rig.installed)) as display:
         game = Game(player, rig, display, tracker)
-        closing.callback(game.gamepads.close)
-        game.frame(0.0)
-        # A little under the display's own period: where the driver waits for the display, that sets the pace.
-        shortest, last = 0.95 / display.refresh_rate, time.perf_counter()
-        while player.running:
-            time.sleep(max(last + shortest - time.perf_counter(), 0))
-            now = time.perf_counter()
-            game.frame(now - last)
-            last = now
+        with closing(game.gamepads):
+            for elapsed in display.ticks():
+                game.frame(elapsed)
+                if not player.running:
+                    break

@@ -10,10 +10,11 @@ from gambol import cave
 from gambol.model.snapshot import Snapshot
 from gambol.scene import keys, rods
 from gambol.scene.camera import View
+from gambol.scene.draw_list import draw_list
 from gambol.scene.look import Look
 from gambol.screens import picture, walls
 from gambol.screens.player import Player
-from gambol.screens.rig import Head, Rig, placed
+from gambol.screens.rig import CameraRig, Head, placed
 from gambol.screens.window.tracking import Tracking
 from gambol.stage.sources import open_source
 from puppets import GambolError
@@ -38,13 +39,15 @@ def world(points):
 
 
 def panes(eye, stereo=None, heading=0.0, size=SIZE):
-    return Rig(walls.CUBE, stereo).panes(VIEW, FLAT, size, Head(np.array(eye, float), heading))
+    return CameraRig(walls.CUBE, stereo).panes(VIEW, FLAT, size, Head(np.array(eye, float), heading))
 
 
 def drawn(renderer, seen, lines):
     """Which pixels the lines cover."""
     renderer.begin(SIZE, WHITE)
-    renderer.draw(Snapshot(0.0, (), FLAT), seen, Look(paper=WHITE, rods=lines), 4.0)
+    items = draw_list(Snapshot(0.0, (), FLAT), Look(paper=WHITE), VIEW.eye, VIEW.target)
+    items.rods.append(lines)
+    renderer.draw(items, seen)
     renderer.finish()
     return renderer.read()[..., 1] < 160
 
@@ -104,7 +107,7 @@ def test_in_a_room_the_eyes_are_life_size_apart_and_turn_with_the_head():
 
 
 def test_on_a_screen_the_subject_is_in_the_glass_and_nothing_differs_in_height():
-    left, right = Rig(stereo="side-by-side").panes(VIEW, FLAT, (800, 300))
+    left, right = CameraRig(stereo="side-by-side").panes(VIEW, FLAT, (800, 300))
     points = VIEW.eye + np.outer([0.5, 1, 3], VIEW.target - VIEW.eye) + 0.4 * left.axes[1]
     apart = right.pixels(points) - (400, 0) - left.pixels(points)
     assert apart[:, 1] == pytest.approx(0, abs=1e-6)
@@ -115,7 +118,7 @@ def test_an_anaglyph_is_the_left_eye_in_grey_red_and_the_right_eye_in_cyan(rende
     player = Player(open_source("dog"), keys.WINDOW)
 
     def painted(stereo, size):
-        picture.paint(renderer, size, player, Rig(stereo=stereo), Look("blobs"))
+        picture.paint(renderer, size, player, CameraRig(stereo=stereo), Look("blobs"))
         return renderer.read().astype(float)
 
     left, right = np.hsplit(painted("side-by-side", (320, 90)), 2)

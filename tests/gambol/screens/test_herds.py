@@ -7,14 +7,15 @@ import pytest
 from staging import actor, show
 
 import puppets
+from gambol.scene.draw_list import draw_list
 from gambol.scene.look import Look
 from gambol.scene.panes import looking
 from gambol.screens import picture
 from gambol.screens.gl import detail
 from gambol.screens.page import bridge
-from gambol.screens.page.scene import Scene
+from gambol.screens.page.scene import PageScene
 from gambol.screens.player import Player
-from gambol.screens.rig import Rig
+from gambol.screens.rig import CameraRig
 from gambol.stage.sources import open_source
 from puppets.skin import skin
 
@@ -23,7 +24,8 @@ SIZE = (240, 135)
 
 def drawn(renderer, snapshot, eye, target, look):
     renderer.begin(SIZE, (1, 1, 1))
-    renderer.draw(snapshot, [looking(eye, target, [0, 1, 0], 30, (0, 0, *SIZE))], look, 8)
+    pane = looking(eye, target, [0, 1, 0], 30, (0, 0, *SIZE))
+    renderer.draw(draw_list(snapshot, look, pane.eye, pane.middle), [pane])
     renderer.finish()
     return renderer.read().astype(int)
 
@@ -47,7 +49,7 @@ def test_a_show_of_a_herd_alone_has_its_herd_and_its_obstacles_in_the_picture(re
     pictures = []
     for setting in (player.snapshot.setting, replace(player.snapshot.setting, obstacles=())):
         player.snapshot, player.skeleton = replace(player.snapshot, setting=setting), body == "skeleton"
-        picture.paint(renderer, SIZE, player, Rig(), Look())
+        picture.paint(renderer, SIZE, player, CameraRig(), Look())
         pictures.append(renderer.read().astype(int))
     assert (pictures[0][..., 0] > pictures[0][..., 1] + 60).sum() > 60
     assert (np.abs(pictures[0] - pictures[1]).max(axis=-1) > 30).sum() > 200
@@ -91,5 +93,5 @@ def test_the_simplest_mesh_still_has_every_leg(name):
 def test_the_page_says_when_it_cannot_carry_them_all(count, told):
     player = Player(open_source("horse", count=count))
     with bridge.canvas() as canvas:
-        notice = Scene(canvas, player.snapshot).picture(player, 1.5, bridge.Progress())["readout"]["notice"]
+        notice = PageScene(canvas).picture(player, 1.5, bridge.Progress())["readout"]["notice"]
     assert ("of 60" in notice and "--screen window" in notice) if told else not notice

@@ -6,7 +6,7 @@ import pytest
 from command_line import refusal
 
 from gambol.screens import defaults, walls
-from gambol.screens.rig import Rig
+from gambol.screens.rig import CameraRig
 from puppets import GambolError
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -28,8 +28,8 @@ def test_the_docs_example(read, encoding):
     front, left = room.walls
     assert (*front.middle, *front.half) == pytest.approx((0, 1.125, 1.5, 1.5, 1.125))
     assert np.array([front.axes[2], left.axes[2]]) == pytest.approx(np.array([[0, 0, -1], [-1, 0, 0]]))
-    assert Rig(room).size() == (2048, 768)
-    assert Rig(room, "side-by-side").size() == (4096, 768)
+    assert CameraRig(room).size() == (2048, 768)
+    assert CameraRig(room, "side-by-side").size() == (4096, 768)
 
 
 def faces(count):
@@ -48,7 +48,7 @@ def test_the_six_faces_of_a_cube_and_no_more(read):
     room = read(faces(6))
     assert len(room.walls) == 6
     assert room.inside(np.array([5.0, 5, -5])) == pytest.approx([0.95, 1.95, -0.95])
-    assert Rig(room).size() == defaults.SIZE  # its viewports are shares, not pixels
+    assert CameraRig(room).size() == defaults.SIZE  # its viewports are shares, not pixels
     with pytest.raises(GambolError, match=r"room\.toml.*6"):
         read(faces(7))
 

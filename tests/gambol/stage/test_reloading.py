@@ -6,7 +6,7 @@ import pytest
 
 import puppets
 from gambol.screens.page import bridge
-from gambol.screens.page.scene import Scene
+from gambol.screens.page.scene import PageScene
 from gambol.screens.player import Player
 from gambol.stage import reloading
 from gambol.stage.reloading import Reloading
@@ -90,7 +90,7 @@ def test_the_page_follows_a_new_cast_and_ground_and_reuses_its_objects():
     player, counts = watching("show.toml"), []
     player.press("tab")
     with bridge.canvas() as canvas:
-        scene = Scene(canvas, player.snapshot)
+        scene = PageScene(canvas)
         for actors in (1, 2, 1):
             Path("show.toml").write_text(texts[actors - 1])
             until(player, lambda actors=actors: len(player.snapshot.figures) == actors)

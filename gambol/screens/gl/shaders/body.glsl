@@ -31,6 +31,9 @@ void main() {
     vec4 coat = texelFetch(bones, ivec2(0, row), 0);
     vec3 paint = mix(colour.rgb, coat.rgb, colour.a) * (1.0 - by_side * abs(leg.a)) + by_side * leg.rgb;
     paint = mix(paint, vec3(0.70, 0.75, 0.82), 0.8 * smoothstep(0.3, 0.9, leg.a * far_side));
+#ifdef GHOST
+    paint = coat.rgb;
+#endif
     emit(turn(real, place) + shift, turn(real, normal), vec4(paint, coat.a));
 }
 #endif

@@ -2,16 +2,19 @@
 #include "scene"
 
 PASS vec2 v_at;
-flat PASS vec2 v_look;
+flat PASS vec4 v_colour;
+flat PASS float v_shape;
 
 #ifdef VERTEX
 in vec2 corner;
 in vec3 middle, across, along;
-in vec2 look;  // x: strength; y: 0 for shade, 1 for a hoof, 2 for a sole, 3 for a paw, 4 for claws
+in vec4 colour;
+in float shape;  // 0 for shade, 1 for a hoof, 2 for a sole, 3 for a paw, 4 for claws
 
 void main() {
     v_at = corner;
-    v_look = look;
+    v_colour = colour;
+    v_shape = shape;
     vec3 place = middle + across * corner.x + along * corner.y;
     // Brought towards the eye along its ray, it keeps its place in the picture and clears the ground's facets.
     vec3 ray = eye.xyz - place;
@@ -31,9 +34,8 @@ void main() {
     paw = min(paw, length(vec2(abs(v_at.x) - 0.58, v_at.y - 0.17)) - 0.19);
     vec2 splayed = mat2(0.85, 0.53, -0.53, 0.85) * vec2(abs(v_at.x), v_at.y + 0.6);
     float claws = min(oval(vec2(0.0), vec2(0.17, 0.85)), (length((splayed - vec2(0.0, 0.55)) / vec2(0.15, 0.7)) - 1.0) * 0.15);
-    float outside = v_look.y < 1.5 ? hoof : v_look.y < 2.5 ? sole : v_look.y < 3.5 ? paw : claws;
+    float outside = v_shape < 1.5 ? hoof : v_shape < 2.5 ? sole : v_shape < 3.5 ? paw : claws;
     float print = clamp(0.5 - outside / blur, 0.0, 1.0) * min(0.8 / blur, 1.0);
-    pixel = v_look.y < 0.5 ? vec4(shown(vec3(0.01, 0.025, 0.03)).rgb, v_look.x * rest * rest)
-                           : vec4(shown(vec3(0.05, 0.035, 0.015)).rgb, v_look.x * print);
+    pixel = vec4(shown(v_colour.rgb * v_colour.rgb).rgb, v_colour.a * (v_shape < 0.5 ? rest * rest : print));
 }
 #endif

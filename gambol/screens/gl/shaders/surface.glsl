@@ -1,4 +1,4 @@
-// The lighting of bodies, tack and rods. With SHADOW it only casts.
+// The lighting of bodies, tack and rods. With SHADOW it only casts, and with GHOST it draws a flat silhouette.
 // With FAST it lights vertices, not pixels: a CPU shades sixteen pixels for even the smallest triangle.
 #include "scene"
 
@@ -25,6 +25,20 @@ uniform int tile;
 void emit(vec3 place, vec3 normal, vec4 colour) { gl_Position = vec4(in_tile(place, tile) * 2.0 - 1.0, 1.0); }
 #else
 void main() {}
+#endif
+
+#elif defined(GHOST)
+flat PASS vec4 v_colour;
+#ifdef VERTEX
+uniform float depth;  // all of it lies at this one, so each pixel is tinted only once
+void emit(vec3 place, vec3 normal, vec4 colour) {
+    vec4 clip = to_clip * vec4(place, 1.0);
+    v_colour = colour;
+    gl_Position = vec4(clip.xy / clip.w, depth, 1.0);
+}
+#else
+out vec4 pixel;
+void main() { pixel = v_colour; }
 #endif
 
 #elif defined(FAST)

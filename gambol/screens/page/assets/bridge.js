@@ -1,11 +1,12 @@
 // All that touches the insides of VPython 7.6.5 in the page. bridge.py is the same for Python.
-// `handler`, `glowObjs`, `shaders`, `Mesh`, `vec` and `canvas` are its globals.
+// `handler`, `glowObjs`, `shaders`, `Mesh`, `vec`, `vertex`, `triangle` and `canvas` are its globals.
 import { cast } from "./shadows.js";
 
 const SHADOW_UNIT = 13; // VPython uses the texture units up to 11
 const ON_CPU = drawnOnCpu();
 const MOST_PIXELS = ON_CPU ? 5e5 : 4e6;
 const casters = [];
+const meshes = {}; // by name: its vertices and its triangles, of which some may be spare
 let render, gl, look = {}, drawn = "";
 
 export function prepare(room) {
@@ -77,12 +78,14 @@ export function show(picture) {
   scene.range = range;
 }
 
-function assign(first, attribute, width, packed) {
+function assign(owner, attribute, width, packed) {
   const text = atob(packed), bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   const values = new Float32Array(bytes.buffer);
+  const mesh = typeof owner === "string" ? (meshes[owner] ??= { vertices: [], triangles: [] }) : null;
+  if (attribute === "triangles") return connect(mesh, values);
   for (let at = 0; at < values.length; at += width) {
-    const object = glowObjs[first + at / width];
+    const object = mesh ? (mesh.vertices[at / width] ??= vertex()) : glowObjs[owner + at / width];
     if (attribute === "visible") object.visible = values[at] > 0;
     else if (width === 1) object[attribute] = values[at];
     else {
@@ -91,6 +94,14 @@ function assign(first, attribute, width, packed) {
       object[attribute] = attribute === "axis" && object.size ? value.norm().multiply(object.size.x) : value;
     }
   }
+}
+
+function connect({ vertices, triangles }, corners) {
+  for (let at = 0; at < corners.length; at += 3) {
+    const [v0, v1, v2] = [0, 1, 2].map((corner) => vertices[corners[at + corner]]);
+    Object.assign((triangles[at / 3] ??= triangle({ v0, v1, v2 })), { v0, v1, v2, visible: true });
+  }
+  for (const spare of triangles.slice(corners.length / 3)) spare.visible = false;
 }
 
 function fit(scene) {

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gaits.terrain import FLAT, Hills, Slope, Steps
+from gambol.scene.look import Look
 from gambol.screens.page import bridge, room
 from gambol.screens.page.callouts import callouts
-from gambol.screens.page.scene import Scene
-from gambol.screens.page.shapes import Blobs, exits
+from gambol.screens.page.scene import PageScene
 from gambol.screens.player import Player
 from gambol.stage.sources import open_source
+from puppets.solids import solids
 
 
 @pytest.fixture
@@ -21,10 +21,10 @@ def canvas():
 
 
 def sent(picture, attribute):
-    """The rows of `attribute` for each batch, by the kind of its objects."""
+    """The rows of `attribute` for each batch, by the kind of its objects or the name of its mesh."""
     kinds = {command["idx"]: command["cmd"] for command in picture["cmds"] if "cmd" in command}
     return [
-        (kinds[first], np.frombuffer(base64.b64decode(packed), "<f4").reshape(-1, width))
+        (kinds.get(first, first), np.frombuffer(base64.b64decode(packed), "<f4").reshape(-1, width))
         for first, name, width, packed in picture["values"]
         if name == attribute
     ]
@@ -37,7 +37,7 @@ def moved(figure, by):
 
 def test_after_an_hours_gallop_the_picture_is_the_same(canvas):
     player = Player(open_source("horsewalk"))
-    scene = Scene(canvas, player.snapshot)
+    scene = PageScene(canvas)
 
     def after(metres):
         by, now, view = np.array([0, 0, metres]), player.snapshot, player.view
@@ -46,20 +46,9 @@ def test_after_an_hours_gallop_the_picture_is_the_same(canvas):
         return sent(scene.picture(player, 1.5, bridge.Progress()), "pos")
 
     near, far = after(40.0), after(17 * 3600.0)  # by the first, the walls have begun to give way
-    assert len(near) > 5
+    assert {kind for kind, _ in near} == {"ellipsoid", "cylinder", "tack", "floor", "walls"}
     for (_, here), (_, there) in zip(near, far, strict=True):
         assert there == pytest.approx(here, abs=1e-4)
-
-
-@pytest.mark.parametrize("ground", [FLAT, Slope(20), Hills(), Steps()])
-def test_the_floor_is_the_ground_near_the_actor(ground):
-    for centre in ([0, 0, 0], [1.9, 0, -1.9], [-777.7, 0, 61234.5]):
-        across, along = room.floor_lines(ground, np.array(centre))
-        assert (len(across), len(along)) == tuple(map(len, room.floor_lines(ground, np.zeros(3))))
-        heights = ground.height(across[:, None], along)
-        for x, z in np.random.default_rng(1).uniform(-10, 10, (30, 2)) + centre[::2]:
-            drawn = np.interp(x, across, [np.interp(z, along, row) for row in heights])
-            assert drawn == pytest.approx(ground.height(x, z), abs=0.008)
 
 
 @pytest.mark.parametrize("what", ["horsewalk", "compare"])
@@ -76,19 +65,32 @@ def test_no_actor_nears_a_wall(what):
 def test_the_reins_pass_outside_the_neck(canvas):
     player = Player(open_source("horsewalk"))
     horse, rider = player.snapshot.figures
-    picture = Scene(canvas, player.snapshot).picture(player, 1.5, bridge.Progress())
-    starts = next(rows for kind, rows in sent(picture, "pos") if kind == "cylinder" and len(rows) == 20).reshape(
-        2, 10, 3
-    )
+    picture = PageScene(canvas).picture(player, 1.5, bridge.Progress())
+    rods = next(rows for kind, rows in sent(picture, "pos") if kind == "cylinder")
+    starts = rods[-16:].reshape(2, 8, 3)
     assert starts[:, 0] == pytest.approx(rider.reins[:, 0], abs=1e-4)
-    outward = np.array([[[1.0, 0, 0]], [[-1, 0, 0]]])
-    assert exits(Blobs(canvas, horse.pose.puppet.blobs), horse.pose, starts[:, 1:], outward, 0).max() < 0.002
+    assert solids(horse.pose).distance(starts[:, 1:].reshape(-1, 3)).min() > -0.002
+
+
+def test_the_page_wears_the_saddle_and_bridle_of_the_draw_list(canvas):
+    player = Player(open_source("horsewalk"))
+    worn = dict(sent(PageScene(canvas).picture(player, 1.5, bridge.Progress()), "pos"))["tack"]
+    horse = player.draw_list(Look("blobs")).bodies[0]
+    assert len(worn) == len(horse.harness.vertices) > 0
+    assert solids(horse.figure.pose).distance(worn).max() < 0.13  # the cantle stands highest
+    assert np.linalg.norm(worn - horse.figure.pose.position("muzzle"), axis=1).min() < 0.2
+
+
+def test_a_paused_page_is_sent_nothing(canvas):
+    player, scene, progress = Player(open_source("herd", count=3)), PageScene(canvas), bridge.Progress()
+    assert scene.picture(player, 1.5, progress)["values"]
+    assert not scene.picture(player, 1.5, progress)["values"]
 
 
 @pytest.mark.parametrize("what", ["compare", "rear"])
 def test_every_toggle_and_camera_gives_a_finite_picture(canvas, what):
     player = Player(open_source(what))
-    scene = Scene(canvas, player.snapshot)
+    scene = PageScene(canvas)
     for key in "tlhkcckccc":
         player.press(key)
         for _ in range(3):
@@ -100,7 +102,7 @@ def test_every_toggle_and_camera_gives_a_finite_picture(canvas, what):
 
 def test_the_nearer_joints_are_named_where_they_are():
     player = Player(open_source("horse"))
-    named = {name: (x, y) for name, x, y, _ in callouts(player.figure, player.view, 16 / 9)}
+    named = {name: (x, y) for name, x, y, _ in callouts(player.draw_list(Look("skeleton")).labels, player.view, 16 / 9)}
     assert "right_hock" in named and "left_hock" not in named
     assert 0 < named["right_hock"][0] < 0.5 < named["head"][0] < 1
     assert 0 < named["head"][1] < named["right_hock"][1] < 1
@@ -109,11 +111,11 @@ def test_the_nearer_joints_are_named_where_they_are():
 def test_a_tree_is_hidden_only_while_it_is_in_the_way(canvas):
     player = Player(open_source("herd", count=1))
     x, z = next(each for each in player.snapshot.setting.obstacles if each.kind == "tree").at
-    scene, foot = Scene(canvas, player.snapshot), np.array([x, player.snapshot.ground.height(x, z), z])
+    scene, foot = PageScene(canvas), np.array([x, player.snapshot.ground.height(x, z), z])
 
     def hidden(side):
         target = foot + np.array([6, 0, 0])
         player.view = replace(player.view, eye=target + np.array([12 * side, 11, 0]), target=target)
-        return sum((rows == 0).sum() for _, rows in sent(scene.picture(player, 1.5, bridge.Progress()), "visible"))
+        return -sum(rows.sum() for _, rows in sent(scene.picture(player, 1.5, bridge.Progress()), "visible"))
 
     assert hidden(1) < hidden(-1) > hidden(1)

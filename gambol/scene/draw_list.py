@@ -1,0 +1,120 @@
+"""The one list of what there is to draw. The page and OpenGL each know only its few kinds of item.
+
+To draw a new thing on every screen, film and sheet, add it in `draw_list`. Most things can be made of rods: a rod
+with no length is a ball, and one that tapers to nothing is the head of an arrow.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from gaits.terrain import Ground
+from gambol.model.herd_state import HerdState
+from gambol.model.snapshot import ActorState, Snapshot
+from gambol.scene import framing, rods
+from gambol.scene.labels import Labels, joint_labels
+from gambol.scene.look import Look
+from gambol.scene.marks import Marks, marks
+from gambol.scene.props import Props
+from gambol.scene.tack import hanging
+from puppets import Pose, Puppet
+from puppets.rotations import Array
+from puppets.skin import skin, tack
+from puppets.skin.meshes import Mesh, blob_mesh, head_joints
+
+SKELETONS = 12  # how many members of a herd are shown as skeletons, when those are asked for
+Tint = tuple[float, float, float, float]  # a colour and its opacity
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """One actor's flesh: its skin or its blobs, as `Look.body` says."""
+
+    figure: ActorState
+    harness: Mesh | None  # its saddle and bridle, bound to its joints
+    headless: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """The flesh of a herd. A screen may leave out members that it cannot afford."""
+
+    herd: HerdState
+    shown: Array  # (member,) bool
+    headless: int  # the number of the member whose head the camera is in, or -1
+
+
+@dataclass(eq=False)
+class DrawList:
+    look: Look
+    target: Array  # what the camera looks at
+    distance: float  # and from how far, in metres
+    ground: Ground
+    paved: bool
+    marks: Marks
+    props: Props
+    opacities: Array  # (obstacle,) of the props
+    figures: list[ActorState]  # all that are drawn one by one, as bodies or as skeletons
+    bodies: list[Body] = field(default_factory=list)
+    crowds: list[Crowd] = field(default_factory=list)
+    rods: list[Array] = field(default_factory=lambda: [rods.NONE])  # each as `rods.rods` makes it
+    labels: Labels | None = None
+    ghosts: list[tuple[Pose, Tint]] = field(default_factory=list)  # flat silhouettes behind all else; OpenGL only
+
+
+def draw_list(snapshot: Snapshot, look: Look, eye: Array, target: Array, selected: int | None = None) -> DrawList:
+    """What a camera at `eye` sees of `snapshot`. As a skeleton, actor number `selected` has its joints named."""
+    ground, setting, skeletons = snapshot.ground, snapshot.setting, look.body == "skeleton"
+    props, laid, distance = _props(setting, ground), marks(snapshot, look.prints), float(np.linalg.norm(eye - target))
+    opacities = props.opacities(eye, target)
+    items = DrawList(look, target, distance, ground, setting.paved, laid, props, opacities, list(snapshot.figures))
+
+    for herd in snapshot.herds:
+        names, shown = herd.looks.names, np.ones(len(herd), bool)
+        if skeletons or not herd.puppet.blobs:
+            shown[np.linalg.norm(herd.pose.root - target, axis=1).argsort()[:SKELETONS]] = False
+            items.figures += map(herd.figure, np.flatnonzero(~shown).tolist())
+        if herd.puppet.blobs:
+            items.crowds.append(Crowd(herd, shown, names.index(look.headless) if look.headless in names else -1))
+
+    for figure in items.figures:
+        puppet, headless = figure.pose.puppet, figure.name == look.headless
+        if skeletons or not puppet.blobs:
+            items.rods.append(rods.skeleton(figure, look.bones, head_joints(puppet) if headless else []))
+        elif figure.saddled and puppet.seats:
+            fitted = _tack(puppet, look.body)
+            items.bodies.append(Body(figure, fitted.mesh, headless))
+            items.rods.append(hanging(fitted, figure, framing.rider_of(snapshot, figure)))
+        else:
+            items.bodies.append(Body(figure, None, headless))
+
+    if (lines := snapshot.guides) is not None:
+        items.rods.append(rods.rods(lines[:, :3], lines[:, 3:6], lines[:, 6], lines[:, 7:]))
+    if skeletons and selected is not None and look.headless is None:
+        items.labels = joint_labels(snapshot.actor(selected), eye, target)
+    return items
+
+
+_props = lru_cache(maxsize=2)(Props)
+# By puppet, and then by `Look.body`. They go when their puppet does, as after a reload.
+_MESHES: WeakKeyDictionary[Puppet, dict[str, Mesh]] = WeakKeyDictionary()
+_TACKS: WeakKeyDictionary[Puppet, dict[str, tack.Tack]] = WeakKeyDictionary()
+
+
+def body_mesh(puppet: Puppet, body: str) -> Mesh:
+    """The mesh of its "skin" or of its "blobs"."""
+    made = _MESHES.setdefault(puppet, {})
+    if body not in made:
+        made[body] = blob_mesh(puppet) if body == "blobs" else skin(puppet)
+    return made[body]
+
+
+def _tack(puppet: Puppet, body: str) -> tack.Tack:
+    made = _TACKS.setdefault(puppet, {})
+    if body not in made:
+        made[body] = tack.fit(puppet, body_mesh(puppet, body))
+    return made[body]
