@@ -31,7 +31,7 @@ Tint = tuple[float, float, float, float]  # a colour and its opacity
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class BodyItem:
     """One actor's flesh: its skin or its blobs, as `Look.body` says."""
 
     figure: ActorState
@@ -40,7 +40,7 @@ class Body:
 
 
 @dataclass(frozen=True, eq=False)
-class Crowd:
+class CrowdItem:
     """The flesh of a herd. A screen may leave out members that it cannot afford."""
 
     herd: HerdState
@@ -59,8 +59,8 @@ class DrawList:
     props: Props
     opacities: Array  # (obstacle,) of the props
     figures: list[ActorState]  # all that are drawn one by one, as bodies or as skeletons
-    bodies: list[Body] = field(default_factory=list)
-    crowds: list[Crowd] = field(default_factory=list)
+    bodies: list[BodyItem] = field(default_factory=list)
+    crowds: list[CrowdItem] = field(default_factory=list)
     rods: list[Array] = field(default_factory=lambda: [rods.NONE])  # each as `rods.rods` makes it
     labels: Labels | None = None
     ghosts: list[tuple[Pose, Tint]] = field(default_factory=list)  # flat silhouettes behind all else; OpenGL only
@@ -79,7 +79,7 @@ def draw_list(snapshot: Snapshot, look: Look, eye: Array, target: Array, selecte
             shown[np.linalg.norm(herd.pose.root - target, axis=1).argsort()[:SKELETONS]] = False
             items.figures += map(herd.figure, np.flatnonzero(~shown).tolist())
         if herd.puppet.blobs:
-            items.crowds.append(Crowd(herd, shown, names.index(look.headless) if look.headless in names else -1))
+            items.crowds.append(CrowdItem(herd, shown, names.index(look.headless) if look.headless in names else -1))
 
     for figure in items.figures:
         puppet, headless = figure.pose.puppet, figure.name == look.headless
@@ -87,10 +87,10 @@ def draw_list(snapshot: Snapshot, look: Look, eye: Array, target: Array, selecte
             items.rods.append(rods.skeleton(figure, look.bones, head_joints(puppet) if headless else []))
         elif figure.saddled and puppet.seats:
             fitted = _tack(puppet, look.body)
-            items.bodies.append(Body(figure, fitted.mesh, headless))
+            items.bodies.append(BodyItem(figure, fitted.mesh, headless))
             items.rods.append(hanging(fitted, figure, framing.rider_of(snapshot, figure)))
         else:
-            items.bodies.append(Body(figure, None, headless))
+            items.bodies.append(BodyItem(figure, None, headless))
 
     if (lines := snapshot.guides) is not None:
         items.rods.append(rods.rods(lines[:, :3], lines[:, 3:6], lines[:, 6], lines[:, 7:]))

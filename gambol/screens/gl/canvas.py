@@ -13,7 +13,7 @@ from puppets.rotations import Array
 GLASSES = {None: (True, True, True, True), "red": (True, False, False, True), "cyan": (False, True, True, True)}
 
 
-class Canvas:
+class RenderTarget:
     """Scenes go into `scene`, which `resolve` turns into `picture`.
 
     Edges are multisampled; or if `fast`, filtered afterwards, and only within the boxes listed in `jagged`.

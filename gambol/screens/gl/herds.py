@@ -12,7 +12,7 @@ import numpy as np
 from gaits.terrain import Ground
 from gambol.scene import terrain
 from gambol.scene.colours import leg_paint, palette_slots
-from gambol.scene.draw_list import Crowd, DrawList, body_mesh
+from gambol.scene.draw_list import CrowdItem, DrawList, body_mesh
 from gambol.scene.panes import Pane
 from gambol.scene.props import Props
 from gambol.screens.gl import detail, props
@@ -102,7 +102,7 @@ class Herds:
         self._faded = [Batch(table, row, 1, solid, float(opacities[tree])) for row, tree in enumerate(faded, 2)]
         return Batch(table, 1, 1, solid)
 
-    def _batches(self, crowd: Crowd, pane: Pane, budget: float) -> list[Batch]:
+    def _batches(self, crowd: CrowdItem, pane: Pane, budget: float) -> list[Batch]:
         herd, puppet, looks = crowd.herd, crowd.herd.puppet, crowd.herd.looks
         # All levels are made at once, or the show would stall when one is first needed.
         skins = [self._level(puppet, looks.replaced, "skin", level) for level in range(len(SHADOWS))]
@@ -124,7 +124,7 @@ class Herds:
                 self._shadows.append(Batch(table, first, casting, skins[SHADOWS[level]][1]))
         return bodies
 
-    def _rows(self, crowd: Crowd, rows: Array) -> Array:
+    def _rows(self, crowd: CrowdItem, rows: Array) -> Array:
         """(row, texel, 4), as the shader reads them."""
         pose, colours = crowd.herd.pose, crowd.herd.looks.colours
         table = np.zeros((len(rows), HEAD + 3 * len(pose.puppet.joints), 4), "f4")

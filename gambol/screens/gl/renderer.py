@@ -10,7 +10,7 @@ import numpy as np
 from gambol.scene.draw_list import DrawList
 from gambol.scene.panes import Box, Pane
 from gambol.screens.gl import shadows
-from gambol.screens.gl.canvas import Canvas
+from gambol.screens.gl.canvas import RenderTarget
 from gambol.screens.gl.coverage import covered
 from gambol.screens.gl.figures import Figures
 from gambol.screens.gl.herds import Herds
@@ -43,7 +43,7 @@ class Renderer:
         context.gc_mode = "context_gc"
         self.context = context
         defines = ("FAST",) if fast else ()
-        self._canvas = Canvas(context, fast)
+        self._canvas = RenderTarget(context, fast)
         self._figures, self._scenery = Figures(context, defines), Scenery(context, defines)
         self._herds = Herds(context, defines)
         self._shadows = shadows.Shadows(context, 256 if fast else 768)

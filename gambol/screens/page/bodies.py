@@ -9,7 +9,7 @@ import numpy as np
 
 from gambol.model.herd_state import HerdState
 from gambol.scene.colours import leg_paint, palette_slots
-from gambol.scene.draw_list import Body, DrawList
+from gambol.scene.draw_list import BodyItem, DrawList
 from gambol.screens.page.shapes import Shapes, joined
 from puppets import Pose, Puppet
 from puppets.colours import Colour
@@ -63,7 +63,7 @@ class Blobs:
 _blobs = lru_cache(maxsize=256)(Blobs)
 
 
-def of_body(body: Body, by_side: bool) -> Shapes:
+def of_body(body: BodyItem, by_side: bool) -> Shapes:
     blobs = _blobs(body.figure.pose.puppet)
     shapes = blobs.posed(body.figure.pose, np.array([body.figure.colour]), by_side)
     return shapes.only(~blobs.in_head) if body.headless else shapes
