@@ -32,6 +32,11 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} or {last}" if others else last
+
+
 def is_watched() -> bool:
     """Whether stderr is a terminal, and not a log."""
     return sys.stderr is not None and sys.stderr.isatty()

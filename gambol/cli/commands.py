@@ -22,7 +22,7 @@ from gambol.model import settings
 from gambol.quantities import MAX_CHART_SECONDS, MAX_FPS, MAX_SECONDS, between, whole
 from gambol.scene import keys
 from gambol.screens import defaults
-from gambol.terminal import UsageError, say
+from gambol.terminal import UsageError, listed, say
 
 COMMANDS: dict[str, click.Command] = {}
 DEFAULT_SHOW = "horsewalk"
@@ -46,7 +46,7 @@ def choice(name: str, known: Collection[str], help: str, **more: Any) -> click.O
 
 
 def output(suffixes: Collection[str], required: bool = True) -> click.Option:
-    note = f"the {values.listed(suffixes)} file to write"
+    note = f"the {listed(suffixes)} file to write"
     return flag("-o --output", values.output(suffixes), "OUT", note, required=required)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gambol import quantities
 from gambol.screens.defaults import MAX_SIDE, MIN_SIDE, size_allowed
+from gambol.terminal import listed
 
 MAX_SPEEDS = 200
 
@@ -45,11 +46,6 @@ def output(suffixes: Collection[str]) -> Callable[[str], Path]:
         return Path(path(text))
 
     return parse
-
-
-def listed(words: Collection[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} or {last}" if others else last
 
 
 def new_puppet(text: str) -> Path:

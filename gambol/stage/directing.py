@@ -34,7 +34,8 @@ def pace(
             if speed is not None:
                 raise GambolError("give a speed or a Froude number, not both")
             speed = gaits.speed_at_froude(puppet, froude)
-        if speed is not None and (isinstance(speed, bool) or not isinstance(speed, Real) or abs(speed) > 1e6):
+        is_number = isinstance(speed, Real) and not isinstance(speed, bool)
+        if speed is not None and not (is_number and abs(speed) < 1e6):
             low, high = gaits.ranges(puppet)[gait] if gait else (0, top_speed(puppet))
             limits = f"from {low:g} to {high:g} m/s for the {puppet.name}" + f"'s {gait}" * bool(gait)
             raise GambolError(f"the speed should be a number {limits}, not {speed!r:.60}")

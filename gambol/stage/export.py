@@ -13,10 +13,9 @@ from gambol import atomic, formats
 from gambol.model import takes
 from gambol.model.snapshot import Source
 from gambol.quantities import MAX_FRAMES, MAX_SECONDS
-from gambol.stage.sources import Subject, What, actor_named, open_what
+from gambol.stage.sources import Subject, What, open_what
 from gambol.terminal import plural, tracked
 from puppets import GambolError
-from puppets.checks import choose
 
 SECONDS = 4.0  # of a puppet alone
 FPS = 60
@@ -42,14 +41,16 @@ class ExportOptions:
 
 def export(what: What, output: Path, options: ExportOptions, **settings: Any) -> str:
     """Write `what` in the format that the suffix of `output` names. Returns a line that says what was written."""
-    subject = open_what(what, **settings)
-    every_gait = subject.settings.get("gait", "").lower() == ALL
+    every_gait = str(settings.get("gait")).lower() == ALL
+    subject = open_what(what, **settings | ({"gait": None} if every_gait else {}))
     if options.loop:
         subject.refuse_loop()
+    if every_gait and not subject.puppet:
+        raise GambolError(f"--gait all is every gait of a puppet alone, and {what} is no puppet")
     if options.y_up and not subject.capture:
         raise GambolError("--y-up is for a BVH file")
-    if alone := subject.capture.puppet if subject.capture else subject.puppet:
-        choose("actor", options.actor or alone.name, [alone.name])
+    if subject.capture or subject.puppet:
+        subject.actor(options.actor)
     fps = options.fps or (subject.capture.file.fps if subject.capture else FPS)
     write = _capture if subject.capture else _show if not subject.puppet else _gaits if every_gait else _stride
     with atomic.writing(output) as temporary:
@@ -83,7 +84,7 @@ def loop_remark(stride: gaits.Stride) -> str:
 
 def _show(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
     source = subject.source()
-    actor, suffix = actor_named(options.actor, source), path.suffix.lower()
+    actor, suffix = subject.actor(options.actor, source), path.suffix.lower()
     frames = frame_count(options.seconds or subject.length(source, MAX_SECONDS), fps)
     if suffix not in formats.WITH_BODIES:
         take = takes.of_source(source, actor, frames, fps, options.in_place)

@@ -25,7 +25,7 @@ from gambol.stage.actions import jump
 from gambol.stage.directing import pace
 from gambol.stage.steering import entries as herds
 from gambol.stage.steering.entries import ActorEntry
-from puppets import GambolError, files
+from puppets import GambolError, Puppet, files
 from puppets import move as moves
 from puppets.errors import unknown
 from puppets.files import Document, File, Number, Table

@@ -16,7 +16,7 @@ from gaits.styles import files as style_files
 from gambol import terminal
 from gambol.model.commands import Command
 from gambol.model.motion_source import MotionSource
-from gambol.model.settings import BVH, CLIP, MOVE, PUPPET, SHOW, SKETCH, TABLE, Settings, from_keywords
+from gambol.model.settings import BVH, CLIP, KINDS, MOVE, PUPPET, SHOW, SKETCH, TABLE, Settings, from_keywords
 from gambol.model.show import ActorSpec, Cue, Show
 from gambol.model.snapshot import Source
 from gambol.refine import SKETCHES
@@ -92,7 +92,8 @@ class Subject:
     def stride(self, loop_fps: float | None = None, **changes: Any) -> gaits.Stride:
         """A lone puppet's steady gait. With `loop_fps`, it is rounded to whole frames at that rate."""
         assert self.puppet
-        asked = pace(self.puppet, {**self.settings, **changes}) | {"style": self.settings.get("style")}
+        asked = pace(self.puppet, {**self.settings, **changes})
+        asked["style"] = self.settings.get("style")
         return gaits.loop(self.puppet, fps=loop_fps, **asked) if loop_fps else gaits.stride(self.puppet, **asked)
 
     def refined(self) -> Refined:
@@ -136,6 +137,15 @@ class Subject:
         if self.show and self.show.cues and (last := self.show.cues[-1].at) >= limit:
             raise GambolError(f"{self.name} has a cue at {last:g} s, past the limit of {limit:g} s; give --seconds")
         return min(source.seconds, limit)
+
+    def actor(self, name: str | None, source: Source | None = None) -> str | None:
+        """The actor or herd of `source` that `name` means, however it was typed. One that is alone needs no source."""
+        if name is None:
+            return None
+        if alone := self.capture.puppet if self.capture else self.puppet:
+            return choose("actor", name, [alone.name])
+        first = (source or self.source()).at(0)
+        return choose("actor", name, first.names + [herd.name for herd in first.herds])
 
     def refuse_loop(self) -> None:
         """Only a lone puppet's steady gait can be made into a loop."""
@@ -191,14 +201,6 @@ def open_source(what: What, **keywords: Any) -> Source:
     return open_what(what, **keywords).source()
 
 
-def actor_named(name: str | None, source: Source) -> str | None:
-    """The actor or herd of `source` that `name` means, however it was typed."""
-    if name is None:
-        return None
-    first = source.at(0)
-    return choose("actor", name, first.names + [herd.name for herd in first.herds])
-
-
 def walker_for(style: str | Path) -> str | Path:
     """The puppet that shows a style which is opened by itself."""
     named = style_files.meant_for(style) or WALKER
@@ -230,8 +232,8 @@ def _kind(name: str) -> tuple[str, str]:
 
 def _refuse_idle(settings: Settings, name: str, kind: str) -> None:
     for row in (TABLE[setting] for setting in settings if kind not in TABLE[setting].where):
-        kinds = " or ".join(f"a {each}" for each in row.where if not each.startswith("[["))
-        raise GambolError(f"{row.flag} does not go with a {kind}, which {name} is; it is for {kinds}")
+        kinds = terminal.listed([f"a {each}" for each in row.where if each in KINDS])
+        raise GambolError(f"{row.flag} does not go with a {kind}, and {name} is one; it is for {kinds}")
 
 
 def _as_clip(what: object) -> Clip:

@@ -15,10 +15,9 @@ from gambol.screens.charts import momenta, paper, timeline
 from gambol.screens.charts import speeds as speeds_chart
 from gambol.screens.charts import stride as stride_chart
 from gambol.stage.export import left_out
-from gambol.stage.sources import Subject, What, actor_named, open_what
+from gambol.stage.sources import Subject, What, open_what
 from gambol.terminal import UsageError
 from puppets import GambolError
-from puppets.checks import choose
 
 Chart = tuple[Callable[..., None], str]  # what draws it on a figure, and what it shows
 
@@ -36,9 +35,11 @@ def chart(
 ) -> str:
     """Draw `what` as a PNG or an SVG. Returns a line that says what was written."""
     speeds = list(dict.fromkeys(map(typed_speed, speeds)))
-    subject = open_what(what, **({"speed": speeds[0]} if speeds else {}), **settings)
-    if alone := subject.capture.puppet if subject.capture else subject.puppet:
-        choose("actor", actor or alone.name, [alone.name])
+    if speeds:
+        settings["speed"] = speeds[0]
+    subject = open_what(what, **settings)
+    if alone := subject.capture or subject.puppet:
+        subject.actor(actor)
     with atomic.writing(output) as temporary:
         subject.announce()
         if len(speeds) > 1:
@@ -83,7 +84,7 @@ def _of_puppet(subject: Subject, seconds: float | None) -> Chart:
 def _of_show(subject: Subject, actor: str | None, seconds: float | None) -> Chart:
     source = subject.source()
     seconds = seconds or max(subject.length(source, MAX_CHART_SECONDS), 0.1)
-    take = takes.of_source(source, actor_named(actor, source), *_sampling(seconds))
+    take = takes.of_source(source, subject.actor(actor, source), *_sampling(seconds))
     title = f"{paper.heading(source.title)}: {paper.label(take.actor)}"
     remark = f"{take.actor}, over {seconds:.4g} s. {left_out(source, actor)}"
     return partial(timeline.draw, take=take, title=title, with_momenta=subject.show is None), remark

@@ -15,7 +15,7 @@ from gambol.screens.film import gif, making, mp4
 from gambol.screens.film.steady import Steady
 from gambol.screens.rig import rig_for
 from gambol.stage.export import frame_count, loop_remark
-from gambol.stage.sources import What, actor_named, open_what
+from gambol.stage.sources import What, open_what
 from puppets import GambolError
 
 GIF_SIZE = (640, 360)
@@ -64,7 +64,7 @@ def film(what: What, output: Path, options: FilmOptions, **settings: Any) -> str
         if stride and options.loop:
             source.seconds, look = stride.seconds, making.looping(look, stride.length)
             remark += f" {loop_remark(stride)}" * bool(stride.hz)
-        view, actor = options.view or ("side" if options.sheet else "follow"), actor_named(options.actor, source)
+        view, actor = options.view or ("side" if options.sheet else "follow"), subject.actor(options.actor, source)
         with terminal.bars() as bar:
             shoot = making.Shoot(source, fps, view, actor, rig, look, options.readout, bar)
             if options.sheet:

@@ -146,7 +146,7 @@ def test_another_run_writes_the_same_bytes(tmp_path):
         ("horsewalk --actor ridr", "did you mean 'rider'?"),
         ("horse --actor rider", "did you mean 'horse'?"),
         ("horsewalk --loop", "one stride of a puppet alone"),
-        ("horse --on dog", "--on names the puppet that plays a move"),
+        ("horse --on dog", "--on does not go with a puppet"),
     ],
 )
 def test_a_refusal_keeps_the_old_file(tmp_path, line, words):
