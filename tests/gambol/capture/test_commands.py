@@ -86,7 +86,7 @@ def test_a_warning_goes_to_stderr(tmp_path):
 
 def test_flags_that_do_not_apply_are_refused(walk):
     assert "--speed does not go with a BVH file" in refusal("info", walk, "--speed", "nan")
-    misplaced = "--file-units does not go with a puppet, which horse is; it is for a BVH file"
+    misplaced = "--file-units does not go with a puppet, and horse is one; it is for a BVH file"
     assert misplaced in refusal("info", "horse", "--file-units", "cm")
     assert "name that puppet" in refusal("info", walk, "--map", "map.toml")
     assert "--loop" in refusal("export", walk, "--loop", "-o", walk.with_name("out.bvh"))
