@@ -68,11 +68,11 @@ def staged(seed: int) -> Stage:
 def throw(stage: Stage) -> Throw:
     rider, now, each = stage.actors["rider"], 0.0, round(FPS * gaits.STEP)
     due = stage.show.cues[0].at - 2 * gaits.STEP
-    while rider.fall is None:
+    while not rider.is_down:
         if now > due:
-            before = [rider.moment(now + (each - back) / FPS).figure.pose for back in (1, 0)]
+            before = [rider.state(now + (each - back) / FPS).pose for back in (1, 0)]
         stage.wind(now := now + gaits.STEP)
-    fall, spent, step = rider.fall, [0.0], rider.fall.step
+    fall, spent, step = rider.action.fall, [0.0], rider.action.fall.step
 
     def clocked(sign, function, *arguments):
         start = time.process_time()
@@ -90,7 +90,7 @@ def throw(stage: Stage) -> Throw:
 
     fall.step = timed
     poses, gaps, start = before, [0, 0], now
-    while rider.fall is not None and now < start + 10:
+    while rider.action.name == "falling" and now < start + 10:
         poses += [fall.at(now - start + frame / FPS) for frame in range(1, each + 1)]
         brushed = np.isin(fall.doll.engine.data.contact.geom, fall.doll.plan.stand_ins).any()
         held = now - start < fall.push.grip * fall.doll.plan.beat

@@ -31,7 +31,7 @@ def ridden(speed: float, *cues: str) -> Stage:
 def during(stage: Stage, doing: str, shares: Iterable[float]) -> list[Snapshot]:
     """Moments of the man's first act of that name."""
     man = stage.actors["man"]
-    while (act := man.act) is None or act.name != doing:
+    while (act := man.playing) is None or act.name != doing:
         stage.wind(man.now + gaits.STEP)
     return [stage.at(act.start + share * act.seconds) for share in shares]
 

@@ -43,7 +43,7 @@ def sketches(path: Path) -> None:
 def leap(path: Path) -> None:
     stage = ridden(6, '{ at = 0, actor = "mare", do = "jump" }')
     mare = stage.actors["mare"]
-    while (act := mare.act) is None:
+    while (act := mare.playing) is None:
         stage.wind(mare.now + gaits.STEP)
     sheet(path, [Strip([stage.at(act.start + share * act.seconds) for share in np.linspace(0, 1, 12)], -90, 4.4, 1.8)])
 

@@ -125,7 +125,7 @@ def until(stage, name, doing, start=0.0, most=30):
     """Wind `stage` on, a step at a time, until the actor `name` begins the act `doing`. Returns the time."""
     for step in range(round(start * 60), round((start + most) * 60)):
         stage.wind(step / 60)
-        act = stage.actors[name].act
+        act = stage.actors[name].playing
         if (act.name if act else None) == doing:
             return step / 60
     raise AssertionError(f"{name} never began {doing}")

@@ -20,7 +20,7 @@ class Command:
     turn: float | None = None  # degrees to the left, added to any turn under way
     steer: float | None = None  # from -1 (hard right) to 1 (hard left), held until the next such order
     colour: Colour | None = None
-    do: str | None = None  # a move's name, "attach", "detach", "fall", "shove", or "mount" (which also dismounts)
+    do: str | None = None  # a move's name, one of `show.DEEDS`, "dismount", or "mount" (which toggles, as its key does)
     to: str | None = None  # the actor to attach to
     strength: float | None = None  # of a shove; 1 or more fells
     direction: float | None = None  # in which a shove sends it, in degrees to the left of its heading

@@ -3,14 +3,50 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
 from gaits import Sample
 from gambol.model.snapshot import ActorState
-from gambol.stage.steering.variety import Looks, individual
 from puppets import Pose, Puppet
-from puppets.rotations import slerp
+from puppets.blend import blend
+from puppets.colours import Colour
+from puppets.rotations import Array
+from puppets.skeleton import Blob
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    """What never changes about the members."""
+
+    names: tuple[str, ...]
+    sizes: Array  # (member,) times the puppet's
+    replaced: tuple[Colour, ...]  # the puppet's colours that each wears its own of
+    colours: Array  # (member, 1 + replaced, 3): the coat, then those
+
+
+@lru_cache(maxsize=256)
+def individual(puppet: Puppet, looks: Looks, number: int) -> Puppet:
+    """One member as a puppet of its own, in its size and colours."""
+    size, (coat, *dyed) = float(looks.sizes[number]), map(tuple, looks.colours[number].tolist())
+    dyes: dict[Colour | None, Colour] = dict(zip(looks.replaced, dyed, strict=True))
+    joints = (
+        replace(j, place=j.place * size, mass=j.mass * size**3, centre=j.centre * size, inertia=j.inertia * size**5)
+        for j in puppet.joints
+    )
+
+    def own(blobs: tuple[Blob, ...]) -> tuple[Blob, ...]:
+        return tuple(
+            replace(blob, centre=blob.centre * size, radii=blob.radii * size, colour=dyes.get(blob.colour, blob.colour))
+            for blob in blobs
+        )
+
+    points = ("place", "knee", "stirrup", "hand", "bit")
+    seats = tuple(replace(seat, **{name: getattr(seat, name) * size for name in points}) for seat in puppet.seats)
+    return replace(
+        puppet, joints=tuple(joints), blobs=own(puppet.blobs), spots=own(puppet.spots), seats=seats, colour=coat
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +74,7 @@ class HerdState:
             sample, pose, puppet = self.sample, self.pose, individual(self.puppet, self.looks, number)
             shifts = None if pose.shifts is None else pose.shifts[number] * self.looks.sizes[number]
             own = Pose(puppet, pose.local[number].astype(float), pose.root[number].astype(float), shifts)
-            gait, contacts = sample.gait[number], tuple(sample.contacts[number].tolist())
-            numbers = sample.heading, sample.speed, sample.hz, sample.length, sample.phase
-            heading, speed, hz, stride, phase = (float(each[number]) for each in numbers)
-            name, lead = self.looks.names[number], sample.lead[number]
-            figure = ActorState(name, own, puppet.colour, gait, contacts, heading, speed, hz, stride, phase, lead)
-            self._figures[number] = figure
+            self._figures[number] = ActorState.of_row(self.looks.names[number], own, puppet.colour, sample, number)
         return self._figures[number]
 
     def packed(self) -> HerdState:
@@ -57,9 +88,7 @@ class HerdState:
 
     def towards(self, later: HerdState, share: float) -> HerdState:
         """The moment `share` of the way to `later`."""
-        start, end, nearest = self.pose, later.pose, self if share < 0.5 else later
-        local, root = slerp(start.local, end.local, share), start.root + share * (end.root - start.root)
-        return nearest._posed(replace(nearest.pose, local=local, root=root))
+        return (self if share < 0.5 else later)._posed(blend(self.pose, later.pose, share))
 
     def _posed(self, pose: Pose) -> HerdState:
         return HerdState(self.name, self.looks, replace(self.sample, pose=pose))

@@ -1,4 +1,4 @@
-"""Things that herds go round: the ground that each takes up, and the ellipsoids and posts that screens draw for it."""
+"""Solid things: the ground that each takes up, and the ellipsoids and posts that screens draw for it."""
 
 from __future__ import annotations
 
@@ -129,6 +129,13 @@ class Setting:
 
     obstacles: tuple[Obstacle, ...] = ()
     paved: bool = False
+
+    @property
+    def discs(self) -> tuple[Array, Array]:
+        """The middles, as z + ix, and the radii of the discs that cover all obstacles. Those of fences come last."""
+        obstacles = sorted(self.obstacles, key=lambda each: each.to is not None)
+        middles = np.concatenate([np.zeros(0, complex), *(each.discs for each in obstacles)])
+        return middles, np.repeat([each.radius for each in obstacles], [len(each.discs) for each in obstacles] or 0)
 
 
 BARE = Setting()

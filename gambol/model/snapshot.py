@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from gaits import Sample
 from gaits.terrain import Ground
 from gambol.model.commands import Command
 from gambol.model.obstacles import BARE, Setting
@@ -49,6 +50,17 @@ class ActorState:
     rides: str | None = None  # the actor that it sits on
     saddled: bool = False  # it wears the tack of its first seat
     reins: Array | None = None  # (2, 2, 3) in the world: left and right, from this rider's hand to the bit
+    rise: float = 0.0  # metres that its motion asks a rider to lift off the saddle
+    fold: float = 0.0  # and degrees to lean forward
+
+    @classmethod
+    def of_row(cls, name: str, pose: Pose, colour: Colour, sample: Sample, row: int) -> ActorState:
+        """The actor that is `row` of a walker's `sample`."""
+        numbers = (float(each[row]) for each in (sample.heading, sample.speed, sample.hz, sample.length, sample.phase))
+        heading, speed, hz, stride, phase = numbers
+        stepping = sample.gait[row], tuple(sample.contacts[row].tolist()), heading, abs(speed), hz, stride, phase
+        rise, fold = float(sample.rise[row]), float(sample.fold[row])
+        return cls(name, pose, colour, *stepping, sample.lead[row], rise=rise, fold=fold)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +71,8 @@ class Snapshot:
     footfalls: tuple[Footfall, ...] = ()  # the most recent ones up to `time`, oldest first, bounded in number
     herds: tuple[HerdState, ...] = ()  # their members are not among `figures`
     setting: Setting = BARE
+    guides: Array | None = None  # (line, 10) to draw: its two ends, radius and colour. Their number never changes
+    notice: str = ""  # why an order was not obeyed, if one has just been given up
 
     @property
     def names(self) -> list[str]:
@@ -76,13 +90,14 @@ class Snapshot:
             number -= len(herd)
         raise IndexError("no such actor")
 
+    def named(self, name: str) -> ActorState:
+        return next((each for each in self.figures if each.name == name), None) or self.actor(self.names.index(name))
+
     def puppet_of(self, name: str) -> Puppet:
         """For a member of a herd, that of the whole herd."""
         own = [figure.pose.puppet for figure in self.figures if figure.name == name]
         herds = [herd.puppet for herd in self.herds if herd.name == name.rpartition("_")[0]]
         return (own or herds or [self.actor(0).pose.puppet])[0]
-
-    guides: Array | None = None  # (line, 10) to draw: its two ends, radius and colour. Their number never changes
 
 
 class Source(Protocol):

@@ -21,7 +21,7 @@ HEADROOM = 1.5  # times what an actor rises by, as the damped camera comes late
 def carrier(snapshot: Snapshot, figure: ActorState) -> ActorState:
     """The actor that takes `figure` along: its mount, or itself."""
     while figure.rides is not None:
-        figure = next(other for other in snapshot.figures if other.name == figure.rides)
+        figure = snapshot.named(figure.rides)
     return figure
 
 

@@ -51,7 +51,7 @@ def read(history: History, now: Snapshot, selected: int, title: str) -> Readout:
             ("stride", f"{mover.stride:.2f} m" if stepping else "–"),
             ("rate", f"{mover.hz:.2f} Hz" if stepping else "–"),
         ),
-        tracks=tracks(past, selected if mover is figure else now.figures.index(mover)),
+        tracks=tracks(past, selected if mover is figure else now.names.index(mover.name)),
     )
 
 

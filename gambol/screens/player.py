@@ -217,7 +217,9 @@ class Player:
 
     def _go_to(self, time: float) -> None:
         if time > self.history.end + 1e-9:
-            self.snapshot = self.source.at(time)
+            before, self.snapshot = self.snapshot, self.source.at(time)
+            if self.snapshot.notice not in ("", before.notice):
+                self.say(self.snapshot.notice)
             self.history.add(self.snapshot)
         else:
             self.snapshot = self.history.at(time)

@@ -1,268 +1,239 @@
-"""One actor on a stage: what it is doing, and how it looks at any time up to the next step."""
+"""One actor on a stage: a row of a walker, one action under way, and a queue of orders that wait their turn."""
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING
-
-import numpy as np
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
 import gaits
 from gaits.terrain import Ground
+from gambol.model.herd_spec import Instincts
 from gambol.model.show import ActorSpec
 from gambol.model.snapshot import ActorState, Footfall
 from gambol.physics.muscles import Muscles
-from gambol.stage.riding.saddle import Saddle
+from gambol.stage.actions.action import Action, Order
+from gambol.stage.legs import HALT, Legs, Pace
+from gambol.stage.seat import Carried, Saddled
 from puppets import Pose, Puppet
-from puppets.attach import out_of
-from puppets.easing import ease
+from puppets.colours import Colour
 from puppets.move import Move
-from puppets.performing import Performance, gesture
-from puppets.posing import yaw
+from puppets.performing import gesture
 from puppets.rotations import Array
-
-if TYPE_CHECKING:
-    from gambol.physics.fall import Fall
-    from gambol.stage.actions.jump import Jump
-
-
-@dataclass(frozen=True, eq=False)
-class Action:
-    """What an actor does instead of walking or riding. Its functions take the stage's time."""
-
-    name: str
-    start: float
-    seconds: float
-    pose: Callable[[float], Pose]
-    headings: tuple[float, float]  # at the start and the end
-    then: Callable[[], None] | None = None  # called at the first step after its end
-    performance: Performance | None = None
-    on: Actor | None = None  # the mount that it climbs
-    moment: Callable[[float], Moment] | None = None  # if it has more to tell than a pose
-
-
-@dataclass(frozen=True, eq=False)
-class Moment:
-    figure: ActorState
-    rise: float = 0.0  # what its gait asks of a rider
-    fold: float = 0.0
 
 
 class Actor:
-    """Its state changes only in `step` and the calls that follow it; `moment` changes nothing.
+    """Anyone may read its attributes, but only its own methods change them, and only at whole steps."""
 
-    An act goes before riding, and riding before walking. The walker stands on under a move; under anything
-    else it waits, unstepped, in the pose that the actor will come back to.
-    """
-
-    def __init__(self, role: ActorSpec, ground: Ground) -> None:
-        self.name, self.puppet, self.colour, self.ground = role.name, role.puppet, role.colour, ground
+    def __init__(self, spec: ActorSpec, ground: Ground, puppet: Puppet | None = None, size: float = 1.0) -> None:
+        """A herd's member has a `puppet` of its own, which is `size` times that of its species in `spec`."""
+        self.spec, self.name, self.colour, self.ground = spec, spec.name, spec.colour, ground
+        self.puppet, self.size = puppet or spec.puppet, size
+        self.muscles = Muscles(self.puppet, ground)
         self.now = 0.0
-        self.on_cues = True
+        self.on_cues = True  # until the user takes it over
+        self.follows_instincts = spec.instincts != Instincts()
+        self.pace = Pace(spec.speed, spec.gait)  # what was last asked of it, which it goes back to after an action
+        self.turned = 0.0  # degrees: the sum of all the turns asked of it
+        self.action: Action | None = None  # under way: getting ready, or playing
+        self.queue: list[Order] = []  # the oldest first
+        self.gesture: tuple[Move, float] | None = None  # and when it began
+        self.seat: Saddled | Carried | None = None
         self.saddled = False
-        # What was last asked of it, which it goes back to after a halt.
-        self.speed, self.gait, self.steering = role.speed, role.gait, 0.0
-        self.turn_owed = 0.0
-        self.style = role.style
-        self.walker = gaits.Walker(role.puppet, role.speed, role.gait, role.at, role.heading, ground, role.style)
-        self._asked: tuple[float | None, str | None, float] = (role.speed, role.gait, 0.0)
+        self.is_held = False  # it stands still for another's action
+        self.is_tripped = False  # it will fall at the next step
+        self._turn_owed = 0.0
 
-        self.act: Action | None = None
-        self.next_move: Move | None = None
-        self.jump: Jump | None = None
-        self.gesturing: tuple[Move, float] | None = None  # and since when
+    @cached_property
+    def legs(self) -> Legs:
+        return self.legs_at(self.spec.at, self.spec.heading, self.pace)
 
-        self.mount: Actor | None = None  # what it sits on or is carried by
-        self.saddle: Saddle | None = None
-        self.carried: tuple[int, Pose] | None = None  # the mount's joint, and the pose in its frame
-        self.heading_offset = 0.0  # from the mount's
-        self.errand: str | None = None  # "mount", "dismount", "detach" or "fall": asked for, not yet begun
-        self.bound_for: Actor | None = None  # the mount of that errand
-        self.guest: Actor | None = None  # who it stands still for, to climb on or off
-        self.detour: float | None = None  # its speed on the way to a mount
+    def legs_at(self, place: Any, heading: float, pace: Pace = HALT, phase: float = 0.0) -> Legs:
+        """New legs for it at `place`, x and z. It does not use them until it is told to `take` them."""
+        spec, size = self.spec, self.size
+        walker = gaits.Walker(spec.puppet, pace.speed, pace.gait, place, heading, self.ground, spec.style, size, phase)
+        return Legs(walker, self.puppet, pace)
 
-        self.muscles = Muscles(role.puppet, ground)
-        self.fall: Fall | None = None  # while it is falling
+    # What it is doing
 
     @property
-    def walking(self) -> bool:
-        return self.act is None and self.mount is None
+    def playing(self) -> Action | None:
+        """Its action, once that has begun and gives its pose."""
+        return self.action if self.action and self.action.has_begun else None
 
     @property
-    def still(self) -> bool:
-        return self.walking and bool(self.walker.still[0])
+    def mount(self) -> Actor | None:
+        """Whom it is on, or is climbing onto."""
+        return self.seat.mount if self.seat else None
 
     @property
-    def host(self) -> Actor | None:
-        """Whom it is on, or is climbing."""
-        return self.mount or (self.act.on if self.act else None)
+    def stack(self) -> list[Actor]:
+        """It, and all that are under it."""
+        return [self, *self.seat.mount.stack] if self.seat else [self]
 
-    def assign(self, errand: str | None, mount: Actor | None = None) -> None:
-        """Give it an errand in place of any that it has not yet begun."""
-        if self.bound_for is not None and self.bound_for.guest is self and not (self.act and self.act.on):
-            self.bound_for.guest = None
-        self.errand, self.bound_for, self.detour = errand, mount, None
+    @property
+    def carrier(self) -> Actor:
+        """Whose legs take it along: its own, unless it is on another."""
+        return self.stack[-1]
+
+    @property
+    def is_walking(self) -> bool:
+        """Its own gait gives its pose, even if that gait is standing."""
+        return self.playing is None and self.seat is None
+
+    @property
+    def is_still(self) -> bool:
+        return self.is_walking and self.legs.is_still
+
+    @property
+    def is_down(self) -> bool:
+        return self.action is not None and self.action.is_down
+
+    @property
+    def is_led_by_instincts(self) -> bool:
+        return self.follows_instincts and self.action is None and self.seat is None and not self.is_held
+
+    # What orders and actions ask of it
+
+    def go(self, pace: Pace, turn: float = 0.0) -> None:
+        self.pace, self.turned, self._turn_owed = pace, self.turned + turn, self._turn_owed + turn
+
+    def stop(self) -> None:
+        self.pace, self._turn_owed = HALT, 0.0
+
+    def recolour(self, colour: Colour) -> None:
+        self.colour = colour
+
+    def leave_cues(self) -> None:
+        """The user takes over, from its instincts and from the cues that wait or are still to come."""
+        self.on_cues = self.follows_instincts = False
+        self.drop(lambda order: not order.command.by_user)
+
+    def enqueue(self, order: Order) -> None:
+        insort(self.queue, order, key=lambda each: each.number)
+
+    def dequeue(self) -> None:
+        del self.queue[0]
+
+    def drop(self, unwanted: Callable[[Order], bool]) -> None:
+        self.queue = [order for order in self.queue if not unwanted(order)]
+
+    def start(self, action: Action | None) -> None:
+        """Make `action` the one under way, in place of any other."""
+        self.action = action
+
+    def start_gesture(self, move: Move) -> None:
+        self.gesture = move, self.now + gaits.STEP
+
+    def take(self, legs: Legs) -> None:
+        self.legs = legs
+
+    def sit(self, seat: Saddled | Carried | None) -> None:
+        self.seat = seat
+        if isinstance(seat, Saddled):
+            self.stop()
+            seat.mount.saddle_up()
+
+    def saddle_up(self) -> None:
+        self.saddled = True
+
+    def trip(self) -> None:
+        self.is_tripped = not self.is_down
+
+    def postpone(self) -> None:
+        """An action that has not begun goes back into the queue."""
+        if self.action is not None and self.action.order is not None and not self.action.has_begun:
+            self.enqueue(self.action.order)
+            self.action = None
+
+    def collapse(self, fall: Action) -> None:
+        """Give up all that it is doing for `fall`. Its queue waits until it is up again."""
+        self.postpone()
+        self.stop()
+        self.muscles.forget()
+        self.action, self.seat, self.gesture, self.is_tripped = fall, None, None, False
+
+    # One step
+
+    def drive(self, is_held: bool) -> None:
+        """Tell its legs what to do in the coming step."""
+        self.is_held = is_held
+        if not self.is_walking:
+            return
+        if self.action is not None or is_held:
+            self.legs.ask(self.action.pace if self.action else HALT)
+            return
+        self.legs.ask(None if self.follows_instincts else self.pace)
+        if self._turn_owed and not self.follows_instincts:
+            self.legs.turn(self._turn_owed)
+        self._turn_owed = 0.0
 
     def step(self, now: float) -> list[Footfall]:
         """Go on to `now`, one step later. Returns the footfalls of the step that then begins."""
         self.now = now
-        if self.gesturing and now >= self.gesturing[1] + self.gesturing[0].seconds:
-            self.gesturing = None
-        if self.walking:
-            self._drive()
-        elif self.act is None or self.act.performance is None:
+        if self.gesture and now >= self.gesture[1] + self.gesture[0].seconds:
+            self.gesture = None
+        if not (self.playing.keeps_gait if self.playing else self.is_walking):
             return []
-        landings = self.walker.step()
-        late = now - self.walker.steps * gaits.STEP
+        landings = self._step_legs()
+        late = now - self.legs.walker.steps * gaits.STEP
         return [self.footfall(late + each.time, each.leg, each.place, each.heading, each.speed) for each in landings]
 
+    def _step_legs(self) -> list[gaits.Landing]:
+        return self.legs.walker.step()
+
     def proceed(self) -> list[Footfall]:
-        """End an act that is over, and begin a move that is due. Every actor has been stepped by now."""
-        act, move = self.act, self.next_move
-        if act is not None and self.now >= act.start + act.seconds:
-            self.act = None
-            if act.then is not None:
-                act.then()
-        if self.jump is not None:
-            return self.jump.proceed()
-        if move is None or self.gesturing:
-            return []
-        if move.is_gesture and self.act is None:
-            self.gesturing, self.next_move = (move, self.now), None
-        elif not move.is_gesture and self.still and self.guest is None and self.errand is None:
-            self.next_move = None
-            return self._perform(move)
-        return []
-
-    def moment(self, time: float, mount: Moment | None = None) -> Moment:
-        """At `time`, from `now` up to a step later. `mount` saves working that one's moment out again."""
-        if self.act is None and self.mount is not None:
-            mount = mount or self.mount.moment(time)
-        moment = self._unlayered(time, mount)
-        plain = moment.figure.pose
-        pose, reins = self.muscles.over(self._gestured(plain, time), time), None
-        if self.act is None and self.saddle is not None and mount is not None:
-            reins = self.saddle.reins(
-                pose, mount.figure.pose, self.muscles.over(plain, time) if self.gesturing else None
-            )
-        elif pose is plain:
-            return moment
-        return replace(moment, figure=replace(moment.figure, pose=pose, reins=reins))
-
-    def animation(self, time: float) -> Pose:
-        """Its pose before physics has a say."""
-        return self._gestured(self._unlayered(time, None).figure.pose, time)
-
-    def _unlayered(self, time: float, mount: Moment | None) -> Moment:
-        if self.act is not None:
-            return self.act.moment(time) if self.act.moment else Moment(self._acting(self.act, time))
-        if self.mount is not None:
-            return Moment(self._riding(mount or self.mount.moment(time)))
-        return self._walking(time)
-
-    def _gestured(self, pose: Pose, time: float) -> Pose:
-        return gesture(self.gesturing[0], time - self.gesturing[1], pose) if self.gesturing else pose
-
-    def stand_at(self, place: Array, heading: float) -> Pose:
-        """Have a new walker ready at `place` (3,), and return the pose in which it waits."""
-        self.take(self.standing(place, heading))
-        return self.walker.sample().pose.pick(0)
-
-    def standing(self, place: Array, heading: float) -> gaits.Walker:
-        return gaits.Walker(
-            self.puppet, 0.0, at=(place[0], place[2]), heading=heading, ground=self.ground, style=self.style
-        )
-
-    def take(self, walker: gaits.Walker, asked: tuple[float, str | None, float] = (0.0, None, 0.0)) -> None:
-        """Go on with another walker, which has been `asked` for that speed, gait and steering."""
-        self.walker, self._asked = walker, asked
-
-    def _drive(self) -> None:
-        """Pass on what is asked of it, unless it must halt first."""
-        halting = self.guest is not None or (self.next_move is not None and not self.next_move.is_gesture)
-        wish: tuple[float | None, str | None, float]
-        if self.jump is not None:
-            wish = self.jump.wish
-        elif self.detour is not None:
-            wish = (self.detour, None, 0.0)
-        elif halting:
-            wish = (0.0, None, 0.0)
-        else:
-            wish = (self.speed, self.gait, self.steering)
-            if self.turn_owed:
-                self.walker.turn(self.turn_owed)
-                self.turn_owed = 0.0
-        if wish[:2] != self._asked[:2]:
-            self.walker.ask(wish[0], wish[1])
-        if wish[2] != self._asked[2]:
-            self.walker.steer(wish[2])
-        self._asked = wish
-
-    def _perform(self, move: Move) -> list[Footfall]:
-        sample, start = self.walker.sample(), self.now
-        standing, heading = sample.pose.pick(0), float(sample.heading[0])
-        shift, turn, end, then = move.path[-1, :3], float(move.path[-1, 3]), None, None
-        if shift.any() or turn:
-            # The keys turn it about its root, which need not be over the walker's own place.
-            x, z = self.walker.place[0]
-            place = standing.root + yaw(heading) @ shift + yaw(turn) @ (np.array([x, 0, z]) - standing.root)
-            walker = self.standing(place, heading + turn)
-            end, then = walker.sample().pose.pick(0), partial(self.take, walker)
-        playing = Performance(move, standing, heading, end, self.ground.height)
-
-        def pose(time: float) -> Pose:
-            return playing.at(time - start, self._walking(time).figure.pose)
-
-        self.act = Action(move.name, start, move.seconds, pose, (heading, heading + turn), then, playing)
-        footfalls = []
-        for hold in playing.holds:
-            if hold.start > 0:
-                leg = self.puppet.legs[hold.leg]
-                toe, heel = hold.like.positions[[leg.toe, leg.heel or leg.chain[-1]]]
-                place = np.array([(toe[0] + heel[0]) / 2, toe[1], (toe[2] + heel[2]) / 2])
-                footfalls.append(self.footfall(start + hold.start, hold.leg, place, heading + turn, 0.0))
-        return footfalls
+        """End an action that is over, and begin one that is ready. Every actor has been stepped by now."""
+        if self.playing is not None and self.playing.is_over:
+            self.action = self.playing.end()
+        return self.action.proceed() if self.action else []
 
     def footfall(self, time: float, leg: int, place: Array, heading: float, speed: float) -> Footfall:
         name, size = self.puppet.legs[leg].name, print_length(self.puppet, leg)
         return Footfall(float(time), self.name, name, place, float(heading), size, speed)
 
-    def _walking(self, time: float) -> Moment:
-        sample = self.walker.sample(min(max(time - self.now, 0.0), gaits.STEP))
-        figure = ActorState(
-            self.name,
-            sample.pose.pick(0),
-            self.colour,
-            sample.gait[0],
-            tuple(sample.contacts[0].tolist()),
-            heading=float(sample.heading[0]),
-            speed=abs(float(sample.speed[0])),
-            hz=float(sample.hz[0]),
-            stride=float(sample.length[0]),
-            phase=float(sample.phase[0]),
-            lead=sample.lead[0],
-            saddled=self.saddled,
-        )
-        return Moment(figure, float(sample.rise[0]), float(sample.fold[0]))
+    # Its pose, at any time up to the next step
 
-    def _acting(self, act: Action, time: float) -> ActorState:
-        first, last = act.headings
-        heading = first + (last - first) * float(ease((time - act.start) / act.seconds))
-        contacts = act.performance.contacts(time - act.start) if act.performance else (False,) * len(self.puppet.legs)
-        return ActorState(self.name, act.pose(time), self.colour, act.name, contacts, heading, saddled=self.saddled)
-
-    def _riding(self, under: Moment) -> ActorState:
-        mount = under.figure
-        if self.saddle is not None:
-            pose = self.saddle.pose(mount.pose, under.rise, under.fold)
+    def state(self, time: float, under: ActorState | None = None, physics: bool = True) -> ActorState:
+        """The layers of its pose, in order. `under` is its mount's state, if that is known already."""
+        # 1. An action gives the whole pose; or else its seat does; or else its gait, in its style.
+        seat = None if self.playing else self.seat
+        if self.playing is not None:
+            state = self.playing.state(time)
+        elif seat is not None:
+            under = under or seat.mount.state(time)
+            state = self.doing("riding", seat.pose(under, time), under.heading + seat.heading, speed=under.speed)
+            state = replace(state, rides=under.name)
         else:
-            assert self.carried is not None
-            pose = out_of(mount.pose.frames[self.carried[0]], self.carried[1])
-        heading, contacts = mount.heading + self.heading_offset, (False,) * len(self.puppet.legs)
-        figure = ActorState(self.name, pose, self.colour, "riding", contacts, heading, mount.speed)
-        return replace(figure, rides=mount.name, saddled=self.saddled)
+            state = self.walking(time)
+        # 2. A gesture takes over the joints that it names.
+        pose = gesture(self.gesture[0], time - self.gesture[1], state.pose) if self.gesture else state.pose
+        if not physics:
+            return replace(state, pose=pose)
+        # 3. Limp muscles and shoves bend the result.
+        pose = self.muscles.over(pose, time)
+        # 4. The reins go to wherever the hands have ended up.
+        if isinstance(seat, Saddled) and under is not None:
+            idle = self.muscles.over(state.pose, time) if self.gesture else None
+            return replace(state, pose=pose, reins=seat.saddle.reins(pose, under.pose, idle))
+        return state if pose is state.pose else replace(state, pose=pose)
+
+    def animation(self, time: float) -> Pose:
+        """Its pose before physics has a say."""
+        return self.state(time, physics=False).pose
+
+    def walking(self, time: float) -> ActorState:
+        """Its state as its gait alone gives it."""
+        ahead = min(max(time - self.now, 0.0), gaits.STEP)
+        state = ActorState.of_row(self.name, self.legs.pose(ahead), self.colour, self.legs.sample(ahead), self.legs.row)
+        return replace(state, saddled=True) if self.saddled else state
+
+    def doing(self, what: str, pose: Pose, heading: float, contacts: tuple[bool, ...] = (), **more: Any) -> ActorState:
+        """Its state in a pose that is not its gait's. With no `contacts`, no foot bears weight."""
+        contacts = contacts or (False,) * len(self.puppet.legs)
+        return ActorState(self.name, pose, self.colour, what, contacts, heading, saddled=self.saddled, **more)
 
 
 def print_length(puppet: Puppet, number: int) -> float:

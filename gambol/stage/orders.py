@@ -1,102 +1,320 @@
-"""What a `Command` asks of which actor. An order is checked whole first, so one that is refused changes nothing."""
+"""From a `Command` to what an actor does.
+
+A colour, a tone, a shove, a fall and the user's steering take effect at once. All else joins the actor's queue, and is
+looked at when its turn comes, as only then is it known who rides whom. An order that is refused changes nothing.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Protocol
-
-import numpy as np
+from itertools import count
 
 import gaits
 from gambol.model.body_plan import is_person
 from gambol.model.commands import Command
+from gambol.model.herd_spec import free_choice
 from gambol.model.settings import MAX_STRENGTH, MAX_TURN
-from gambol.model.show import DEEDS, Show, gait_named, top_speed
+from gambol.model.show import DEEDS, Cue, Show, gait_named, top_speed
 from gambol.model.tone import toned
-from gambol.stage.actions import fall, jump
-from gambol.stage.actions import mount as errands
+from gambol.stage.actions import fall
+from gambol.stage.actions.action import Action, Order
+from gambol.stage.actions.jump import Jumping
+from gambol.stage.actions.mount import Dismounting, Dropping, Mounting, can_ride, seat_on
+from gambol.stage.actions.move import HasRoom, Performing
 from gambol.stage.actor import Actor
+from gambol.stage.cast import Cast
+from gambol.stage.legs import Pace
+from gambol.stage.seat import Saddled
 from puppets import GambolError, Puppet
-from puppets.checks import choose
-from puppets.move import Move
+from puppets.move import load_move
 
 NOTCH = 0.125  # a notch adds this share to the speed, counted from half the speed of Froude number 1 below zero
 SHOVE = 0.6, 120.0  # the strength and direction of a shove that does not say
+SPEED = ("speed", "gait", "gait_number", "faster")  # the fields of a command that set a speed
+# Roughly how many seconds these keep an actor from its next cue, with the time to get ready.
+LASTS = {"attach": 12.0, "detach": 5.0, "fall": 9.0, "jump": 6.0}
+HALTING = 3.0  # seconds before a move
 
-Deed = Callable[[], None]
+CANCELLED_BY = {"attach": Mounting.cancelled_by, "jump": Jumping.cancelled_by}
 
-
-class Paced(Protocol):
-    """An actor, a herd or a member of one, with the speed and gait last asked of it."""
-
-    name: str
-    puppet: Puppet
-    speed: float | None
-    gait: str | None
-
-
-def obey(command: Command, actors: Mapping[str, Actor], show: Show) -> None:
-    """Change what actors intend; they act on it at their next step."""
-    actor = _named(command.actor, actors)
-    check_numbers(command)
-    driven = actor
-    while driven.mount is not None and not (driven.errand and not command.by_user):
-        driven = driven.mount
-    pace = pace_for(command, driven)
-    doers, deed = ([], None) if command.do is None else _deed(command, command.do, actor, actors, show)
-
-    if command.tone is not None:
-        actor.muscles.asked = toned(actor.puppet, command.tone, actor.muscles.asked)
-    if command.colour is not None:
-        actor.colour = command.colour
-    if pace is not None or command.turn or command.steer:
-        doers.append(driven)
-        if driven.mount is None and driven.errand == "mount":
-            driven.assign(None)
-    if pace is not None:
-        driven.speed, driven.gait = pace
-        if show.together and command.by_user:
-            doers += _keep_up(driven, actors, show.by_froude)
-    if command.turn is not None:
-        driven.turn_owed += command.turn
-    if command.steer is not None:
-        driven.steering = min(max(command.steer, -1.0), 1.0)
-    if deed is not None:
-        deed()
-    if command.by_user and doers:
-        for each in (actor, *doers):
-            each.on_cues = False
+# Who must be free before an order is carried out, and the call that does so. With no call, it must wait in any case.
+Plan = tuple[set[Actor], Callable[[], None] | None]
+WAIT: Plan = set(), None
+DONE_ALREADY: Plan = set(), lambda: None
 
 
-def check_numbers(command: Command) -> None:
+class Orders:
+    """`refuse` is told of an order that turns out, at its turn, to be one that cannot be obeyed."""
+
+    def __init__(self, show: Show, cast: Cast, has_room: HasRoom, refuse: Callable[[str, Cue | None], None]) -> None:
+        self._show, self._cast, self._has_room, self._refuse, self._numbers = show, cast, has_room, refuse, count()
+
+    def give(self, command: Command, cue: Cue | None = None) -> None:
+        """Raises `GambolError` if it is plain already that `command` cannot be obeyed."""
+        _check_numbers(command)
+        if command.actor in self._cast.herds:
+            return self._give_to_herd(command)
+        actor = self._cast.find(command.actor)
+        pace, deed = _split(command)
+        is_steered = pace is not None and not _is_letting_go(pace)
+        if actor.spec.plays and (command.do or command.tone is not None or is_steered):
+            raise GambolError(f"{actor.name} only plays its file, and can change nothing but its colour")
+        if deed is not None and deed.do == "mount":
+            deed = self._mount_or_dismount(actor, deed)
+        # A pace that comes with "attach" is for the mount, and one with "fall" on foot is for when he is up again.
+        pace_is_later = command.do == "attach" or (command.do == "fall" and not actor.seat)
+        parts = [deed, pace] if pace_is_later else [pace, deed]
+        orders = [Order(next(self._numbers), part, cue) for part in parts if part]
+        if command.by_user or not self._seats_may_change():
+            for order in orders[:1] if pace_is_later else orders:
+                self._plan(order)
+
+        if command.tone is not None:
+            actor.muscles.asked = toned(actor.puppet, command.tone, actor.muscles.asked)
+        if command.colour is not None:
+            actor.recolour(command.colour)
+        if command.do == "fall":
+            actor.trip()
+        if command.do == "shove":
+            strength = SHOVE[0] if command.strength is None else command.strength
+            fall.shove(actor, strength, SHOVE[1] if command.direction is None else command.direction)
+        if command.by_user and (is_steered or command.do not in (None, "shove")):
+            partners = [self._cast.find(name) for name in (deed.actor, deed.to) if name] if deed else []
+            for each in (*actor.stack, *partners):
+                each.leave_cues()
+        for order in orders:
+            if command.by_user and order.command is pace:
+                self._steer(actor.carrier, order.command)
+            else:
+                self._enqueue(order)
+
+    def dispatch(self) -> None:
+        """Carry out each order whose turn has come, the oldest first. One that must wait holds up all it concerns."""
+        blocked: set[Actor] = set()
+        while any(each.queue for each in self._cast):
+            busy = {each for each in self._cast if each.action or each.is_tripped} | self._cast.held | blocked
+            waiting = [each for each in self._cast if each.queue and each not in busy]
+            if not waiting:
+                return
+            actor = min(waiting, key=lambda each: each.queue[0].number)
+            try:
+                concerned, carry_out = self._plan(actor.queue[0])
+            except GambolError as error:
+                concerned, carry_out = set(), partial(self._refuse, str(error), actor.queue[0].cue)
+            if carry_out is None or concerned & busy:
+                blocked |= concerned | {actor}
+            else:
+                actor.dequeue()
+                carry_out()
+
+    def _seats_may_change(self) -> bool:
+        """Whether something is under way that could put someone on or off a mount before a new order's turn."""
+        changing = Mounting | Dismounting | Dropping | Performing
+        return any(each.queue or each.is_tripped or isinstance(each.action, changing) for each in self._cast)
+
+    def _enqueue(self, order: Order) -> None:
+        """A key that is pressed again, or a cue that comes round again, does not pile up behind itself."""
+        actor = self._cast.find(order.command.actor)
+        is_repeat = order.cue.every if order.cue else order.command.by_user
+        if is_repeat:
+            actor.drop(lambda each: each.cue is order.cue and each.command == order.command)
+        actor.enqueue(order)
+
+    def _plan(self, order: Order) -> Plan:
+        """How `order` would be carried out as things stand. This changes nothing."""
+        command, actor = order.command, self._cast.find(order.command.actor)
+        if command.do is None:
+            driven = actor.carrier
+            return {driven}, partial(driven.go, _pace_for(command, driven), command.turn or 0.0)
+        if command.do == "attach":
+            return self._plan_attach(actor, order)
+        if command.do in ("detach", "dismount"):
+            return self._plan_detach(actor, order)
+        if command.do == "jump":
+            return self._pass_down(actor.mount, order) if actor.mount else _starting(Jumping(actor, order))
+        try:
+            move = self._show.move(command.do, actor.puppet)
+        except GambolError:
+            if actor.mount is None:
+                raise
+            return self._pass_down(actor.mount, order)
+        if move.is_gesture:
+            return WAIT if actor.gesture else (set(), partial(actor.start_gesture, move))
+        if actor.mount is not None:
+            raise GambolError(f"{actor.name} cannot do {move.name} while on {actor.mount.name}")
+        return _starting(Performing(actor, order, move, self._has_room))
+
+    def _pass_down(self, mount: Actor, order: Order) -> Plan:
+        """A rider leaves jumps, and moves that are not his own, to his mount."""
+        order = replace(order, command=replace(order.command, actor=mount.name))
+        self._plan(order)
+        return set(), partial(self._enqueue, order)
+
+    def _plan_attach(self, actor: Actor, order: Order) -> Plan:
+        if order.command.to is None:
+            raise GambolError("attach needs 'to': the actor to attach to")
+        mount = self._cast.find(order.command.to)
+        if actor in mount.stack:
+            raise GambolError(f"cannot attach {actor.name} to {mount.name}: that would make a cycle")
+        if mount.spec.plays:
+            raise GambolError(f"{mount.name} only plays its file, and carries nobody")
+        if actor.mount is mount:
+            return DONE_ALREADY
+        sitter = self._sitter(mount)
+        if can_ride(actor, mount) and sitter and not sitter.action and not sitter.queue:
+            raise GambolError(f"{sitter.name} already rides {mount.name}")
+        if actor.seat is not None:
+            return set(), partial(self._get_off_first, actor, order)
+        if not can_ride(actor, mount):
+            return set(), lambda: actor.sit(seat_on(actor, mount))
+        if mount.mount is not None:
+            raise GambolError(f"{mount.name} cannot be mounted while it is on {mount.mount.name}")
+        return WAIT if sitter else _starting(Mounting(actor, order, mount))
+
+    def _get_off_first(self, actor: Actor, order: Order) -> None:
+        actor.enqueue(replace(order, command=replace(order.command, do="dismount")))
+        actor.enqueue(order)
+
+    def _plan_detach(self, actor: Actor, order: Order) -> Plan:
+        """With "dismount" a moving mount halts for him; with "detach" he falls off it."""
+        seat = actor.seat
+        if seat is None:
+            return DONE_ALREADY
+        if not isinstance(seat, Saddled):
+            return _starting(Dropping(actor, order, self._has_room))
+        if order.command.do == "detach" and not seat.mount.carrier.legs.is_still:
+            return set(), actor.trip
+        return _starting(Dismounting(actor, order, seat, self._has_room))
+
+    def _sitter(self, mount: Actor) -> Actor | None:
+        return next((each for each in self._cast if isinstance(each.seat, Saddled) and each.mount is mount), None)
+
+    def _mount_or_dismount(self, actor: Actor, command: Command) -> Command | None:
+        """What the one key means now. If he is about to get on or off, it only calls that off."""
+        rider, mount = self._pair(actor)
+        if isinstance(rider.action, Mounting | Dismounting):
+            rider.postpone()
+        if any(order.command.do in ("attach", "dismount") for order in rider.queue):
+            rider.drop(lambda order: order.command.do in ("attach", "dismount"))
+            return None
+        return replace(command, actor=rider.name, do="dismount" if rider.mount is mount else "attach", to=mount.name)
+
+    def _pair(self, actor: Actor) -> tuple[Actor, Actor]:
+        """Rider and mount. `actor` is one of them, and the other is its partner, or else the nearest who is free."""
+        others = self._cast.nearest_first(actor)
+        pairs = [pair for other in others for pair in ((actor, other), (other, actor)) if can_ride(*pair)]
+        for rider, mount in pairs:
+            bound_for = [order.command.to for order in rider.queue]
+            if mount in (rider.mount, rider.action.held if rider.action else None) or mount.name in bound_for:
+                return rider, mount
+        for rider, mount in pairs:
+            if rider.seat is None and self._sitter(mount) is None:
+                return rider, mount
+        lacks = "nothing here to ride" if is_person(actor.puppet) else "nobody here to ride it"
+        raise GambolError(f"{actor.name} has {lacks if is_person(actor.puppet) or actor.puppet.seats else 'no seat'}")
+
+    def _steer(self, driven: Actor, command: Command) -> None:
+        """The user's pace does not wait. It drops what has not begun, of the actions that say that it cancels them."""
+        if _is_letting_go(command) and not driven.pace.steering:
+            return
+        driven.go(_pace_for(command, driven), command.turn or 0.0)
+        sets_speed = any(getattr(command, name) is not None for name in SPEED)
+        reasons = {"steering"} if not _is_letting_go(command) else set()
+        if sets_speed and not gaits.stride(driven.spec.puppet, *driven.pace[:2]).speed:
+            reasons.add("halt")
+        for each in [each for each in self._cast if each.carrier is driven]:
+            if each.action and each.action.cancelled_by in reasons:
+                each.postpone()
+            each.drop(lambda order: CANCELLED_BY.get(order.command.do or "") in reasons)
+        if sets_speed and self._show.together:
+            self._keep_up_with(driven)
+
+    def _keep_up_with(self, leader: Actor) -> None:
+        """Give the others the leader's speed or Froude number, as far as each can."""
+        speed = gaits.stride(leader.spec.puppet, *leader.pace[:2]).speed
+        for actor in self._cast.singles.values():
+            if actor is not leader and actor.seat is None and not actor.spec.plays:
+                size = actor.puppet.hip_height / leader.spec.puppet.hip_height if self._show.by_froude else 1.0
+                actor.go(Pace(min(speed * math.sqrt(size), top_speed(actor.puppet)), None, actor.pace.steering))
+                actor.leave_cues()
+
+    def _give_to_herd(self, command: Command) -> None:
+        herd = self._cast.herds[command.actor]
+        if command.do is not None or command.tone is not None or command.steer:
+            raise GambolError(f"{herd.name} is a herd: it takes a speed, a gait, a turn or a colour")
+        free_choice(herd.puppet, command.gait)
+        herd.go(_asked(command, herd.name, herd.puppet, herd.pace), command.turn or 0.0)
+        if command.colour is not None:
+            herd.recolour(command.colour)
+
+
+def last_turn(show: Show) -> float:
+    """About when the last of a show's cues gets its turn, once it has waited for those before it."""
+    free: dict[str, float] = {}  # when each actor is done with its cues so far
+    carriers = {spec.name: spec.rides for spec in show.roles}
+    latest = 0.0
+    for cue in sorted(show.cues, key=lambda cue: cue.at):
+        do, name = cue.command.do, cue.command.actor
+        carriers[name] = cue.command.to or carriers.get(name)
+        concerned = [each for each in (name, carriers[name]) if each]
+        start = max(cue.at, *(free.get(each, 0.0) for each in concerned))
+        lasts = LASTS.get(do, 0.0) if do in DEEDS else load_move(do).seconds + HALTING if do else 0.0
+        free |= dict.fromkeys(concerned, start + lasts)
+        latest = max(latest, start)
+    return latest
+
+
+def _starting(action: Action) -> Plan:
+    return {action.held} if action.held else set(), partial(action.actor.start, action)
+
+
+def _check_numbers(command: Command) -> None:
     for name in ("faster", "turn", "steer", "direction"):
         value = getattr(command, name)
         if value is not None and not (math.isfinite(value) and abs(value) <= MAX_TURN):
             raise GambolError(f"{name} should be a number from {-MAX_TURN} to {MAX_TURN}, not {value!r}")
+    if command.strength is not None and not 0 <= command.strength <= MAX_STRENGTH:
+        raise GambolError(f"strength should be a number from 0 to {MAX_STRENGTH}, not {command.strength!r}")
 
 
-def _named(name: str, actors: Mapping[str, Actor]) -> Actor:
-    return actors[choose("actor", name, actors)]
+def _split(command: Command) -> tuple[Command | None, Command | None]:
+    """The parts of `command` that may have to wait: what it asks of the legs, and the action that it asks for."""
+    blank = Command(command.actor, by_user=command.by_user)
+    pace = replace(blank, **{name: getattr(command, name) for name in (*SPEED, "turn", "steer")})
+    deed = None if command.do in (None, "fall", "shove") else replace(blank, do=command.do, to=command.to)
+    return None if pace == blank else pace, deed
 
 
-def pace_for(command: Command, actor: Paced) -> tuple[float | None, str | None] | None:
-    """The speed and gait that `command` asks for, if it does."""
-    puppet, speed, gait = actor.puppet, command.speed, gait_named(actor.puppet, command.gait)
+def _is_letting_go(pace: Command) -> bool:
+    """A steering key that comes up asks for nothing new."""
+    return pace == Command(pace.actor, steer=0, by_user=pace.by_user)
+
+
+def _pace_for(command: Command, actor: Actor) -> Pace:
+    """A command's speed is a real one, and a pace's is that of an animal of its species' own size."""
+    speed = command.speed and command.speed / math.sqrt(actor.size)
+    return _asked(replace(command, speed=speed), actor.name, actor.spec.puppet, actor.pace)
+
+
+def _asked(command: Command, name: str, puppet: Puppet, before: Pace) -> Pace:
+    """The pace that `command` makes of `before`, for the actor or herd called `name`."""
+    speed, gait = command.speed, gait_named(puppet, command.gait)
     if command.gait_number is not None:
         natural = gaits.natural(puppet)
         if not 0 <= command.gait_number < len(natural):
             known = ", ".join(f"{number} {name}" for number, name in enumerate(natural))
-            raise GambolError(f"{actor.name} has no gait {command.gait_number}, only {known}")
+            raise GambolError(f"{name} has no gait {command.gait_number}, only {known}")
         gait = natural[command.gait_number]
-    if command.faster is not None:
-        speed, gait = (actor.speed, actor.gait) if speed is None and gait is None else (speed, gait)
-        speed, gait = _notched(puppet, gaits.stride(puppet, speed, gait).speed, gait, command.faster)
     if speed is None and gait is None:
-        return None
-    gaits.stride(puppet, speed, gait)
-    return speed, gait
+        speed, gait = before.speed, before.gait
+    else:
+        gaits.stride(puppet, speed, gait)  # raises if there is no such stride
+    if command.faster is not None:
+        speed, gait = _notched(puppet, gaits.stride(puppet, speed, gait).speed, gait, command.faster)
+    return Pace(speed, gait, before.steering if command.steer is None else min(max(command.steer, -1.0), 1.0))
 
 
 def _notched(puppet: Puppet, speed: float, gait: str | None, notches: float) -> tuple[float, str | None]:
@@ -108,92 +326,3 @@ def _notched(puppet: Puppet, speed: float, gait: str | None, notches: float) -> 
         if speed > 0:
             return min(max(speed, slowest), fastest), gait
     return 0.0 if notches < 0 and speed < 0.04 * base else min(speed, top_speed(puppet)), None
-
-
-def _keep_up(leader: Actor, actors: Mapping[str, Actor], by_froude: bool) -> list[Actor]:
-    """Give the others the leader's speed or Froude number, as far as each can."""
-    speed = gaits.stride(leader.puppet, leader.speed, leader.gait).speed
-    others = [actor for actor in actors.values() if actor is not leader and actor.mount is None]
-    for actor in others:
-        size = actor.puppet.hip_height / leader.puppet.hip_height if by_froude else 1.0
-        actor.speed, actor.gait = min(speed * math.sqrt(size), top_speed(actor.puppet)), None
-    return others
-
-
-def _deed(
-    command: Command, do: str, actor: Actor, actors: Mapping[str, Actor], show: Show
-) -> tuple[list[Actor], Deed | None]:
-    """Those whom `do` concerns, and the call that sets it going."""
-    if do not in DEEDS and do != "mount":
-        doer, move = _mover(actor, do, show)
-        return [doer], partial(setattr, doer, "next_move", move)
-    if do == "jump":
-        jumper = actor.mount or actor
-        jump.check(jumper.name, jumper.puppet, jumper.ground)
-        return [jumper], partial(jump.ask, jumper, command.by_user)
-    if do == "fall":
-        return [actor], partial(actor.assign, "fall")
-    if do == "shove":
-        strength = SHOVE[0] if command.strength is None else command.strength
-        if not 0 <= strength <= MAX_STRENGTH:
-            raise GambolError(f"strength should be a number from 0 to {MAX_STRENGTH}, not {strength!r}")
-        return [], partial(fall.shove, actor, strength, SHOVE[1] if command.direction is None else command.direction)
-    if do == "detach":
-        return [actor], partial(actor.assign, "detach")
-    if do == "attach" and command.to is None:
-        raise GambolError("attach needs 'to': the actor to attach to")
-    rider, mount = _pair(actor, command.to, actors)
-    if do == "mount" and _is_with(rider, mount):
-        going = rider.errand == "mount"
-        return [rider, mount], partial(rider.assign, None if going else "dismount", mount)
-    above: Actor | None = mount
-    while above is not None:
-        if above is rider:
-            raise GambolError(f"cannot attach {rider.name} to {mount.name}: that would make a cycle")
-        above = above.mount or (above.bound_for if above.errand == "mount" else None)
-    if errands.can_ride(rider, mount):
-        taken = [other.name for other in actors.values() if other is not rider and _sits_on(other, mount)]
-        if taken:
-            raise GambolError(f"{taken[0]} already rides {mount.name}")
-    return [rider, mount], partial(rider.assign, "mount", mount)
-
-
-def _mover(actor: Actor, name: str, show: Show) -> tuple[Actor, Move]:
-    """Who plays a move: a rider makes gestures himself, and leaves the rest to his mount."""
-    try:
-        move = show.move(name, actor.puppet)
-    except GambolError:
-        if actor.mount is None:
-            raise
-        return _mover(actor.mount, name, show)
-    if actor.mount is not None and not move.is_gesture:
-        raise GambolError(f"{actor.name} cannot do {move.name} while on {actor.mount.name}")
-    return actor, move
-
-
-def _is_with(rider: Actor, mount: Actor) -> bool:
-    """He is on it, or on his way, and not on his way off."""
-    if rider.errand is not None and rider.bound_for is mount:
-        return rider.errand == "mount"
-    climbing = mount.guest is rider and rider.act is not None and rider.act.name == "mounting"
-    return rider.mount is mount or climbing
-
-
-def _sits_on(rider: Actor, mount: Actor) -> bool:
-    return errands.can_ride(rider, mount) and _is_with(rider, mount) and rider.errand in (None, "mount")
-
-
-def _pair(actor: Actor, to: str | None, actors: Mapping[str, Actor]) -> tuple[Actor, Actor]:
-    """Rider and mount. With no `to`, `actor` is either of them, with its partner or else the nearest free one."""
-    if to is not None:
-        return actor, _named(to, actors)
-    everyone = actors.values()
-    pairs = [(a, b) for a in everyone for b in everyone if actor in (a, b) and a is not b and errands.can_ride(a, b)]
-    for rider, mount in pairs:
-        if rider.mount is mount or _is_with(rider, mount):
-            return rider, mount
-    free = [(a, b) for a, b in pairs if a.mount is None and not any(_sits_on(other, b) for other in everyone)]
-    if not free:
-        partner = "nothing here to ride" if is_person(actor.puppet) else "nobody here to ride it"
-        raise GambolError(f"{actor.name} has {partner if is_person(actor.puppet) or actor.puppet.seats else 'no seat'}")
-    return min(free, key=lambda pair: np.linalg.norm(np.subtract(*(a.moment(a.now).figure.pose.root for a in pair))))

@@ -23,6 +23,7 @@ from gambol.model.show import DEEDS, ActorSpec, Cue, Played, Show
 from gambol.model.tone import toned
 from gambol.stage.actions import jump
 from gambol.stage.directing import pace
+from gambol.stage.orders import last_turn
 from gambol.stage.steering import entries as herds
 from gambol.stage.steering.entries import ActorEntry
 from puppets import GambolError, Puppet, files
@@ -116,7 +117,8 @@ class _Reader:
         show = replace(show, setting=herds.setting_of(file.obstacle, file.paved, self.blame))
         cues = [self.cue(show, *numbered) for numbered in sorted(enumerate(file.cue), key=lambda pair: pair[1].at)]
         lengths = [role.plays.seconds if role.plays else HERD_SECONDS * bool(role.breed) for role in show.roles]
-        return replace(show, cues=tuple(cues), seconds=max(*lengths, (cues[-1].at if cues else 0) + AFTER_LAST_CUE))
+        show = replace(show, cues=tuple(cues))
+        return replace(show, seconds=max(*lengths, last_turn(show) + AFTER_LAST_CUE))
 
     def role(self, number: int, entry: ActorEntry) -> ActorSpec:
         with self.blame("actor", number, "name"):

@@ -71,7 +71,7 @@ class Subject:
     def source(self) -> Source:
         """What a screen plays."""
         if self.show:
-            return Stage(self.show)
+            return Stage(self.show, lambda line: terminal.complain(f"warning: {line}"))
         if self.puppet:
             return Stage(directed(_solo(self.puppet), self.settings))
         if self.move:

@@ -5,23 +5,24 @@ from __future__ import annotations
 import heapq
 import math
 from bisect import insort
-from contextlib import suppress
+from collections.abc import Callable
 
 import gaits
+from gambol import physics
 from gambol.model.commands import Command
-from gambol.model.herd_spec import Instincts
-from gambol.model.show import Show
-from gambol.model.snapshot import Footfall, Snapshot, Source
-from gambol.stage import orders
-from gambol.stage.actions import fall as falls
-from gambol.stage.actions import mount
-from gambol.stage.actor import Actor, Moment
-from gambol.stage.casting import Extra
+from gambol.model.show import Cue, Show
+from gambol.model.snapshot import ActorState, Footfall, Snapshot, Source
+from gambol.stage.actions import fall
+from gambol.stage.actor import Actor
+from gambol.stage.cast import Cast
+from gambol.stage.orders import Orders
 from puppets import GambolError
+from puppets.rotations import Array
 
 KEPT_FOOTFALLS = 256
-SETTLED_IN = 45  # steps after which a screen has started up, and has time to load the engine
-NOTICE = 2.0  # seconds before a cue that needs physics at which the engine starts to load
+SETTLED_IN = 45  # steps after which a screen has started up, and has time to load the physics engine
+WARNING = 2.0  # seconds before a cue that needs physics at which the engine starts to load
+NOTICE_SECONDS = 4.0  # for which snapshots tell of an order that could not be obeyed
 
 
 class Stage:
@@ -30,39 +31,33 @@ class Stage:
     So the motion is the same however often it is looked at, and a step that nobody looks at builds no pose.
     """
 
-    def __init__(self, show: Show) -> None:
+    def __init__(self, show: Show, on_refusal: Callable[[str], None] | None = None) -> None:
         self.show, self.title, self.seconds = show, show.title, show.seconds
         self.is_live = False
+        self.on_refusal = on_refusal  # is told once of each order that cannot be obeyed
+        self._told: set[str] = set()
         self.restart()
 
     def restart(self) -> None:
-        self._steps = 0
-        singles = [role for role in self.show.roles if not role.plays and not role.breed]
-        self.actors = {role.name: Actor(role, self.show.ground) for role in singles}
-        self._extras = {role.name: Extra(role.plays, role.colour) for role in self.show.roles if role.plays}
-        for role in self.show.roles:
-            if role.rides is not None:
-                mount.seat(self.actors[role.name], self.actors[role.rides])
-        self._drover = None
-        if any(role.breed or role.instincts != Instincts() for role in self.show.roles):
-            from gambol.stage.steering.steering import Steering  # its spatial index is slow to import
+        show, self._steps, self._notice = self.show, 0, ("", 0.0)
+        self.cast = Cast(show)
+        self.actors = self.cast.singles
+        self._orders, self._steering = Orders(show, self.cast, self._has_room, self._refuse), None
+        if len(show.roles) > 1 or show.setting.obstacles or all(actor.follows_instincts for actor in self.cast):
+            from gambol.stage.steering.steering import Steering  # a lone actor on empty ground needs none
 
-            self._drover = Steering(self.show, self.actors)
-        self._due = sorted((_step_of(cue.at), number, 0) for number, cue in enumerate(self.show.cues))
+            self._steering = Steering(show, self.cast, self._refuse)
+        self._due = sorted((_step_of(cue.at), number, 0) for number, cue in enumerate(show.cues))
         physical = [
-            cue
-            for cue in self.show.cues
-            if cue.command.actor in self.actors
-            and (cue.command.do in ("fall", "shove", "detach") or cue.command.tone is not None)
+            cue for cue in show.cues if cue.command.do in ("fall", "shove", "detach") or cue.command.tone is not None
         ]
-        self._physical = sorted(((_step_of(cue.at - NOTICE), cue.command.actor) for cue in physical), reverse=True)
+        self._physical = sorted(((_step_of(cue.at - WARNING), cue.command.actor) for cue in physical), reverse=True)
         self._footfalls: list[Footfall] = []  # by time; the last few may be still to come
 
     def send(self, command: Command) -> None:
-        if command.actor in self._extras:
-            self._extras[command.actor].obey(command)
-        elif not (self._drover and self._drover.obey(command)):
-            orders.obey(command, self.actors, self.show)
+        self._orders.give(command)
+        if command.by_user and self._steering is not None and command.actor not in self.cast.herds:
+            self._steering.attend(self.cast.find(command.actor))
 
     def wind(self, time: float) -> None:
         """Go on to `time`, building no pose that the motion does not need."""
@@ -76,56 +71,78 @@ class Stage:
 
     def at(self, time: float) -> Snapshot:
         self.wind(time)
-        moments: dict[Actor, Moment] = {}
-
-        def moment(actor: Actor) -> Moment:
-            if actor not in moments:
-                moments[actor] = actor.moment(time, moment(actor.mount) if actor.mount else None)
-            return moments[actor]
-
-        found = {name: moment(actor).figure for name, actor in self.actors.items()}
-        found |= {name: extra.plays.figure(time, extra.colour) for name, extra in self._extras.items()}
+        states: dict[Actor, ActorState] = {}
+        for actor in sorted(self.cast, key=lambda each: len(each.stack)):  # each mount before its rider
+            states[actor] = actor.state(time, states[actor.mount] if actor.mount else None)
         past = len(self._footfalls)
         while past and self._footfalls[past - 1].time > time:
             past -= 1
-        footfalls = self._footfalls[:past]
-        if self._extras:
-            footfalls += [fall for extra in self._extras.values() for fall in extra.plays.footfalls(time)]
-            footfalls = sorted(footfalls, key=lambda each: each.time)[-KEPT_FOOTFALLS:]
-        figures = tuple(found[role.name] for role in self.show.roles if not role.breed)
-        herds = self._drover.moment(time) if self._drover else ()
-        return Snapshot(time, figures, self.show.ground, tuple(footfalls), herds, self.show.setting)
+        figures = tuple(states[actor] for actor in self.actors.values())
+        herds = tuple(herd.state(time, states) for herd in self.cast.herds.values())
+        notice = self._notice[0] if time < self._notice[1] else ""
+        return Snapshot(
+            time, figures, self.show.ground, tuple(self._footfalls[:past]), herds, self.show.setting, notice=notice
+        )
 
     def _step(self) -> None:
         self._steps += 1
+        now = self._steps * gaits.STEP
+        # 1. Cues join the queues, and orders whose turn has come become paces and actions.
         while self._due and self._due[0][0] <= self._steps:
             self._give_cue(*heapq.heappop(self._due)[1:])
-        actors = self.actors.values()
-        footfalls = self._drover.step(self._steps * gaits.STEP) if self._drover else []
-        footfalls += [footfall for actor in actors for footfall in actor.step(self._steps * gaits.STEP)]
-        footfalls += [footfall for actor in actors for footfall in actor.proceed()]
+        self._orders.dispatch()
+        # 2. Each actor tells its legs what it wants. Steering drives the herds, and keeps everyone apart.
+        held = self.cast.held
+        for actor in self.cast:
+            actor.drive(actor in held)
+        if self._steering is not None:
+            self._steering.step(now)
+        # 3. The walkers step.
+        actors = list(self.cast)
+        footfalls = [footfall for herd in self.cast.herds.values() for footfall in herd.step(now)]
+        footfalls += [footfall for actor in actors for footfall in actor.step(now)]
+        # 4. Actions end and begin.
         for actor in actors:
-            falls.advance(actor, actors)
-            mount.advance(actor)
-        falls.step(actors)
-        if self.is_live and self._steps == SETTLED_IN:
-            for actor in actors:
-                falls.prepare(actor)
-        while self._physical and self._physical[-1][0] <= self._steps:
-            falls.prepare(self.actors[self._physical.pop()[1]])
+            try:
+                footfalls += actor.proceed()
+            except GambolError as error:
+                self._refuse(str(error), actor.action.order.cue if actor.action and actor.action.order else None)
+                actor.start(None)
+        # 5. Physics fells whoever is due, and works out the coming step.
+        fall.step(self.cast)
+        self._warm_physics()
         for footfall in footfalls:
             insort(self._footfalls, footfall, key=lambda each: each.time)
         del self._footfalls[:-KEPT_FOOTFALLS]
 
     def _give_cue(self, number: int, round_: int) -> None:
         cue = self.show.cues[number]
-        if cue.command.actor in self.actors and not self.actors[cue.command.actor].on_cues:
-            return
         if cue.every is not None:
             heapq.heappush(self._due, (_step_of(cue.at + (round_ + 1) * cue.every), number, round_ + 1))
-        # Cues were checked at load, so one fails only where the user has changed things, as by taking its mount.
-        with suppress(GambolError):
-            self.send(cue.in_round(round_))
+        try:
+            if cue.command.actor in self.cast.herds or self.cast.find(cue.command.actor).on_cues:
+                self._orders.give(cue.in_round(round_), cue)
+        except GambolError as error:
+            self._refuse(str(error), cue)
+
+    def _refuse(self, why: str, cue: Cue | None = None) -> None:
+        line = why if cue is None else f"the cue at {cue.at:g} s for {cue.command.actor} cannot be obeyed: {why}"
+        self._notice = line, self._steps * gaits.STEP + NOTICE_SECONDS
+        if self.on_refusal is not None and line not in self._told:
+            self._told.add(line)
+            self.on_refusal(line)
+
+    def _has_room(self, actor: Actor, places: Array) -> bool:
+        return self._steering is None or self._steering.has_room(actor, places)
+
+    def _warm_physics(self) -> None:
+        """Have the engine loaded in the background before it is needed, so that no frame waits for it."""
+        if self.is_live and self._steps == SETTLED_IN:
+            for actor in self.cast:
+                if not actor.spec.plays:
+                    physics.warm(actor.puppet)
+        while self._physical and self._physical[-1][0] <= self._steps:
+            physics.warm(self.cast.find(self._physical.pop()[1]).puppet)
 
 
 def live(source: Source) -> Source:

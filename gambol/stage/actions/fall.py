@@ -1,9 +1,9 @@
-"""When physics takes an actor over, whom it then meets, and when it hands the actor back."""
+"""Falling, lying and getting up: when physics takes an actor over, whom it then meets, and when it hands it back."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
@@ -16,120 +16,151 @@ from gambol.physics import INSTANT
 from gambol.physics.muscles import FELLING
 from gambol.physics.reflexes import Push
 from gambol.physics.shapes import reach
-from gambol.stage.actions import mount as errands
+from gambol.stage.actions.action import Action
 from gambol.stage.actions.get_up import rising
-from gambol.stage.actor import Action, Actor, Moment
+from gambol.stage.actions.move import Performing
+from gambol.stage.actor import Actor
+from gambol.stage.legs import Legs
+from gambol.stage.seat import Saddled
 from puppets import Pose
-from puppets.move import Move
 from puppets.posing import wrapped, yaw
 from puppets.rotations import Array
 
 LIES_FOR = 1.0  # seconds
 
 
-def prepare(actor: Actor) -> None:
-    """It may soon fall or be shoved."""
-    physics.warm(actor.puppet)
+class Falling(Action):
+    """A ragdoll, from the pose `now` with the velocities that lead to `soon`, until it lies still."""
+
+    name, is_down = "falling", True
+
+    def __init__(self, actor: Actor, now: ActorState, soon: Pose, push: Push, actors: Iterable[Actor]) -> None:
+        from gambol.physics.fall import Fall  # slow to import
+
+        super().__init__(actor)
+        self.start, self._heading, self._actors = actor.now, now.heading, actors
+        self.fall = Fall(now.pose, soon, actor.ground, push, self._others(now.pose.root))
+
+    @property
+    def is_over(self) -> bool:
+        return self.fall.is_still
+
+    def simulate(self) -> None:
+        """Work out the coming step."""
+        self.fall.step(self.actor.muscles.tone, self._others(self.fall.doll.engine.place[:3]))
+
+    def state(self, time: float) -> ActorState:
+        speed = float(np.hypot(*self.fall.doll.velocity[::2]))
+        return self.actor.doing(self.name, self.fall.at(time - self.start), self._heading, speed=speed)
+
+    def end(self) -> Action:
+        return Lying(self.actor, self.fall.at(self.actor.now - self.start), self._heading)
+
+    def _others(self, place: Array) -> dict[str, Callable[[float], Pose]]:
+        """Those near enough to be met. They are immovable, so it ignores any whose own fall is still to be stepped."""
+        actor = self.actor
+        near: dict[str, Callable[[float], Pose]] = {}
+        for other in self._actors:
+            base, action = other.carrier, other.carrier.action
+            if other.spec.plays or actor in other.stack:
+                continue
+            if isinstance(action, Falling) and action.start + action.fall.doll.steps * STEP < actor.now + STEP / 2:
+                continue
+            where = base.playing.state(base.now).pose.root[::2] if base.playing else base.legs.place
+            if math.dist(where, place[::2]) < reach(actor.puppet) + reach(base.puppet):
+                near[other.name] = partial(_pose_ahead, other)
+        return near
 
 
-def is_down(actor: Actor) -> bool:
-    return actor.act is not None and actor.act.name in ("falling", "lying")
+class Lying(Action):
+    """It lies still, while another thread works out the way up."""
+
+    name, is_down = "lying", True
+
+    def __init__(self, actor: Actor, pose: Pose, heading: float) -> None:
+        super().__init__(actor)
+        self.seconds, self._pose, self.heading = LIES_FOR, pose, heading
+        self.way_up = physics.worker().submit(rising, pose, actor.ground, lambda *where: self.legs_at(*where).pose())
+
+    def legs_at(self, place: Array, heading: float) -> Legs:
+        """Legs to stand on, with the heading counted the short way round from the present one."""
+        return self.actor.legs_at(place[::2], self.heading + wrapped(heading - self.heading))
+
+    def state(self, time: float) -> ActorState:
+        return self.actor.doing(self.name, self._pose, self.heading)
+
+    def end(self) -> Action:
+        return GettingUp(self)
+
+
+class GettingUp(Action):
+    name = "rising"
+
+    def __init__(self, lying: Lying) -> None:
+        super().__init__(lying.actor)
+        self._motion, self._heading = lying.way_up.result(), lying.heading
+        self.seconds = self._motion.seconds
+        self.actor.take(lying.legs_at(self._motion.place, self._motion.heading))
+
+    def state(self, time: float) -> ActorState:
+        heading = self.turning(self._heading, self.actor.legs.heading, time)
+        return self.actor.doing(self.name, self._motion.at(time - self.start), heading)
 
 
 def shove(actor: Actor, strength: float, direction: float) -> None:
     """Towards `direction`, in degrees to the left of its heading. It reels, or if that is too much for it, falls."""
-    if not is_down(actor):
-        when = actor.now + STEP
-        heading = actor.moment(actor.now).figure.heading
-        actor.muscles.shove(when, strength * yaw(heading + direction)[:, 2])
+    if not actor.is_down:
+        actor.muscles.shove(actor.now + STEP, strength * yaw(actor.state(actor.now).heading + direction)[:, 2])
 
 
-def advance(actor: Actor, actors: Collection[Actor]) -> None:
-    """Hand `actor` over if that is due."""
-    mount, felled = actor.mount, None
-    if is_down(actor):
-        if actor.errand == "fall":
-            actor.assign(None)
-        return
+def step(actors: Iterable[Actor]) -> None:
+    """Fell those who are due to fall, and work out the coming step for all that physics moves."""
+    for actor in actors:
+        if not actor.is_down:
+            _fell_if_due(actor, actors)
+    for actor in sorted(actors, key=lambda each: each.seat is not None):
+        is_low = actor.is_down or isinstance(actor.action, GettingUp)
+        actor.muscles.step(actor.now, None if is_low else actor.animation, actor.is_walking)
+    falls = [actor.action for actor in actors if isinstance(actor.action, Falling)]
+    for falling in sorted(falls, key=lambda each: -each.actor.puppet.mass):
+        falling.simulate()
+
+
+def _fell_if_due(actor: Actor, actors: Iterable[Actor]) -> None:
+    """It falls when it is told to, when shoves are too much for it, or when its mount's move throws it."""
+    felled, is_thrown = None, False
     if actor.muscles.is_shaken and np.linalg.norm(unsteady := actor.muscles.unsteadiness(actor.now)) >= 1 - 1e-9:
         felled = unsteady
-    thrown = actor.saddle is not None and mount is not None and _throws(mount)
-    bails = actor.errand == "detach" and actor.saddle is not None and mount is not None and not mount.still
-    if actor.errand == "fall" or felled is not None or thrown or bails:
-        # Whoever is on it goes too, as he was before it gave way.
-        seen = [(each, [each.moment(each.now + dt).figure for dt in (0, INSTANT)]) for each in _load(actor, actors)]
-        for each, (now, soon) in seen:
-            _fall(each, actors, now, soon, felled if each is actor else None, thrown)
-    elif mount is not None and any(move and move.throw is not None for move in (mount.next_move, _playing(mount))):
-        prepare(actor)
-
-
-def step(actors: Collection[Actor]) -> None:
-    """Work out the coming step for all that physics moves, the heaviest first."""
-    for actor in sorted(actors, key=lambda each: each.mount is not None):
-        is_low = is_down(actor) or (actor.act is not None and actor.act.name == "rising")
-        actor.muscles.step(actor.now, None if is_low else actor.animation, actor.walking)
-    for actor in sorted((each for each in actors if each.fall), key=lambda each: -each.puppet.mass):
-        fall, act = actor.fall, actor.act
-        assert fall is not None and act is not None
-        if fall.is_still:
-            _lie(actor, fall.at(actor.now - act.start), act.headings[1])
-        else:
-            fall.step(actor.muscles.tone, _others(actor, actors, fall.doll.engine.place[:3]))
-
-
-def _playing(actor: Actor) -> Move | None:
-    return actor.act.performance.move if actor.act and actor.act.performance else None
-
-
-def _throws(mount: Actor) -> bool:
-    act, move = mount.act, _playing(mount)
-    return bool(act and move and move.throw is not None and mount.now >= act.start + move.throw - 1e-9)
-
-
-def _whereabouts(actor: Actor) -> Array:
-    """Its x and z, without working out a gait's pose."""
-    return actor.walker.place[0] if actor.act is None else actor.act.pose(actor.now).root[::2]
-
-
-def _others(actor: Actor, actors: Collection[Actor], place: Array) -> dict[str, Callable[[float], Pose]]:
-    """Those near enough to be met. They are immovable, so a falling body ignores any lighter one that is falling."""
-    near: dict[str, Callable[[float], Pose]] = {}
+    move = actor.seat.mount.action if isinstance(actor.seat, Saddled) else None
+    if isinstance(move, Performing) and move.move.throw is not None:
+        physics.warm(actor.puppet)
+        is_thrown = actor.now >= move.start + move.move.throw - 1e-9
+    if not actor.is_tripped and felled is None and not is_thrown:
+        return
+    # Whoever is on it goes too, as he was before it gave way.
+    seen = [(each, each.state(each.now), each.state(each.now + INSTANT)) for each in _load(actor, actors)]
+    for each, now, soon in seen:
+        push = _push(each, now, soon, felled if each is actor else None, is_thrown)
+        each.collapse(Falling(each, now, soon.pose, push, actors))
     for other in actors:
-        base = other
-        while base.mount is not None and base is not actor:
-            base = base.mount
-        if base is actor or (base.fall is not None and not _goes_first(base, actor)):
-            continue
-        if math.dist(_whereabouts(base), place[::2]) < reach(actor.puppet) + reach(base.puppet):
-            near[other.name] = partial(_pose_ahead, other)
-    return near
+        if other.action and other.action.held and other.action.held.is_down:
+            other.postpone()
 
 
-def _pose_ahead(actor: Actor, seconds: float) -> Pose:
-    return actor.moment(actor.now + seconds).figure.pose
-
-
-def _goes_first(other: Actor, actor: Actor) -> bool:
-    """Its fall has been worked out a step further."""
-    assert other.fall is not None and other.act is not None
-    return other.act.start + other.fall.doll.steps * STEP > actor.now + STEP / 2
-
-
-def _push(actor: Actor, heading: float, turns_right: bool, felled: Array | None, thrown: bool) -> Push:
-    """Velocities here are to its left, up and ahead, for a grown man."""
-    host, beat = actor.host, actor.muscles.beat
-    ahead = yaw(heading) * beat
+def _push(actor: Actor, now: ActorState, soon: ActorState, felled: Array | None, is_thrown: bool) -> Push:
+    """What tips it over. The velocities here are to its left, up and ahead, in m/s for a grown man."""
+    host, beat = _host(actor), actor.muscles.beat
+    ahead, turns_right = yaw(now.heading) * beat, soon.heading - now.heading < -INSTANT
     # It goes over on the outside of a turn, and else on the right, which leaves the left free for mounting.
     side = (1 if turns_right else -1) if felled is None else (1 if felled @ ahead[:, 0] > 0 else -1)
-    if host is not None and host.fall is not None:
-        side = -host.fall.push.side  # out from under it
+    if host is not None and isinstance(host.action, Falling):
+        side = -host.action.fall.push.side  # out from under it
         return Push(ahead @ [2.2 * side, 0, 0.5], side, mount=host.name, grip=0.1, bounce=0)
-    if host is not None and actor.saddle is not None:
-        if not thrown:
+    if host is not None and isinstance(actor.seat, Saddled) and not actor.playing:
+        if not is_thrown:
             return Push(ahead @ [2.4 * side, 0, -0.3], side, mount=host.name)
         # A mount that stands up sheds him behind, and one that kicks up its heels over its shoulder.
-        if host.moment(host.now).figure.pose.rotations[actor.saddle.seat.joint, 1, 2] > 0:
+        if host.state(host.now).pose.rotations[actor.seat.saddle.seat.joint, 1, 2] > 0:
             return Push(ahead @ [1.7 * side, 0, -1.3], side, seconds=0.15, mount=host.name)
         return Push(ahead @ [2.0 * side, 0, 1.2], side, seconds=0.15, mount=host.name, bounce=1.7)
     if felled is not None:
@@ -137,48 +168,15 @@ def _push(actor: Actor, heading: float, turns_right: bool, felled: Array | None,
     return Push(ahead @ ([0.4 * side, 0, -0.4] if is_person(actor.puppet) else [side, 0, 0]), side, seconds=0.4)
 
 
-def _load(actor: Actor, actors: Collection[Actor]) -> list[Actor]:
+def _host(actor: Actor) -> Actor | None:
+    """Whom it is on, or is climbing off."""
+    return actor.mount or (actor.playing.held if actor.playing else None)
+
+
+def _load(actor: Actor, actors: Iterable[Actor]) -> list[Actor]:
     """It, and then all that it carries."""
-    return [actor, *(each for other in actors if other.host is actor for each in _load(other, actors))]
+    return [actor, *(each for other in actors if _host(other) is actor for each in _load(other, actors))]
 
 
-def _fall(
-    actor: Actor, actors: Collection[Actor], figure: ActorState, soon: ActorState, felled: Array | None, thrown: bool
-) -> None:
-    from gambol.physics.fall import Fall
-
-    start, host = actor.now, actor.host
-    push = _push(actor, figure.heading, soon.heading - figure.heading < -INSTANT, felled, thrown)
-    if host is not None and host.guest is actor:
-        host.guest = None
-    errands.leave(actor)
-    actor.muscles.forget()
-    actor.gesturing = actor.next_move = actor.jump = None
-    actor.speed, actor.gait, actor.steering, actor.turn_owed = 0.0, None, 0.0, 0.0
-    actor.fall = fall = Fall(figure.pose, soon.pose, actor.ground, push, _others(actor, actors, figure.pose.root))
-
-    def moment(time: float) -> Moment:
-        aloft, speed = (False,) * len(actor.puppet.legs), float(np.hypot(*fall.doll.velocity[::2]))
-        where = fall.at(time - start), actor.colour, "falling", aloft, figure.heading, speed
-        return Moment(ActorState(actor.name, *where, saddled=actor.saddled))
-
-    headings = figure.heading, figure.heading
-    actor.act = Action("falling", start, math.inf, lambda time: fall.at(time - start), headings, moment=moment)
-
-
-def _lie(actor: Actor, pose: Pose, before: float) -> None:
-    """Lie still. The way up is worked out meanwhile."""
-
-    def near(heading: float) -> float:
-        return before + wrapped(heading - before)
-
-    def stand(place: Array, heading: float) -> Pose:
-        return actor.standing(place, near(heading)).sample().pose.pick(0)
-
-    def get_up() -> None:
-        start, way = actor.now, planned.result()
-        actor.stand_at(way.place, near(way.heading))
-        actor.act = Action("rising", start, way.seconds, lambda time: way.at(time - start), (before, near(way.heading)))
-
-    planned = physics.worker().submit(rising, pose, actor.ground, stand)
-    actor.fall, actor.act = None, Action("lying", actor.now, LIES_FOR, lambda _: pose, (before, before), get_up)
+def _pose_ahead(actor: Actor, seconds: float) -> Pose:
+    return actor.state(actor.now + seconds).pose

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import time as clock
 from concurrent.futures import Future
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,15 +14,17 @@ import gaits
 from gaits.terrain import Ground
 from gambol.model.snapshot import ActorState, Footfall
 from gambol.refine.leap import Leap, solved
-from gambol.stage.actor import Action, Actor, Moment
+from gambol.stage.actions.action import Action, Order
+from gambol.stage.actor import Actor
+from gambol.stage.legs import Pace
 from puppets import GambolError, Pose, Puppet
-from puppets.easing import ease, smoothstep
+from puppets.blend import inertialize, offset
+from puppets.easing import smoothstep
 from puppets.pose import moved
 from puppets.posing import yaw
-from puppets.rotations import from_vector, inverse, to_vector
 
 LEGS = ["left_fore", "left_hind", "right_fore", "right_hind"]
-GIVE_UP = 30.0  # seconds after which an animal that cannot steady forgets the jump
+STEADY = 0.02  # m/s: how near its speed must be to the one that the jump was solved for
 IN_STEP = 0.002  # of the hips' height: how near each foot must be to where its steady gait has it
 FADE = 0.3  # seconds in which what is left of that difference goes
 SEAT = 0.1, 62.0  # a rider's rise in metres, and his fold in degrees, over the fence
@@ -42,10 +44,6 @@ def check(name: str, puppet: Puppet, ground: Ground) -> None:
         raise GambolError(f"{name} jumps only on level ground")
 
 
-def ask(actor: Actor, live: bool) -> None:
-    actor.jump = actor.jump or Jump(actor, live)
-
-
 @lru_cache(maxsize=16)
 def _solving(puppet: Puppet, speed: float, gait: str, lead: str, landing: str, style: Any, live: bool) -> Future[Leap]:
     """The next jump at the same pace is ready at once."""
@@ -62,117 +60,102 @@ def _solving(puppet: Puppet, speed: float, gait: str, lead: str, landing: str, s
     return future
 
 
-class Jump:
-    """A jump that is asked for and not yet begun. Until then the actor keeps to `wish`, and does not steer."""
+class Jumping(Action):
+    """The animal keeps a straight, steady pace while the leap is solved, and takes off at the right moment of a stride.
 
-    def __init__(self, actor: Actor, live: bool) -> None:
-        """A `live` one strides on while it is solved, if the stage is being played no faster than life.
+    For the user's order it strides on meanwhile, if the stage is being played no faster than life. For a cue the stage
+    waits for the solver, so that a show is the same every time.
 
-        For any other the stage waits, so that a show is the same every time.
-        """
-        self._actor, self._asked_at, self._live = actor, actor.now, live
-        self._began = clock.monotonic()
-        puppet, landings = actor.puppet, leaping_gaits(actor.puppet)
-        now = actor.walker.sample()
-        gait, slowest = now.gait[0], min(low for low, _ in landings.values())
-        speed, asked = float(now.speed[0]), gaits.stride(puppet, actor.speed, actor.gait).speed
+    Speeds, and times within the leap, are those of an animal of its species' own size.
+    """
+
+    name, cancelled_by, hindrance = "jump", "halt", "it finds no clear, steady run-up for a jump"
+
+    def __init__(self, actor: Actor, order: Order) -> None:
+        super().__init__(actor, order)
+        check(actor.name, actor.puppet, actor.ground)
+        self._species, self._is_live = actor.spec.puppet, order.command.by_user
+        self._asked_at = actor.now, clock.monotonic()
+
+    @cached_property
+    def _run_up(self) -> tuple[Pace, str]:
+        """The pace nearest to its present one that it can jump from, and the gait in which it will land."""
+        actor, species, landings = self.actor, self._species, leaping_gaits(self._species)
+        now, slowest = actor.walking(actor.now), min(low for low, _ in landings.values())
+        speed, asked = now.speed * actor.legs.tempo, gaits.stride(species, *actor.pace[:2]).speed
         speed = asked if abs(speed - asked) < 0.1 else round(speed, 1)
-        if speed < slowest or gait not in gaits.natural(puppet):
+        is_natural = now.gait in gaits.natural(species)
+        if speed < slowest or not is_natural:
             speed = min(max(speed, 1.15 * slowest), max(high for _, high in landings.values()))
         fits = [name for name, (low, high) in landings.items() if low <= speed <= high]
-        self._landing = gait if gait in fits else fits[0]
-        low, high = gaits.ranges(puppet)[gait]
-        keeps = low <= speed <= high and gait in gaits.natural(puppet)
-        self.wish = speed, gait if keeps else self._landing, 0.0
-        self._leap(now.lead[0])
+        landing, (low, high) = now.gait if now.gait in fits else fits[0], gaits.ranges(species)[now.gait]
+        pace = Pace(speed, now.gait if low <= speed <= high and is_natural else landing)
+        self._solve(pace, landing, now.lead)
+        return pace, landing
 
-    def _leap(self, lead: str | None) -> Future[Leap]:
-        return _solving(
-            self._actor.puppet, *self.wish[:2], lead or "left", self._landing, self._actor.style, self._live
-        )
+    @property
+    def pace(self) -> Pace:
+        return self._run_up[0]
 
-    def proceed(self) -> list[Footfall]:
-        """Take off at this step, if it is the one."""
-        actor = self._actor
-        waited = actor.now - self._asked_at
-        if waited > GIVE_UP or actor.mount is not None:
-            actor.jump = None
-        if actor.jump is None or not actor.walking or abs(actor.walker.speed[0] - self.wish[0]) > 0.02:
-            return []
-        now = actor.walker.sample()
-        solving = self._leap(now.lead[0])
-        watched = self._live and waited < 1.2 * (clock.monotonic() - self._began) + 0.3
-        if now.gait[0] != self.wish[1] or (watched and not solving.done()):
-            return []
-        leap = solving.result()
-        late = float((now.phase[0] - leap.phase) % 1) * leap.before.seconds
-        if late > gaits.STEP * 1.001:
-            return []
-        heading, pose, steady = float(now.heading[0]), now.pose.pick(0), leap.at(late)
-        toes = [leg.toe for leg in actor.puppet.legs]
-        misses = pose.positions[toes] - steady.positions[toes] @ yaw(heading).T
-        shift = misses[now.contacts[0] | ~now.contacts[0].any()].mean(axis=0) * [1, 0, 1]
-        if np.abs(misses - shift).max() > IN_STEP * actor.puppet.hip_height:
-            return []
-        actor.jump = None
-        return _Flight(actor, leap, late, heading, shift, now).footfalls()
+    def _solve(self, pace: Pace, landing: str, lead: str | None) -> Future[Leap]:
+        return _solving(self._species, *pace[:2], lead or "left", landing, self.actor.spec.style, self._is_live)
 
+    def can_begin(self) -> bool:
+        actor, legs = self.actor, self.actor.legs
+        if legs.is_swerving or abs(legs.speed * legs.tempo - (self.pace.speed or 0)) > STEADY:
+            return False
+        now = self._before = actor.walking(actor.now)
+        solving = self._solve(*self._run_up, now.lead)
+        played, passed = actor.now - self._asked_at[0], clock.monotonic() - self._asked_at[1]
+        if self._is_live and played < 1.2 * passed + 0.3 and not solving.done():
+            self.deadline += gaits.STEP  # a slow solver is no reason to give up
+            return False
+        if now.gait != self.pace.gait:
+            return False
+        leap = self._leap = solving.result()
+        self._late = (now.phase - leap.phase) % 1 * leap.before.seconds  # how far into the leap it would be by now
+        if self._late > gaits.STEP * legs.tempo * 1.001:
+            return False
+        # Set the leap down where the feet are, and see that they all agree with it.
+        toes, down = [leg.toe for leg in actor.puppet.legs], np.array(now.contacts)
+        misses = now.pose.positions[toes] - legs.size * leap.at(self._late).positions[toes] @ yaw(now.heading).T
+        self._shift = misses[down | ~down.any()].mean(axis=0) * [1, 0, 1]
+        return bool(np.abs(misses - self._shift).max() <= IN_STEP * actor.puppet.hip_height)
 
-class _Flight:
-    """A leap set down in the world, as the actor's act."""
-
-    def __init__(self, actor: Actor, leap: Leap, late: float, heading: float, shift: Any, now: gaits.Sample) -> None:
-        self._actor, self._leap, self._heading, self._shift = actor, leap, heading, shift
-        self._zero, self._late = actor.now - late, late
-        seconds = (leap.seconds - late) // gaits.STEP * gaits.STEP
-        self._end, after = late + seconds, leap.after
-        x, _, z = shift + yaw(heading)[:, 2] * after.speed * self._end
+    def begin(self) -> list[Footfall]:
+        actor, leap, after, heading = self.actor, self._leap, self._leap.after, self._before.heading
+        size, tempo = actor.legs.size, actor.legs.tempo
+        seconds = (leap.seconds - self._late) / tempo // gaits.STEP * gaits.STEP
+        self.seconds, self._end = seconds - 1e-9, self._late + seconds * tempo
+        place = self._shift + size * yaw(heading)[:, 2] * after.speed * self._end
         phase = (self._end + leap.resume) / after.seconds % 1
-        walker = gaits.Walker(
-            actor.puppet, after.speed, after.gait, (x, z), heading, actor.ground, actor.style, phase=phase
-        )
-        self._joins = [(late, now), (self._end, walker.sample())]
-        self._differences = []
-        for time, sample in self._joins:
-            own, theirs = self._placed(time), sample.pose.pick(0)
-            self._differences.append((to_vector(inverse(own.local) @ theirs.local), theirs.root - own.root))
+        actor.take(actor.legs_at(place[::2], heading, Pace(after.speed, after.gait), phase))
+        self._after = actor.walking(actor.now)
+        # Breath and the swish of the tail differ from the steady gait's, so there is a seam at each end.
+        joins = (self._late, self._before.pose), (self._end, self._after.pose)
+        self._seams = [(when, offset(self._placed(when), pose)) for when, pose in joins]
+        footfalls = []
+        for leg, when, _, middle in leap.stances:
+            if self._late + gaits.STEP * tempo < when <= self._end + gaits.STEP * tempo:
+                time, place = actor.now + (when - self._late) / tempo, size * yaw(heading) @ middle + self._shift
+                footfalls.append(actor.footfall(time, leg, place, heading, self._after.speed))
+        return footfalls
 
-        def go_on() -> None:
-            actor.take(walker, (after.speed, after.gait, 0.0))
+    def _placed(self, when: float) -> Pose:
+        legs, pose = self.actor.legs, self._leap.at(when)
+        return moved(legs.sized(pose, legs.size * pose.root), yaw(self._before.heading), self._shift)
 
-        actor.act = Action(
-            "jump", actor.now, seconds - 1e-9, self._pose, (heading, heading), go_on, moment=self._moment
-        )
-
-    def _placed(self, time: float) -> Pose:
-        return moved(self._leap.at(time), yaw(self._heading), self._shift)
-
-    def _pose(self, time: float) -> Pose:
-        """Breath and the swish of the tail differ from the steady gait's, so the difference at each end is faded."""
-        when = time - self._zero
+    def state(self, time: float) -> ActorState:
+        before, after, when = self._before, self._after, self._late + (time - self.start) * self.actor.legs.tempo
         pose = self._placed(when)
-        for (join, _), (turn, shift) in zip(self._joins, self._differences, strict=True):
-            if share := 1 - float(ease(abs(when - join) / FADE)):
-                pose = Pose(pose.puppet, pose.local @ from_vector(share * turn), pose.root + share * shift)
-        return pose
-
-    def _moment(self, time: float) -> Moment:
-        actor, leap, when = self._actor, self._leap, time - self._zero
-        (_, first), (_, last) = self._joins
-        off, down = leap.flight
+        for join, seam in self._seams:
+            pose = inertialize(pose, seam, when - join, FADE)
+        # A rider folds until the take-off, and sits up again to land.
+        off, down = self._leap.flight
+        top = 0.6 * off + 0.4 * down
         up = float(smoothstep((when - self._late) / (off - self._late)))
-        top = 0.6 * off + 0.4 * down  # from here he sits up again, to land
         back = float(smoothstep((when - top) / (0.7 * down + 0.3 * self._end - top)))
-        seats = np.array([(first.rise[0], first.fold[0]), SEAT, (last.rise[0], last.fold[0])])
-        rise, fold = [1 - up, up - back, back] @ seats
-        where = self._pose(time), actor.colour, "jump", leap.contacts(when), self._heading, leap.after.speed
-        return Moment(ActorState(actor.name, *where, saddled=actor.saddled), float(rise), float(fold))
-
-    def footfalls(self) -> list[Footfall]:
-        falls = []
-        for leg, start, _, middle in self._leap.stances:
-            if self._late + gaits.STEP < start <= self._end + gaits.STEP:
-                place = yaw(self._heading) @ middle + self._shift
-                speed = self._leap.after.speed
-                falls.append(self._actor.footfall(self._zero + start, leg, place, self._heading, speed))
-        return falls
+        seats = np.array([(before.rise, before.fold), SEAT, (after.rise, after.fold)])
+        rise, fold = ([1 - up, up - back, back] @ seats).tolist()
+        contacts = self._leap.contacts(when)
+        return self.actor.doing(self.name, pose, before.heading, contacts, speed=after.speed, rise=rise, fold=fold)

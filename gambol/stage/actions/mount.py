@@ -1,108 +1,112 @@
-"""A rider's errands, step by step: walk up and climb on, climb off, let go."""
+"""Getting on and off another actor: a rider walks up and climbs, and anything else is picked up and set down."""
 
 from __future__ import annotations
 
 import math
-from functools import partial
 
 import numpy as np
 
 import gaits
 from gambol.model.body_plan import is_person
 from gambol.model.show import top_speed
-from gambol.stage.actor import Action, Actor
+from gambol.model.snapshot import ActorState
+from gambol.stage.actions.action import PATIENCE, Action, Order
+from gambol.stage.actions.move import HasRoom
+from gambol.stage.actor import Actor
+from gambol.stage.legs import HALT, Pace
 from gambol.stage.riding.key_player import level_frame
 from gambol.stage.riding.mounting import climbing, mounting_spot
-from gambol.stage.riding.saddle import Saddle, saddle_for
-from puppets import Pose
+from gambol.stage.riding.saddle import saddle_for
+from gambol.stage.seat import Carried, Saddled, above
 from puppets.attach import into
+from puppets.blend import inertialize, offset
 from puppets.bounds import bounds
-from puppets.easing import ease
 from puppets.posing import facing, wrapped
-from puppets.rotations import Array, slerp
+from puppets.rotations import Array
 from puppets.skeleton import GRAVITY
 
-LOOK_EVERY = 6  # steps between a walker's looks at where he is going
+LOOK_EVERY = 6  # steps between a rider's looks at where he is going
+FACING = 8.0  # degrees within which he faces the saddle well enough to climb
+# In metres for a grown man. He stops within the first of the stirrup, and is near enough within the second.
+ARRIVED, NEAR_ENOUGH = 0.16, 0.4
+SETTLING = 0.4  # seconds in which what is let go settles, besides the time that it would take to drop
 
 
 def can_ride(rider: Actor, mount: Actor) -> bool:
     return is_person(rider.puppet) and bool(mount.puppet.seats)
 
 
-def seat(rider: Actor, mount: Actor, heading_offset: float = 0.0) -> None:
-    rider.mount, rider.saddle = mount, saddle_for(rider.puppet, mount.puppet)
-    rider.heading_offset, mount.saddled = heading_offset, True
-    rider.speed, rider.gait, rider.steering, rider.turn_owed = 0.0, None, 0.0, 0.0
-    if mount.guest is rider:
-        mount.guest = None
+def seat_on(actor: Actor, mount: Actor) -> Saddled | Carried:
+    """The saddle, if it can ride. Otherwise it is carried just as it is, in the frame of the other's seat or root."""
+    if can_ride(actor, mount):
+        return Saddled(mount, 0.0, saddle_for(actor.puppet, mount.puppet))
+    own, under = actor.state(actor.now, physics=False), mount.state(actor.now)
+    joint = mount.puppet.seats[0].joint if mount.puppet.seats else 0
+    return Carried(mount, own.heading - under.heading, joint, into(under.pose.frames[joint], own.pose), actor.now)
 
 
-def advance(actor: Actor) -> None:
-    """Do what is due at this step."""
-    mount, errand = actor.mount, actor.errand
-    if actor.act is not None:
-        return
-    if mount is not None:
-        _in_saddle(actor, mount)
-    elif errand == "mount" and actor.bound_for is not None:
-        if not can_ride(actor, actor.bound_for):
-            _hang_on(actor, actor.bound_for)
-        elif round(actor.now / gaits.STEP) % LOOK_EVERY == 0:
-            _approach(actor, actor.bound_for)
-    elif errand is not None:
-        actor.assign(None)
+class Mounting(Action):
+    """He walks to the mount's left side, round its head or its tail, faces it and climbs on."""
 
+    name, cancelled_by = "mounting", "steering"
+    held: Actor
 
-def _in_saddle(rider: Actor, mount: Actor) -> None:
-    errand = rider.errand
-    if errand == "mount" and rider.bound_for is mount:
-        rider.assign(None)
-    elif rider.saddle is None:
-        if errand is not None:
-            _drop(rider)
-    elif errand is not None:
-        mount.guest = rider
-        if mount.still:
-            _climb_off(rider, mount, rider.saddle)
+    def __init__(self, rider: Actor, order: Order, mount: Actor) -> None:
+        super().__init__(rider, order)
+        self.held, self.hindrance = mount, f"he cannot get to the left side of {mount.name}"
+        self._speed: float | None = None  # m/s on his way, once he has looked
+        self._nearest = math.inf  # metres: the least that he has had left to go
 
+    @property
+    def pace(self) -> Pace:
+        return HALT if self._speed is None else Pace(self._speed)
 
-def leave(rider: Actor) -> None:
-    rider.mount = rider.saddle = rider.carried = None
-    if rider.errand != "mount":
-        rider.assign(None)
+    def can_begin(self) -> bool:
+        """Steer him on his way, until he stands at the stirrup."""
+        rider, mount = self.actor, self.held
+        if round(rider.now / gaits.STEP) % LOOK_EVERY:
+            return False
+        saddle = saddle_for(rider.puppet, mount.puppet)
+        size, own, other = saddle.body.size, rider.state(rider.now), mount.state(mount.now)
+        frame = level_frame(other.pose.positions[saddle.seat.joint], other.heading)
+        here = (own.pose.root - frame[:3, 3]) @ frame[:3, :3] * [1, 0, 1]
+        spot, face = mounting_spot(saddle)
+        box = bounds(mount.puppet) - mount.puppet.places[[saddle.seat.joint]] + mount.puppet.places[0]
+        goal = _way_round(here, spot, box, size)
+        distance = float(np.linalg.norm(goal - here) + np.linalg.norm(spot - goal))
+        if distance < self._nearest - NEAR_ENOUGH:
+            self._nearest, self.deadline = distance, rider.now + PATIENCE
 
+        species = rider.spec.puppet
+        if distance < size * (NEAR_ENOUGH if self._speed == 0 else ARRIVED + 0.3 * own.speed):
+            speed, turn = 0.0, wrapped(other.heading + face - own.heading)
+        else:
+            # He runs from afar, slows as he arrives, and turns on the spot if he faces the wrong way.
+            turn = wrapped(other.heading + facing(goal - here) - own.heading)
+            brisk = gaits.speed_at_froude(species, 0.2 if distance < 12 * size else 1.0)
+            speed = min(brisk, (0.3 * size + 0.6 * distance) / size**0.5, top_speed(species))
+            speed = round(speed, 1) if abs(turn) < (25 if distance < 1.5 * size else 60) else 0.0
+        if not top_speed(species):
+            speed = turn = distance = 0.0  # one who cannot walk is lifted on from where he is
+        self._speed = speed
+        if abs(turn) > FACING or speed:
+            rider.legs.turn(own.heading + turn - rider.legs.course)
+            return False
+        return distance < NEAR_ENOUGH * size and rider.is_still and mount.is_still and not rider.gesture
 
-def _approach(rider: Actor, mount: Actor) -> None:
-    """Walk to the mount's left side, going round its head or tail, face it, and climb on."""
-    if mount.guest not in (None, rider):
-        return
-    mount.guest = rider
-    saddle = saddle_for(rider.puppet, mount.puppet)
-    size, own, other = saddle.body.size, rider.moment(rider.now).figure, mount.moment(mount.now).figure
-    frame = level_frame(other.pose.positions[saddle.seat.joint], other.heading)
-    here = (own.pose.root - frame[:3, 3]) @ frame[:3, :3] * [1, 0, 1]
-    spot, face = mounting_spot(saddle)
-    goal = _way_round(
-        here, spot, bounds(mount.puppet) - mount.puppet.places[[saddle.seat.joint]] + mount.puppet.places[0], size
-    )
-    distance = float(np.linalg.norm(goal - here) + np.linalg.norm(spot - goal))
-    was_going = rider.detour is None or rider.detour > 0
+    def begin(self) -> None:
+        rider, mount, saddle = self.actor, self.held, saddle_for(self.actor.puppet, self.held.puppet)
+        own, under = rider.state(rider.now, physics=False), mount.state(mount.now)
+        self._headings = own.heading, own.heading + wrapped(under.heading - own.heading)
+        self._seat = Saddled(mount, self._headings[1] - under.heading, saddle)
+        frame, seated = under.pose.frames[saddle.seat.joint], self._seat.pose(under, rider.now)
+        self._motion = climbing(saddle, frame, own.pose, seated, rider.ground)
+        self.seconds = self._motion.seconds
+        rider.sit(self._seat)
 
-    if distance < size * (0.16 + 0.3 * own.speed if was_going else 0.4):
-        speed, turn = 0.0, wrapped(other.heading + face - own.heading)
-    else:
-        turn = wrapped(other.heading + facing(goal - here) - own.heading)
-        brisk = gaits.speed_at_froude(rider.puppet, 0.2 if distance < 12 * size else 1.0)
-        speed = min(brisk, (0.3 * size + 0.6 * distance) / size**0.5, top_speed(rider.puppet))
-        speed = round(speed, 1) if abs(turn) < (25 if distance < 1.5 * size else 60) else 0.0
-    if not top_speed(rider.puppet):
-        speed = turn = distance = 0.0  # one who cannot walk is lifted on from where he is
-    if abs(turn) > 8 or speed:
-        rider.walker.turn(turn - rider.walker.turning[0])
-    elif distance < 0.4 * size and rider.still and mount.still:
-        _climb_on(rider, mount, saddle)
-        return
-    rider.detour = speed
+    def state(self, time: float) -> ActorState:
+        pose = self._motion.at(time - self.start, self._seat.pose(self.held.state(time), time))
+        return self.actor.doing(self.name, pose, self.turning(*self._headings, time))
 
 
 def _way_round(here: Array, spot: Array, box: Array, size: float) -> Array:
@@ -117,74 +121,62 @@ def _way_round(here: Array, spot: Array, box: Array, size: float) -> Array:
     return np.array([wide if is_past or x > 0 else -wide, 0, end])
 
 
-def _climb_on(rider: Actor, mount: Actor, saddle: Saddle) -> None:
-    start, own, under = rider.now, rider.moment(rider.now).figure, mount.moment(mount.now).figure
-    frame = under.pose.frames[saddle.seat.joint]
-    transit = climbing(saddle, frame, own.pose, _seated(saddle, mount, start), rider.ground)
-    heading = own.heading + wrapped(under.heading - own.heading)
-    rider.errand = rider.bound_for = rider.detour = rider.gesturing = None
-    mount.saddled = True
-    rider.act = Action(
-        "mounting",
-        start,
-        transit.seconds,
-        lambda time: transit.at(time - start, _seated(saddle, mount, time)),
-        (own.heading, heading),
-        partial(seat, rider, mount, heading - under.heading),
-        on=mount,
-    )
+class Dismounting(Action):
+    """The mount halts, and he climbs down on its left, once there is room there. It is the way up, backwards."""
+
+    name = "dismounting"
+    held: Actor
+
+    def __init__(self, rider: Actor, order: Order, seat: Saddled, has_room: HasRoom) -> None:
+        super().__init__(rider, order)
+        self.held, self._seat, self._has_room = seat.mount, seat, has_room
+        self.hindrance = f"there is no room to climb down on the left of {seat.mount.name}"
+
+    def can_begin(self) -> bool:
+        rider, saddle = self.actor, self._seat.saddle
+        if not self.held.is_still or rider.gesture:
+            return False
+        under = self.held.state(rider.now)
+        self._frame = under.pose.frames[saddle.seat.joint]
+        self._place = (level_frame(self._frame[:3, 3], under.heading) @ np.append(mounting_spot(saddle)[0], 1))[:3]
+        return self._has_room(rider, self._place[None])
+
+    def begin(self) -> None:
+        rider, saddle = self.actor, self._seat.saddle
+        own = rider.state(rider.now, physics=False)
+        self._headings = own.heading, own.heading + mounting_spot(saddle)[1]
+        rider.take(rider.legs_at(self._place[::2], self._headings[1]))
+        self._motion = climbing(saddle, self._frame, rider.legs.pose(), own.pose, rider.ground)
+        self.seconds = self._motion.seconds
+        rider.sit(None)
+
+    def state(self, time: float) -> ActorState:
+        pose = self._motion.at(self.start + self.seconds - time, self._seat.pose(self.held.state(time), time))
+        return self.actor.doing(self.name, pose, self.turning(*self._headings, time))
 
 
-def _climb_off(rider: Actor, mount: Actor, saddle: Saddle) -> None:
-    if rider.gesturing:
-        return
-    start, own, under = rider.now, rider.moment(rider.now).figure, mount.moment(mount.now).figure
-    frame = under.pose.frames[saddle.seat.joint]
-    spot, face = mounting_spot(saddle)
-    place = level_frame(frame[:3, 3], under.heading) @ np.append(spot, 1)
-    transit = climbing(saddle, frame, rider.stand_at(place, own.heading + face), own.pose, rider.ground)
+class Dropping(Action):
+    """What was carried settles on the ground where it is let go, once there is room there."""
 
-    def let_go() -> None:
-        mount.guest = None
+    name, hindrance = "dismounting", "there is no room to be set down"
 
-    leave(rider)
-    rider.act = Action(
-        "dismounting",
-        start,
-        transit.seconds,
-        lambda time: transit.at(start + transit.seconds - time, _seated(saddle, mount, time)),
-        (own.heading, own.heading + face),
-        let_go,
-        on=mount,
-    )
+    def __init__(self, actor: Actor, order: Order, has_room: HasRoom) -> None:
+        super().__init__(actor, order)
+        self._has_room = has_room
 
+    def can_begin(self) -> bool:
+        return not self.actor.gesture and self._has_room(self.actor, self.actor.animation(self.actor.now).root[None])
 
-def _seated(saddle: Saddle, mount: Actor, time: float) -> Pose:
-    under = mount.moment(time)
-    return saddle.pose(under.figure.pose, under.rise, under.fold)
+    def begin(self) -> None:
+        actor = self.actor
+        own = actor.state(actor.now, physics=False)
+        # A standing root is not over its walker's own place, so the first try shows how far to move that.
+        first_try = actor.legs_at(own.pose.root[::2], own.heading).pose()
+        actor.take(actor.legs_at((2 * own.pose.root - first_try.root)[::2], own.heading))
+        self._heading, self._seam = own.heading, offset(actor.legs.pose(), own.pose)
+        self.seconds = SETTLING + math.sqrt(2 * abs(self._seam.root[1]) / GRAVITY)
+        actor.sit(None)
 
-
-def _hang_on(actor: Actor, mount: Actor) -> None:
-    """What cannot ride is carried just as it is, in the frame of the other's seat or root."""
-    own, under = actor.moment(actor.now).figure, mount.moment(mount.now).figure
-    joint = mount.puppet.seats[0].joint if mount.puppet.seats else 0
-    actor.assign(None)
-    actor.mount, actor.carried = mount, (joint, into(under.pose.frames[joint], own.pose))
-    actor.heading_offset, actor.gesturing = own.heading - under.heading, None
-
-
-def _drop(actor: Actor) -> None:
-    """What was carried settles on the ground where it is let go."""
-    start, own = actor.now, actor.moment(actor.now).figure
-    standing = actor.stand_at(own.pose.root, own.heading)
-    standing = actor.stand_at(2 * own.pose.root - standing.root, own.heading)
-    seconds = 0.4 + math.sqrt(2 * abs(own.pose.root[1] - standing.root[1]) / GRAVITY)
-
-    def pose(time: float) -> Pose:
-        share = ease((time - start) / seconds)
-        root = own.pose.root + share * (standing.root - own.pose.root)
-        return Pose(actor.puppet, slerp(own.pose.local, standing.local, share), root)
-
-    leave(actor)
-    actor.gesturing = None
-    actor.act = Action("dismounting", start, seconds, pose, (own.heading, own.heading))
+    def state(self, time: float) -> ActorState:
+        pose = inertialize(self.actor.legs.pose(), self._seam, time - self.start, self.seconds)
+        return self.actor.doing(self.name, above(pose, self.actor.ground.height), self._heading)

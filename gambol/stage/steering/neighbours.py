@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from gambol.stage.steering.traffic import Paths, Traffic
 from puppets.rotations import Array
@@ -22,7 +21,11 @@ class Index:
 
     def __init__(self, places: Array) -> None:
         self._places = places
-        self._tree = KDTree(_points(places), balanced_tree=False, compact_nodes=False) if len(places) > FEW else None
+        self._tree = None
+        if len(places) > FEW:
+            from scipy.spatial import KDTree  # slow to import
+
+            self._tree = KDTree(_points(places), balanced_tree=False, compact_nodes=False)
 
     def nearest(self, to: Array, count: int) -> Array:
         """(count or all that there are, to): their numbers, the nearest first."""

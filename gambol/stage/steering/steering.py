@@ -1,139 +1,156 @@
-"""Steering all the herds of a stage, and any actor with instincts. It only ever asks for speeds and headings."""
+"""Steering herds and those with instincts, and keeping the rest apart. It only asks for speeds and headings."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 import gaits
 from gaits.strides import choose
-from gambol.model.commands import Command
-from gambol.model.herd_spec import Instincts, free_choice
-from gambol.model.herd_state import HerdState
+from gambol.model.herd_spec import Instincts
 from gambol.model.show import ActorSpec, Show
-from gambol.model.snapshot import Footfall
-from gambol.stage import orders
+from gambol.stage.actions.fall import Falling
 from gambol.stage.actor import Actor
-from gambol.stage.steering import variety
+from gambol.stage.cast import Cast
+from gambol.stage.legs import HALT
 from gambol.stage.steering.avoiding import avoid
+from gambol.stage.steering.collisions import Collisions
 from gambol.stage.steering.detours import Detours
-from gambol.stage.steering.herd import Herd
-from gambol.stage.steering.member import Member
+from gambol.stage.steering.herd import Herd, Member
 from gambol.stage.steering.mind import Mind
 from gambol.stage.steering.neighbours import Neighbours
 from gambol.stage.steering.purposes import Party
 from gambol.stage.steering.traffic import Traffic, build_of
-from puppets import GambolError
+from puppets import Puppet
 from puppets.rotations import Array
 
 EVERY, TURNS = 4, 3  # every so many steps one in so many animals thinks again, against the plans of the rest
 HEARD = 4  # members of a herd that leave prints and hoofbeats: those nearest to the actor in view
 WARY = 14.0  # hip heights at which an animal takes fright, unless the show says
+STEERED_FOR = 2.5  # seconds for which a steering key that is down is expected to stay down
+WIDEST = 3.0  # radians: a turn is foreseen only this far, so that it is not mistaken for one the other way
+STUCK = 2.0  # seconds that an actor stands blocked before it says so
 
 
 class Steering:
-    def __init__(self, show: Show, actors: Mapping[str, Actor]) -> None:
-        self._show, self._actors, self._steps = show, actors, 0
-        rounds = [each for each in show.setting.obstacles if each.to is None]
-        obstacles = [*rounds, *(each for each in show.setting.obstacles if each.to is not None)]
-        discs = np.concatenate([np.zeros(0, complex), *(each.discs for each in obstacles)])
-        radii = np.repeat([each.radius for each in obstacles], [len(each.discs) for each in obstacles] or 0)
-        self.herds = _gather(show, discs, radii)
+    """`say` is told when an actor cannot go where it was sent."""
 
-        roles = sorted((role for role in show.roles if not role.plays), key=lambda role: role.breed is None)
-        sizes = {name: herd.looks.sizes for name, herd in self.herds.items()}
-        kinds = [(build_of(role.puppet), sizes.get(role.name, np.ones(1))) for role in roles]
-        traffic = self._traffic = Traffic(kinds, discs, radii)
-        self._parties = {role.name: _party(role, traffic, rows) for role, rows in zip(roles, traffic.rows, strict=True)}
-        self._observe(0.0)
-        self._neighbours = Neighbours(traffic, sum(map(len, sizes.values())), len(discs) - len(rounds))
-        detours = Detours(obstacles)
+    def __init__(self, show: Show, cast: Cast, say: Callable[[str], None]) -> None:
+        self._show, self._cast, self._say = show, cast, say
+        self._steps = self._observed_at = 0
+        specs = sorted(show.roles, key=lambda spec: spec.breed is None)
+        sizes = {name: herd.looks.sizes for name, herd in cast.herds.items()}
+        kinds = [(build_of(spec.puppet), sizes.get(spec.name, np.ones(1))) for spec in specs]
+        traffic = self._traffic = Traffic(kinds, *show.setting.discs)
+        self._parties = {spec.name: _party(spec, traffic, rows) for spec, rows in zip(specs, traffic.rows, strict=True)}
+        self._collisions = Collisions(traffic, show.setting.obstacles)
+        self._observe()
+        minded = [spec for spec in specs if spec.breed is not None or spec.instincts != Instincts()]
+        detours = Detours(show.setting.obstacles if minded else ())
         self._minds = {
-            role.name: Mind(role.name, role.instincts, self._parties, detours, role.breed.seed if role.breed else 0)
-            for role in roles
-            if role.breed is not None or role.instincts != Instincts()
+            spec.name: Mind(spec.name, spec.instincts, self._parties, detours, spec.breed.seed if spec.breed else 0)
+            for spec in minded
         }
-        self._piloted: set[str] = set()  # the single actors whose walkers have our orders, and not their own
-        self._members = {name: (herd, n) for herd in self.herds.values() for n, name in enumerate(herd.looks.names)}
-        self._in_view = self._parties[next(iter(actors or self.herds))].rows.start
+        self._in_view = self._parties[next(iter(cast.singles or cast.herds))].rows.start
+        self._stuck: dict[str, int] = {}  # for how many thoughts each actor has stood blocked
 
-    def obey(self, command: Command) -> bool:
-        """Carry out an order to a herd or a member. Returns whether it was one."""
-        name = command.actor
-        if name in self._members or name in self.herds:
-            orders.check_numbers(command)
-        if name in self._members:
-            herd, number = self._members[name]
-            if command != Command(name, steer=0, by_user=command.by_user) or (herd.taken and herd.taken.name == name):
-                self._take_over(herd, number, command)
-        elif name in self.herds:
-            self._order_all(self.herds[name], command)
-        if command.by_user and (name in self._members or name in self._actors):
-            self._attend(name)
-        return name in self._members or name in self.herds
+    def attend(self, actor: Actor) -> None:
+        """The user has turned to `actor`. Any other member that he had taken over goes back to its herd."""
+        self._in_view = self._row(actor.carrier)
+        partners = {each.action.held for each in self._cast if each.action} | {each.mount for each in self._cast}
+        for other in self._cast:
+            if isinstance(other, Member) and not other.on_cues and other is not actor and other not in partners:
+                other.rejoin()
 
-    def step(self, now: float) -> list[Footfall]:
-        """Go on to `now`, one step later, before the actors do."""
-        for name in [name for name in self._piloted if not _is_free(self._actors[name])]:
-            self._piloted.remove(name)
-            actor = self._actors[name]
-            actor.walker.ask(actor.speed, actor.gait)
+    def has_room(self, actor: Actor, places: Array) -> bool:
+        """Whether `actor` could stand at each of `places` (n, 3), with no thought for those that it is on."""
+        self._observe()
+        ignored = [self._row(each) for each in actor.stack]
+        return self._collisions.has_room(self._row(actor), places[:, 2] + 1j * places[:, 0], ignored)
+
+    def step(self, now: float) -> None:
+        """Decide on the step that ends `now`, before any walker takes it."""
         if self._steps % EVERY == 0:
+            on_foot = [actor for actor in self._cast if actor.seat is None]
+            is_alone = len(on_foot) < 2 and not self._cast.herds and not self._show.setting.obstacles
+            movers = [
+                actor for actor in on_foot if _is_under_orders(actor) and (not is_alone or actor.legs.is_swerving)
+            ]
+            if self._minds or movers:
+                self._observe()
+            for actor in movers:
+                self._keep_clear(actor)
             self._think(now, self._steps // EVERY % TURNS)
+            for herd in self._cast.herds.values():
+                herd.release({each.mount for each in self._cast if each.mount})
         self._steps += 1
-        return [footfall for herd in self.herds.values() for footfall in herd.step(now)]
 
-    def moment(self, time: float) -> tuple[HerdState, ...]:
-        return tuple(herd.moment(time) for herd in self.herds.values())
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        posts = sum(len(each.discs) for each in self._show.setting.obstacles if each.to is not None)
+        return Neighbours(self._traffic, len(self._cast.members), posts)
 
-    def _take_over(self, herd: Herd, number: int, command: Command) -> None:
-        member = herd.taken
-        if member is None or member.number != number:
-            if member is not None and member.busy:
-                raise GambolError(f"wait for {member.name} to finish its move")
-            member = Member(command.actor, number, herd.walker, herd.ground)
-        member.obey(command, self._show)
-        herd.taken = member
+    def _row(self, actor: Actor) -> int:
+        if isinstance(actor, Member):
+            return self._parties[actor.herd.name].rows.start + actor.row
+        return self._parties[actor.name].rows.start
 
-    def _attend(self, name: str) -> None:
-        """The user has turned to `name`. Any other member goes back to its herd, once its move is over."""
-        herd, number = self._members.get(name, (None, 0))
-        self._in_view = self._parties[herd.name if herd else name].rows.start + number
-
-    def _order_all(self, herd: Herd, command: Command) -> None:
-        if command.do is not None or command.tone is not None or command.steer:
-            raise GambolError(f"{herd.name} is a herd: it takes a speed, a gait, a turn or a colour")
-        free_choice(herd.puppet, command.gait)
-        herd.speed, herd.gait = orders.pace_for(command, herd) or (herd.speed, herd.gait)
-        self._parties[herd.name].course += math.radians(command.turn or 0)
-        if command.colour is not None:
-            herd.recolour(command.colour)
-
-    def _observe(self, elapsed: float) -> None:
+    def _observe(self) -> None:
         traffic = self._traffic
-        for name, herd in self.herds.items():
+        for name, herd in self._cast.herds.items():
             traffic.observe(self._parties[name].rows, herd.walker)
-        for name, actor in self._actors.items():
-            rows, carrier = self._parties[name].rows, actor
-            while carrier.mount is not None:
-                carrier = carrier.mount
-            traffic.observe(rows, carrier.walker)
-            if not carrier.walking:
-                x, _, z = carrier.moment(carrier.now).figure.pose.root
-                traffic.place[rows], traffic.speed[rows], traffic.asked_speed[rows] = z + 1j * x, 0, 0
-            traffic.solid[rows] = carrier is actor
-        traffic.settle(elapsed)
+        for actor in self._cast:
+            row, carrier = self._row(actor), actor if actor.playing else actor.carrier
+            if carrier.is_walking:
+                traffic.observe(row, carrier.legs.walker, carrier.legs.row)
+                if carrier.legs.wish and _velocity(carrier.spec.puppet, *carrier.legs.wish[:2]) < 0:
+                    traffic.speed[row], traffic.asked_speed[row] = -traffic.speed[row], -traffic.asked_speed[row]
+            else:
+                state = carrier.state(carrier.now, physics=False)
+                speed = 0.0 if carrier.is_down else state.speed
+                traffic.outline(row, state.pose.positions, math.radians(state.heading) if speed else None, speed)
+            traffic.solid[row] = carrier is actor
+        traffic.settle((self._steps - self._observed_at) * gaits.STEP)
+        self._observed_at = self._steps
+
+    def _keep_clear(self, actor: Actor) -> None:
+        """Let `actor` go as it wishes, or make it swerve."""
+        traffic, legs, row = self._traffic, actor.legs, self._row(actor)
+        wish = legs.wish or HALT
+        turn = wish.steering * traffic.turn[row] * STEERED_FOR or math.radians(legs.course - legs.heading)
+        heading = traffic.heading[row] + min(max(turn, -WIDEST), WIDEST)
+        speed = _velocity(actor.spec.puppet, wish.speed, wish.gait) / legs.tempo
+        # A rider finds his own way round the mount that waits for him, and physics keeps one who falls off it clear.
+        ignored = [
+            each
+            for each in self._cast
+            if isinstance(each.action, Falling) and each.action.fall.push.mount == actor.name
+        ]
+        if actor.action and actor.action.held and actor.action.held.is_still:
+            ignored.append(actor.action.held)
+        choice = self._collisions.swerve(row, speed, heading, list(map(self._row, ignored)), legs.is_swerving)
+        if choice is not None:
+            speed, heading = choice
+            legs.swerve(speed, math.degrees(heading))
+        elif legs.is_swerving:
+            legs.resume()
+        traffic.asked_speed[row], traffic.asked_heading[row] = speed, heading
+        is_stuck = choice is not None and legs.is_still and actor.action is None
+        self._stuck[actor.name] = self._stuck.get(actor.name, 0) + 1 if is_stuck else 0
+        if self._stuck[actor.name] == round(STUCK / EVERY / gaits.STEP):
+            self._say(f"{actor.name} has stopped, as its way is blocked")
 
     def _think(self, now: float, turn: int) -> None:
-        traffic = self._traffic
-        self._observe(EVERY * gaits.STEP * (self._steps > 0))
-        minds = {name: mind for name, mind in self._minds.items() if name in self.herds or _is_free(self._actors[name])}
+        """A third of those whom instincts lead choose their speeds and headings."""
+        traffic, herds, singles = self._traffic, self._cast.herds, self._cast.singles
         due = {}
-        for name, mind in minds.items():
+        for name, mind in self._minds.items():
             rows = mind.party.rows
-            if len(turns := np.arange(rows.start + (turn - rows.start) % TURNS, rows.stop, TURNS)):
+            turns = np.arange(rows.start + (turn - rows.start) % TURNS, rows.stop, TURNS)
+            if len(turns) and (name in herds or singles[name].is_led_by_instincts):
                 due[name] = turns
         if not due:
             return
@@ -142,55 +159,47 @@ class Steering:
         ends = np.cumsum([0, *map(len, due.values())]).tolist()
         parts, wishes = dict(zip(due, map(slice, ends[:-1], ends[1:]), strict=True)), np.empty((2, len(who)))
         for name, part in parts.items():
-            asker = self.herds.get(name) or self._actors[name]
-            minds[name].party.pace = choose(asker.puppet, asker.speed, asker.gait)[0]
-            wishes[:, part] = minds[name].wish(who[part], near[:, part], now)
+            asker, party = herds.get(name) or singles[name], self._parties[name]
+            party.pace = choose(asker.puppet, *asker.pace[:2])[0]
+            party.course = math.radians(asker.spec.heading + asker.turned)
+            wishes[:, part] = self._minds[name].wish(who[part], near[:, part], now)
         speed, heading = avoid(traffic, paths, who, others, *wishes)
         for name, part in parts.items():
-            if name in self.herds:
-                self._drive(self.herds[name], minds[name], who[part], speed[part], heading[part])
+            if name in herds:
+                self._drive(herds[name], who[part], speed[part], np.degrees(heading[part]))
             else:
-                self._piloted.add(name)
-                self._actors[name].walker.drive(speed[part], np.degrees(heading[part]))
+                singles[name].legs.drive(speed[part][0], math.degrees(heading[part][0]))
 
-    def _drive(self, herd: Herd, mind: Mind, rows: Array, speed: Array, heading: Array) -> None:
-        traffic, first = self._traffic, mind.party.rows.start
-        if herd.taken and first + herd.taken.number != self._in_view and not herd.taken.busy:
-            herd.taken = None
-        slow = np.maximum(speed, traffic.speed[rows]) < 0.45 * traffic.amble[rows]
-        herd.idle[rows - first] = slow & (mind.alarm[rows - first] < 0.02)
-        herd.drive(rows - first, speed, heading)
+    def _drive(self, herd: Herd, rows: Array, speed: Array, heading: Array) -> None:
+        traffic, mind = self._traffic, self._minds[herd.name]
+        who = rows - mind.party.rows.start
+        is_slow = np.maximum(speed, traffic.speed[rows]) < 0.45 * traffic.amble[rows]
         away = np.abs(mind.party.places - traffic.place[self._in_view])
-        herd.heard = away.argpartition(min(HEARD, len(away)) - 1)[:HEARD]
+        heard = away.argpartition(min(HEARD, len(away)) - 1)[:HEARD]
+        herd.drive(who, speed, heading, is_slow & (mind.alarm[who] < 0.02), heard)
 
 
-def _is_free(actor: Actor) -> bool:
-    """Its instincts rule until the user takes it over, and not while it is busy with a move or a rider."""
-    busy = actor.next_move or actor.guest or actor.errand or actor.detour is not None
-    return actor.on_cues and actor.walking and not busy
+def _is_under_orders(actor: Actor) -> bool:
+    """It is going somewhere on its own legs, or about to, and no instinct keeps it clear of things."""
+    if not actor.is_walking or actor.legs.wish is None:
+        return False
+    wish, legs = actor.legs.wish, actor.legs
+    return not legs.is_still or (not actor.is_held and (wish != HALT or legs.is_swerving))
 
 
-def _party(role: ActorSpec, traffic: Traffic, rows: slice) -> Party:
-    radius, wary = role.breed.radius if role.breed else 0.0, role.instincts.wary or WARY * role.puppet.hip_height
-    return Party(traffic, rows, radius, 0.0, math.radians(role.heading), wary)
+def _party(spec: ActorSpec, traffic: Traffic, rows: slice) -> Party:
+    radius, wary = spec.breed.radius if spec.breed else 0.0, spec.instincts.wary or WARY * spec.puppet.hip_height
+    return Party(traffic, rows, radius, 0.0, math.radians(spec.heading), wary)
 
 
-def _gather(show: Show, discs: Array, radii: Array) -> dict[str, Herd]:
-    """The herds, each clear of the obstacles, the single actors and the herds before it."""
-    herds, singles = {}, [role for role in show.roles if role.breed is None and role.rides is None]
-    discs = np.append(discs, [complex(*role.at[::-1]) for role in singles])
-    radii = np.append(radii, [_room(role) for role in singles])
-    for role in show.roles:
-        if role.breed is not None:
-            middle, heading = complex(*role.at[::-1]), math.radians(role.heading)
-            places = variety.places(role.breed, middle, heading, discs, radii + _room(role))
-            herds[role.name] = Herd(role, role.breed, show.ground, places)
-            discs, radii = np.append(discs, places), np.append(radii, np.full(len(places), _room(role)))
-    return herds
+def _velocity(puppet: Puppet, speed: float | None, gait: str | None) -> float:
+    """Forward, in m/s: it is negative for a gait that goes backward."""
+    speed, name = choose(puppet, speed, gait)
+    return -speed if gait and _goes_backward(puppet, name) else speed
 
 
-def _room(role: ActorSpec) -> float:
-    """What it needs clear round its place at the start, if it is to stop in time."""
-    build, speed = build_of(role.puppet), choose(role.puppet, role.speed, role.gait)[0]
-    size = role.breed.sizes[1] if role.breed else 1
-    return size * (build.length + abs(build.ahead) + 0.2 * build.height) + 0.6 * speed
+@lru_cache(maxsize=64)
+def _goes_backward(puppet: Puppet, gait: str) -> bool:
+    stride = gaits.stride(puppet, gait=gait)
+    start, end = stride.at([0, stride.seconds]).pose.root[:, 2]
+    return bool(end < start - 1e-3)

@@ -22,6 +22,7 @@ from puppets.rotations import Array
 TIMES = np.array([0.0, 0.3, 0.65, 1.05, 1.55, 2.2, 3.0], np.float32)  # seconds ahead at which a path is foreseen
 SPANS = np.diff(TIMES)
 MIDDLES = TIMES[:-1] + SPANS / 2
+FLESH = 0.17  # of its hip height: how far a body reaches beyond its joints
 LAG = 0.3  # of its response time: how long an animal carries on as it was
 
 
@@ -95,6 +96,7 @@ class Traffic:
             return np.concatenate([*values, rest + 0 * radii]).astype(np.float32)
 
         self.length, self.width, self.ahead = each("length", 1, radii), each("width", 1, radii), each("ahead", 1, 0)
+        self._standing = np.array([self.length, self.width, self.ahead])
         self.height, self.amble, self.fastest = each("height", 1, 0), each("amble", 0.5, 0), each("fastest", 0.5, 0)
         self.response, self._turn_rate = each("response", 0.5, 1), each("turn_rate", -0.5, 1)
         self.place = np.concatenate([np.zeros(self.animals, complex), discs])
@@ -109,10 +111,25 @@ class Traffic:
     def asked(self) -> tuple[Array, Array]:
         return self.asked_speed, self.asked_heading
 
-    def observe(self, rows: slice, walker: gaits.Walker) -> None:
-        (x, z), heading = walker.place.T, walker.heading
-        self.place[rows], self.speed[rows], self.heading[rows] = z + 1j * x, walker.speed, np.radians(heading)
-        self.asked_speed[rows], self.asked_heading[rows] = walker.asked_speed, np.radians(heading + walker.turning)
+    def observe(self, rows: slice | int, walker: gaits.Walker, who: slice | int = slice(None)) -> None:
+        """Take `rows` from the rows `who` of `walker`."""
+        (x, z), heading, turning = walker.place[who].T, walker.heading[who], walker.turning[who]
+        self.place[rows], self.speed[rows], self.heading[rows] = z + 1j * x, walker.speed[who], np.radians(heading)
+        self.asked_speed[rows], self.asked_heading[rows] = walker.asked_speed[who], np.radians(heading + turning)
+        self.length[rows], self.width[rows], self.ahead[rows] = self._standing[:, rows]
+        self.solid[rows] = True
+
+    def outline(self, row: int, joints: Array, heading: float | None, speed: float) -> None:
+        """Fit the oval of one who is not walking round its `joints` (n, 3). With no `heading`, find its long axis."""
+        points = joints[:, 2] + 1j * joints[:, 0]
+        if heading is None:
+            heading = np.angle(np.sum((points - points.mean()) ** 2)) / 2
+        seen, flesh = points * np.exp(-1j * heading), FLESH * self.height[row]
+        middle = (seen.real.max() + seen.real.min() + 1j * (seen.imag.max() + seen.imag.min())) / 2
+        self.place[row], self.ahead[row], self.solid[row] = middle * np.exp(1j * heading), 0, True
+        self.length[row], self.width[row] = np.ptp(seen.real) / 2 + flesh, np.ptp(seen.imag) / 2 + flesh
+        self.speed[row] = self.asked_speed[row] = self._before[0, row] = speed
+        self.heading[row] = self.asked_heading[row] = self._before[1, row] = heading
 
     def settle(self, elapsed: float) -> None:
         """Once all have been observed, `elapsed` seconds after the last time, work out what follows from it."""
@@ -124,7 +141,7 @@ class Traffic:
         for rows, (build, sizes) in zip(self.rows, self._kinds, strict=True):
             pace = self.speed[rows] / np.sqrt(sizes)
             self.accelerate[rows], self.brake[rows], grip = (np.interp(pace, build.speeds, row) for row in build.limits)
-            self.turn[rows] = np.minimum(self._turn_rate[rows], grip / (self.speed[rows] + 1e-6))
+            self.turn[rows] = np.minimum(self._turn_rate[rows], grip / (np.abs(self.speed[rows]) + 1e-6))
 
     def paths(self, who: Array | slice, speeds: Array, headings: Array) -> Paths:
         """If `who` were asked for `speeds` and `headings`, which broadcast together and have `who` on the last axis.

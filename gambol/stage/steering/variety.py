@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
 
 import numpy as np
 
 from gaits import Style
 from gaits.styles.controls import CONTROLS
 from gambol.model.herd_spec import Breed
+from gambol.model.herd_state import Looks
 from puppets import Puppet
 from puppets.colours import Colour
 from puppets.rotations import Array
-from puppets.skeleton import Blob
 
 # How far each control strays, as a standard deviation in its own unit. Carriage is cheap to pose; a wave is not.
 QUIRKS = {
@@ -28,16 +27,6 @@ QUIRKS = {
 ARM_QUIRKS = {"shoulders.amplitude": 5.0, "elbows.centre": 6.0, "spine.centre": 2.5, "arms_out.centre": 1.5}
 SHADE = 0.09  # how far a colour's brightness strays
 JITTER = 0.17  # of the spacing: how far from its place in a lattice a member starts
-
-
-@dataclass(frozen=True, eq=False)
-class Looks:
-    """What never changes about the members."""
-
-    names: tuple[str, ...]
-    sizes: Array  # (member,) times the puppet's
-    replaced: tuple[Colour, ...]  # the puppet's colours that each wears its own of
-    colours: Array  # (member, 1 + replaced, 3): the coat, then those
 
 
 def _chance(breed: Breed, topic: int) -> np.random.Generator:
@@ -95,24 +84,3 @@ def places(breed: Breed, middle: complex, heading: float, taken: Array, radii: A
             cells = cells[np.argsort(ragged)[: breed.count]]
             return middle + forward * breed.spacing * cells[np.argsort(-cells.real)]
         side *= 2
-
-
-@lru_cache(maxsize=256)
-def individual(puppet: Puppet, looks: Looks, number: int) -> Puppet:
-    """One member as a puppet of its own, in its size and colours."""
-    size, (coat, *dyed) = float(looks.sizes[number]), map(tuple, looks.colours[number].tolist())
-    dyes: dict[Colour | None, Colour] = dict(zip(looks.replaced, dyed, strict=True))
-    joints = (
-        replace(j, place=j.place * size, mass=j.mass * size**3, centre=j.centre * size, inertia=j.inertia * size**5)
-        for j in puppet.joints
-    )
-
-    def own(blobs: tuple[Blob, ...]) -> tuple[Blob, ...]:
-        return tuple(
-            replace(blob, centre=blob.centre * size, radii=blob.radii * size, colour=dyes.get(blob.colour, blob.colour))
-            for blob in blobs
-        )
-
-    return replace(
-        puppet, joints=tuple(joints), blobs=own(puppet.blobs), spots=own(puppet.spots), seats=(), colour=coat
-    )

@@ -46,7 +46,7 @@ def test_the_key_is_answered_at_once_and_the_jump_is_solved_apart(tmp_path):
     player, seen = Player(pair(tmp_path, 5.5), keys.WINDOW), set()
     player.act(keys.KeyAction("jump"))
     assert "jump" in player.notice
-    for _ in range(80):
+    while ("jump" not in seen or player.figure.gait == "jump") and player.snapshot.time < 600:
         player.advance(0.1)
         seen.add(player.figure.gait)
     assert seen == {"canter", "jump"} and player.figure.gait == "canter"

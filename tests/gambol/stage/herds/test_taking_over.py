@@ -56,7 +56,7 @@ def test_a_member_halts_and_rears_at_its_own_size(player):
     assert figures[-1].gait == "walk"
 
 
-@pytest.mark.parametrize("order", [{"do": "fall"}, {"do": "mount"}, {"speed": 99}, {"turn": np.nan}, {"gait": "hop"}])
+@pytest.mark.parametrize("order", [{"do": "wave"}, {"do": "mount"}, {"speed": 99}, {"turn": np.nan}, {"gait": "hop"}])
 @pytest.mark.parametrize("name", ["wild", "wild_3"])
 def test_a_bad_order_is_refused(player, name, order):
     with pytest.raises(GambolError):

@@ -20,7 +20,7 @@ def getting_up(folder, puppet, direction, ground):
     rises = until(stage, "a", "rising", lies)
     assert rises - lies == pytest.approx(1, abs=0.02)
     lying = stage.at(rises).figures[0].pose
-    return lying, record(stage, stage.actors["a"].act.seconds + 0.2, 30, rises)[0]
+    return lying, record(stage, stage.actors["a"].action.seconds + 0.2, 30, rises)[0]
 
 
 @pytest.mark.parametrize(
