@@ -121,7 +121,8 @@ class Actor:
         self.queue = [order for order in self.queue if not unwanted(order)]
 
     def start(self, action: Action | None) -> None:
-        """Make `action` the one under way, in place of any other."""
+        """Make `action` the one under way, in place of any other. A turn that was asked for comes first."""
+        self._pay_turn()
         self.action = action
 
     def start_gesture(self, move: Move) -> None:
@@ -166,6 +167,9 @@ class Actor:
             self.legs.ask(self.action.pace if self.action else HALT)
             return
         self.legs.ask(None if self.follows_instincts else self.pace)
+        self._pay_turn()
+
+    def _pay_turn(self) -> None:
         if self._turn_owed and not self.follows_instincts:
             self.legs.turn(self._turn_owed)
         self._turn_owed = 0.0

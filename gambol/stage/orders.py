@@ -64,12 +64,12 @@ class Orders:
             raise GambolError(f"{actor.name} only plays its file, and can change nothing but its colour")
         if deed is not None and deed.do == "mount":
             deed = self._mount_or_dismount(actor, deed)
-        # A pace that comes with "attach" is for the mount, and one with "fall" on foot is for when he is up again.
-        pace_is_later = command.do == "attach" or (command.do == "fall" and not actor.seat)
+        # A pace that comes with a deed is for afterwards, unless it is for the run-up or for the mount that he is on.
+        pace_is_later = command.do == "attach" or (command.do != "jump" and not actor.seat)
         parts = [deed, pace] if pace_is_later else [pace, deed]
         orders = [Order(next(self._numbers), part, cue) for part in parts if part]
         if command.by_user or not self._seats_may_change():
-            for order in orders[:1] if pace_is_later else orders:
+            for order in orders[:1] if command.do == "attach" else orders:
                 self._plan(order)
 
         if command.tone is not None:
