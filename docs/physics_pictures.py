@@ -51,7 +51,10 @@ def getting_up(path: Path) -> None:
     for direction, shares in ((180, (0, 0.25, 0.42, 0.62, 0.8, 1)), (0, (0, 0.3, 0.44, 0.66, 0.82, 1))):
         cue = f'{{ at = 0, actor = "man", do = "shove", strength = 1.3, direction = {direction} }}'
         moments += during(staged(RIDER + " }", cue), "rising", shares)
-    sheet(path, [Strip(moments, -75, 2.2, 0.8)])
+    cue = '{ at = 0, actor = "man", do = "shove", strength = 1.3, direction = 270 }'
+    horse = during(staged('{ name = "man", puppet = "horse" }', cue), "rising", (0.05, 0.36, 0.5, 0.58, 0.75, 0.88))
+    side = float(horse[-1].figures[0].pose.heading) + 75
+    sheet(path, [Strip(moments, -75, 2.2, 0.8), Strip(horse, side, 3.6, 0.8)])
 
 
 def mounting(path: Path) -> None:

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from puppets.blend import additive, offset
 from puppets.easing import ease, soft_excess
 from puppets.foot_lock import plant
+from puppets.ground_clearance import above_ground, heights, owners, ramped
 from puppets.ik.leg import rig, shape
 from puppets.move import Move
-from puppets.pose import Pose, moved
+from puppets.pose import Pose, moved, stack
 from puppets.posing import joint_angles, limited, posed, shifted, yaw
-from puppets.rotations import Array, from_vector, inverse, to_vector
-from puppets.solids import Height, solids
+from puppets.rotations import Array
+from puppets.solids import Height
 
 # Where a file does not say which feet are planted, a foot is while it keeps this near the ground and one spot.
 NEAR_GROUND, NEAR_SPOT, NEAR_TURN = 0.04, 0.15, 20  # of the hips' height, of the same, degrees
@@ -46,6 +48,11 @@ class Performance:
         self.end = end or (last if move.path[-1, :4].any() else start)
         self.holds = [hold for leg in range(len(move.puppet.legs)) for hold in self._find_holds(leg)]
         self._release = RELEASE * max(move.puppet.hip_height, 0.01) ** 0.5
+        places = move.sketch(move.times, start, heading).positions.reshape(-1, 3)
+        self._ramped = ramped(height, places, max(move.puppet.hip_height, 0.01))
+        # A part that is in the ground as the animal stands, such as the sole of a hoof, may stay that deep.
+        ends = stack([start, self.end])
+        self._floors = [(ground, heights(ends, ground).min(0).clip(max=0)) for ground in {height, self._ramped}]
 
     @property
     def seconds(self) -> float:
@@ -58,9 +65,8 @@ class Performance:
         pose = move.sketch(time, base, self.heading)
         if self.end is not self.start:
             # What the last key misses `end` by, as on a hillside, is made up over the whole move.
-            last, share = move.sketch(move.seconds, base, self.heading), ease(time / move.seconds)
-            turn = from_vector(share * to_vector(inverse(last.local) @ self.end.local))
-            pose = replace(pose, local=pose.local @ turn, root=pose.root + share * (self.end.root - last.root))
+            last = move.sketch(move.seconds, base, self.heading)
+            pose = additive(pose, offset(last, self.end), ease(time / move.seconds))
         pose = replace(posed(puppet, limited(puppet, joint_angles(pose)), pose.local[0], pose.root), scale=base.scale)
 
         held: dict[Pose, list[int]] = {}
@@ -72,7 +78,9 @@ class Performance:
                 pose = _letting_go(pose, hold, away / ramp)
         for like, legs in held.items():
             pose = plant(pose, like, legs)
-        return self._above_ground(pose, self.contacts(time))
+        feet = [puppet.legs[number] for legs in held.values() for number in legs]
+        planted = [joint for leg in feet for joint in (leg.chain[-1], leg.toe)]
+        return above_ground(self._feet_lifted(pose, self.contacts(time)), self._floors, planted)
 
     def contacts(self, time: float) -> tuple[bool, ...]:
         time = min(max(time, 0), self.move.seconds)
@@ -85,7 +93,7 @@ class Performance:
         gaps = [hold.start - other.end if time < hold.start else other.start - hold.end for other in others]
         return min([self._release, *(gap for gap in gaps if gap > 0)])
 
-    def _above_ground(self, pose: Pose, held: tuple[bool, ...]) -> Pose:
+    def _feet_lifted(self, pose: Pose, held: tuple[bool, ...]) -> Pose:
         """Lift any free foot that the keys put into the ground."""
         for number, planted in enumerate(held):
             if not planted:
@@ -95,11 +103,9 @@ class Performance:
         return pose
 
     def _sole(self, pose: Pose, number: int) -> float:
-        leg = pose.puppet.legs[number]
-        joints = [joint for joint in (leg.chain[-1], leg.ball, leg.toe, leg.heel) if joint is not None]
-        x, y, z = pose.positions[joints].T
-        blobs = solids(pose)
-        return float(min([*(y - self.height(x, z)), *blobs.only(np.isin(blobs.joints, joints)).clearance(self.height)]))
+        """How far the lowest point of that leg's foot is above the ground."""
+        foot = np.isin(owners(pose.puppet), pose.puppet.below(pose.puppet.legs[number].chain[-1]))
+        return float(heights(pose, self._ramped)[foot].min())
 
     def _find_holds(self, number: int) -> list[Hold]:
         move, leg, size = self.move, self.move.puppet.legs[number], self.move.puppet.hip_height

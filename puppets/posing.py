@@ -74,7 +74,7 @@ def named_angles(puppet: Puppet, angles: dict[str, float | tuple[float, float, f
     result = np.zeros((len(puppet.joints), 3))
     for name, angle in angles.items():
         if has_joint(puppet, name):
-            result[puppet.sides(name)] = angle if isinstance(angle, tuple) else (angle, 0, 0)
+            result[puppet.sides(name)] = angle if np.ndim(angle) else (angle, 0, 0)
     return result
 
 

@@ -52,6 +52,11 @@ class Solids:
         points = self.centres[..., None, :] + towards @ inverse(stretch)
         return (points[..., 1] - height(points[..., 0], points[..., 2])).min(-1)
 
+    def lowest(self) -> Array:
+        """(..., blob, 3): the lowest point of each."""
+        stretch = self.axes * self.radii[..., None, :]
+        return self.centres - apply(stretch, stretch[..., 1, :]) / np.linalg.norm(stretch[..., 1:2, :], axis=-1)
+
     def skin(self) -> Array:
         """(..., point, 3): points spread over every blob's surface."""
         points = self.centres[..., None, :] + (_SPHERE * self.radii[..., None, :]) @ inverse(self.axes)

@@ -10,6 +10,9 @@ from puppets import Puppet
 from puppets.rotations import Array
 from puppets.solids import below
 
+MAN = 0.92  # metres: the height of a grown man's hips, for which lengths and times are written
+FORE = 0.3  # of the hips' height: how far ahead of the hindmost leg a foreleg hangs, at the least
+
 
 def is_person(puppet: Puppet) -> bool:
     """Whether it has what riding takes: two arms, and two legs of two bones each."""
@@ -38,3 +41,19 @@ def chest(puppet: Puppet) -> int:
     tops = [limb.chain[0] for limb in limbs]
     above = [joint for joint in range(len(puppet.joints)) if joint not in tops and below(puppet, joint)[tops].all()]
     return max(above, default=0) if tops else 0
+
+
+def trunk(puppet: Puppet) -> Array:
+    """(joint,) bool: those from the root to the chest."""
+    return np.array([chest(puppet) in puppet.below(joint) for joint in range(len(puppet.joints))])
+
+
+def neck(puppet: Puppet) -> list[int]:
+    """The joints of the neck and the head, from the trunk outwards."""
+    return [joint for joint, name in enumerate(puppet.names) if joint and name.startswith(("neck", "head"))]
+
+
+def is_fore(puppet: Puppet) -> Array:
+    """(leg,) bool: those that hang well ahead of the hindmost."""
+    along = puppet.places[[leg.chain[0] for leg in puppet.legs], 2]
+    return np.asarray(along - along.min() > FORE * puppet.hip_height)

@@ -25,4 +25,4 @@ def worker() -> ThreadPoolExecutor:
 def _build(puppet: Puppet) -> None:
     from gambol.physics import fall, layer, model  # noqa: F401
 
-    model.blueprint(puppet, False)
+    model.blueprint(puppet)

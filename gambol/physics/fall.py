@@ -9,9 +9,9 @@ import numpy as np
 from gaits import STEP
 from gaits.terrain import Ground
 from gambol.model.body_plan import chest
+from gambol.physics.crowd import Others
 from gambol.physics.ragdoll import Ragdoll
 from gambol.physics.reflexes import Push, reflexes
-from gambol.physics.surroundings import Others
 from puppets import Pose
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY
@@ -19,11 +19,15 @@ from puppets.skeleton import GRAVITY
 # Seconds and speeds are a grown man's, and go with the square root of size.
 STILL, STILL_FOR = 0.03, 0.1  # the fastest part's speed, and for how long
 RELAXING = 0.9  # from landing until he is slack
+FLINCH, BRACE_AT, BRACING, SLACKENING = 0.18, 0.45, 0.35, 0.5  # into each reflex shape, and when the second begins
+CALM = 1.0  # the speed below which he begins to slacken, once he is down
+TENSE, LANDED, SLACK, LANDING = 1.3, 0.8, 0.3, 0.3  # times his tone in the air, on landing and at last; how soon
+GAIN_SECONDS, HARDEST = 0.1, 1.1  # off a mount: the push makes up what he lacks in this time, with at most this many g
 PATIENCE = 2.6  # after this long, whatever still stirs on the ground is slowed more and more
 
 
 class Fall:
-    """Arguments are a `Ragdoll`'s."""
+    """A motion that is worked out a step at a time. It starts in the pose `now`, which would next have been `soon`."""
 
     def __init__(self, now: Pose, soon: Pose, ground: Ground, push: Push, others: Others) -> None:
         self.doll = doll = Ragdoll(now, soon, ground, others)
@@ -53,12 +57,12 @@ class Fall:
         time = (doll.steps + 0.5) * tick
         is_down = doll.engine.grounded and time > self.push.seconds
         self._landed += tick * (is_down or self._landed > 0)
-        self._calm += tick * (is_down and float(doll.velocity @ doll.velocity) < 1.0 * plan.beat**2)
+        self._calm += tick * (is_down and float(doll.velocity @ doll.velocity) < (CALM * plan.beat) ** 2)
 
-        target = _toward(self._first, self._off, time / 0.18)
-        target = _toward(target, self._braced, (time - 0.45) / 0.35)
-        target = _toward(target, self._slack, self._calm / 0.5)
-        firmness = _toward(1.3, 0.8, self._landed / 0.3) * _toward(1.0, 0.3, self._calm / RELAXING)
+        target = _toward(self._first, self._off, time / FLINCH)
+        target = _toward(target, self._braced, (time - BRACE_AT) / BRACING)
+        target = _toward(target, self._slack, self._calm / SLACKENING)
+        firmness = _toward(TENSE, LANDED, self._landed / LANDING) * _toward(1.0, SLACK, self._calm / RELAXING)
         overdue = max(time - PATIENCE, self._calm - 1.2 * RELAXING, 0) * is_down
         thickness = _toward(1.0, 1.5, self._calm / RELAXING) * 40 ** min(overdue, 2)
         doll.engine.flex(target, np.minimum(tone[plan.joints] * firmness, 1), thickness)
@@ -83,8 +87,9 @@ class Fall:
         )
         if self._clear < 0.05:
             drift = doll.crowd.velocities.get(push.mount, 0.0)
-            lacking = (push.velocity * max(1, time / 0.8) + drift - doll.velocity) * [1, 0, 1] / (0.1 * plan.beat)
-            most = 1.1 * GRAVITY * _toward(0.0, 1.0, time / push.seconds)
+            wanted = push.velocity * max(1, time / 0.8) + drift
+            lacking = (wanted - doll.velocity) * [1, 0, 1] / (GAIN_SECONDS * plan.beat)
+            most = HARDEST * GRAVITY * _toward(0.0, 1.0, time / push.seconds)
             force = lacking * min(1, most / (np.linalg.norm(lacking) + 1e-9)) * plan.puppet.mass
             doll.push(self._chest, push.high * force)
             doll.push(0, (1 - push.high) * force)

@@ -10,7 +10,7 @@ import mujoco
 import numpy as np
 
 from gaits import STEP
-from gambol.model.body_plan import bearing
+from gambol.model.body_plan import bearing, neck
 from gambol.model.tone import USUAL
 from gambol.physics.engine import Engine
 from gambol.physics.model import FAR, IMMOVABLE, blueprint, quaternion
@@ -19,13 +19,13 @@ from puppets.easing import smoothstep
 from puppets.posing import joint_angles, limited
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY
-from puppets.solids import below
+
+NECK_FIRMNESS, ARM_FIRMNESS = 1.7, 0.55  # times their tone: a head is kept up, and arms are let fly
 
 
 class Layer:
-    def __init__(self, pose: Pose, stepped: bool) -> None:
-        """`stepped` only picks the model that a fall would need too; a layer does not meet the ground."""
-        self.plan = plan = blueprint(pose.puppet, stepped)
+    def __init__(self, pose: Pose) -> None:
+        self.plan = plan = blueprint(pose.puppet)
         self.engine = engine = Engine(plan, plan.coordinates(pose))
         self._free = ~bearing(pose.puppet)[plan.joints]
         heavy = IMMOVABLE * pose.puppet.mass * max(plan.reach**2, 1)
@@ -34,14 +34,10 @@ class Layer:
         engine.model.geom_quat[plan.floors] = [0.5**0.5, -(0.5**0.5), 0, 0]
         engine.model.jnt_limited[engine.hinges] = self._free
         engine.forgive()
-        # A head is kept up, and arms are let fly.
-        names, arms = pose.puppet.names, [below(pose.puppet, arm.chain[0]) for arm in pose.puppet.arms]
-        self._firmness = np.array(
-            [
-                1.7 if names[j].startswith(("neck", "head")) else 0.55 if any(arm[j] for arm in arms) else 1
-                for j in plan.joints
-            ]
-        )
+        self._firmness = np.ones(len(pose.puppet.joints))
+        for arm in pose.puppet.arms:
+            self._firmness[pose.puppet.below(arm.chain[0])] = ARM_FIRMNESS
+        self._firmness[neck(pose.puppet)] = NECK_FIRMNESS
         self._support = np.ones(len(plan.joints))
         self._animated = engine.place[7:].copy()  # at the start of the step
         self._change = np.zeros(len(plan.joints))  # of the animation, through that step
@@ -66,7 +62,7 @@ class Layer:
         mujoco.mj_fwdVelocity(model, data)
         data.qfrc_applied[: plan.nv] = data.qfrc_bias[: plan.nv] * np.append(np.ones(6), self._support)
         engine.place[7:], engine.rate[6:] = np.where(self._free, hinges, animated), rate
-        engine.flex(animated, np.minimum(tones * self._firmness, 1), 2.5 - 2 * self._support)
+        engine.flex(animated, np.minimum(tones * self._firmness[plan.joints], 1), 2.5 - 2 * self._support)
         data.xfrc_applied[plan.bodies[joint], :3] = force
         engine.advance(2)
 

@@ -22,7 +22,7 @@ from puppets.skeleton import GRAVITY
 from puppets.solids import below
 
 STAND_INS = 6  # blobs of other puppets that can be touched at once
-TREADS = 16  # the most blocks that stand for a flight of steps
+KERBS = 2  # that one blob can touch at once
 IMMOVABLE = 1e3  # times the puppet's own mass or inertia
 FAR = 1e5  # metres down to where things wait that are not in use
 
@@ -41,7 +41,7 @@ def quaternion(rotation: Array) -> Array:
 class Blueprint:
     """The compiled `model`, which users copy, and what maps it to poses. Arrays by `hinge` follow its joints."""
 
-    def __init__(self, puppet: Puppet, stepped: bool) -> None:
+    def __init__(self, puppet: Puppet) -> None:
         self.puppet, self.reach = puppet, shapes.reach(puppet)
         self.beat = math.sqrt(self.reach / 1.2)  # times are written for a grown man
         axes = [
@@ -74,13 +74,9 @@ class Blueprint:
             for each in outline
         ]
         stand_ins = [self._add_stand_in(number) for number in range(STAND_INS)]
-        if stepped:
-            count = min(2 * math.ceil(self.reach / 1.6) + 3, TREADS)
-            floors = [self._add_geom(spec.worldbody, "BOX", size=[1, 1, 1]) for _ in range(count)]
-            self._pair([(sole, floor) for sole in soles for floor in floors], *GROUND)
-        else:
-            floors = [self._add_geom(spec.worldbody, "PLANE", size=[0, 0, 1]) for _ in soles]
-            self._pair(list(zip(soles, floors, strict=True)), *GROUND)
+        planes = [self._add_geom(spec.worldbody, "PLANE", size=[0, 0, 1]) for _ in soles]
+        blocks = [self._add_geom(spec.worldbody, "BOX", size=[1, 1, 1]) for _ in soles * KERBS]
+        self._pair(list(zip(soles * (1 + KERBS), planes + blocks, strict=True)), *GROUND)
         self._pair([(capsules[a], capsules[b]) for a, b in shapes.can_touch(puppet, outline)], *SELF)
         self._pair([(own, other) for own in capsules for other in stand_ins], *OTHERS)
 
@@ -89,8 +85,9 @@ class Blueprint:
         self.model.stat.meaninertia = self.model.dof_M0[: self.nv].mean()  # scales the solver's tolerance
         self.bodies = np.array([bodies[shapes.segment_of(puppet, joint)].id for joint in range(len(puppet.joints))])
         self.soles, self.capsules, self.stand_ins, self.floors = (
-            np.array([geom.id for geom in geoms], int) for geoms in (soles, capsules, stand_ins, floors)
+            np.array([geom.id for geom in geoms], int) for geoms in (soles, capsules, stand_ins, planes + blocks)
         )
+        self.planes, self.blocks = self.floors[: len(soles)], self.floors[len(soles) :].reshape(KERBS, -1).T
         self.own_pairs = np.isin(self.model.pair_geom1, self.capsules) & np.isin(self.model.pair_geom2, self.capsules)
 
     def coordinates(self, pose: Pose) -> Array:
@@ -178,10 +175,10 @@ def _depth_first(body: Any) -> list[Any]:
     return [*body.joints, *(joint for child in body.bodies for joint in _depth_first(child))]
 
 
-def blueprint(puppet: Puppet, stepped: bool) -> Blueprint:
-    """Built once, by whichever thread first asks. `stepped` is for ground that has edges."""
+def blueprint(puppet: Puppet) -> Blueprint:
+    """Built once, by whichever thread first asks."""
     with _building:
-        return _built(puppet, stepped)
+        return _built(puppet)
 
 
 _built = lru_cache(maxsize=64)(Blueprint)

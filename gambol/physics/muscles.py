@@ -10,11 +10,12 @@ import numpy as np
 
 from gaits import STEP
 from gaits.terrain import Ground
-from gambol.model.body_plan import bearing, chest
+from gambol.model.body_plan import MAN, bearing, chest
 from gambol.model.tone import USUAL, toned
 from puppets import Pose, Puppet
 from puppets.easing import ease
 from puppets.foot_lock import plant
+from puppets.ground_clearance import above_ground, heights, owners
 from puppets.posing import shifted
 from puppets.rotations import Array
 
@@ -31,7 +32,7 @@ TONING = 0.3  # seconds from limp to braced
 class Muscles:
     def __init__(self, puppet: Puppet, ground: Ground) -> None:
         self.puppet, self.ground = puppet, ground
-        self.size = max(puppet.hip_height, 0.01) / 0.92
+        self.size = max(puppet.hip_height, 0.01) / MAN
         self.beat = math.sqrt(self.size)
         self.asked = self.tone = toned(puppet, USUAL)
         self._shoves: list[tuple[float, Array]] = []  # when, and the strength as a level vector in the world
@@ -77,7 +78,7 @@ class Muscles:
         if self._layer is None:
             from gambol.physics.layer import Layer
 
-            self._layer = Layer(first, False)
+            self._layer = Layer(first)
         self._now, force, lasts = now, np.zeros(3), LASTS * self.beat
         for when, strength in self._shoves:
             share = min(max((now + STEP / 2 - when) / lasts, 0), 1)
@@ -89,7 +90,11 @@ class Muscles:
         if self._layer is None:
             return pose
         weight = 1 - float(ease((time - self._needed - STEP) / (FADE * self.beat)))
-        return self._layer.over(self._swayed(pose, time), (time - self._now) / STEP, weight)
+        layered = self._layer.over(self._swayed(pose, time), (time - self._now) / STEP, weight)
+        # The layer does not feel the ground, so a part that hangs into it is bent out again.
+        fixed, height = bearing(self.puppet), self.ground.height
+        least = np.where(fixed[owners(self.puppet)], -np.inf, heights(pose, height).clip(max=0))
+        return above_ground(layered, [(height, least)], [leg.toe for leg in self.puppet.legs], fixed)
 
     def _swayed(self, pose: Pose, time: float) -> Pose:
         """The pelvis gives way over the feet, on knees that bend, and comes back."""

@@ -10,12 +10,13 @@ import numpy as np
 from gaits import STEP
 from gaits.terrain import Ground
 from gambol.physics import INSTANT
+from gambol.physics.crowd import Crowd, Others
 from gambol.physics.engine import FINEST, SAMPLES, Engine
+from gambol.physics.floor import Floor
 from gambol.physics.model import blueprint
-from gambol.physics.surroundings import Crowd, Floor, Others
 from puppets import Pose
-from puppets.easing import ease
-from puppets.rotations import Array, from_vector, inverse, to_vector
+from puppets.blend import inertialize, offset
+from puppets.rotations import Array, inverse, to_vector
 
 LUNGE, WHIP = 0.012, math.radians(2.2)  # the most that a blob may sink, or a joint turn, in one time step
 MERGE = 0.3  # seconds in which what hinges cannot do, such as a stretched leg, fades from the pose
@@ -25,18 +26,16 @@ class Ragdoll:
     """Starts in the pose `now`, which `INSTANT` later would have been `soon`. Each `step` works out the next."""
 
     def __init__(self, now: Pose, soon: Pose, ground: Ground, others: Others) -> None:
-        self.plan = plan = blueprint(now.puppet, bool(ground.riser))
+        self.plan = plan = blueprint(now.puppet)
         self.engine = engine = Engine(plan, plan.coordinates(now))
         self.steps = 0
         engine.rate[:3] = (soon.root - now.root) / INSTANT
         engine.rate[3:6] = to_vector(inverse(now.local[0]) @ soon.local[0]) / INSTANT
         turns = (plan.coordinates(soon) - engine.place + math.pi)[7:] % (2 * math.pi) - math.pi
         engine.rate[6:] = np.clip(turns / INSTANT, -60 / plan.beat, 60 / plan.beat)
-        self._shifts = now.shifts
-        self._leftover = to_vector(inverse(plan.pose(engine.place).local) @ now.local)
-        self._is_exact = now.shifts is None and np.abs(self._leftover).max() < 1e-7
+        self._seam = offset(plan.pose(engine.place), now)
 
-        self._floor, self.crowd = Floor(engine, ground), Crowd(engine)
+        self._floor, self.crowd = Floor(engine, ground.height), Crowd(engine)
         mujoco.mj_kinematics(engine.model, engine.data)
         self._soles = engine.data.geom_xpos[plan.soles]
         self._floor.lay(self._soles)
@@ -75,11 +74,7 @@ class Ragdoll:
     def pose(self, time: float) -> Pose:
         """`time` seconds after the hand-over, which must lie in the step last worked out."""
         pose = self.plan.pose(self.engine.at(time / STEP - self.steps + 1))
-        if self._is_exact or time >= MERGE:
-            return pose
-        left = 1 - float(ease(time / MERGE))
-        shifts = None if self._shifts is None else self._shifts * left
-        return Pose(pose.puppet, pose.local @ from_vector(self._leftover * left), pose.root, shifts)
+        return inertialize(pose, self._seam, time, MERGE)
 
     def _fineness(self) -> int:
         """Short time steps cost time, and only hard knocks need them."""

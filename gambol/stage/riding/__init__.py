@@ -1,1 +1,1 @@
-"""How a rider sits, climbs on and off, falls and gets up."""
+"""How a rider sits, climbs on and off, and how any body gets up."""

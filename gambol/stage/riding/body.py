@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gambol.model.body_plan import MAN, neck
 from puppets import Pose, Puppet
 from puppets.ik.two_bone import Limbs
 from puppets.posing import limited, posed, yaw
@@ -35,17 +36,17 @@ def turned(angles: Array) -> Array:
     return about(Y, turn) @ about(Z, -lean) @ about(X, tilt)
 
 
-class Body:
+class PersonRig:
     """Turns postures into poses of one puppet, and back."""
 
     def __init__(self, puppet: Puppet) -> None:
         self.puppet = puppet
-        self.size = puppet.hip_height / 0.92  # lengths here are written for a grown man
+        self.size = puppet.hip_height / MAN  # lengths here are written for a grown man
         self.limbs = Limbs(puppet, [leg.chain for leg in puppet.legs] + [arm.chain for arm in puppet.arms])
         self.hips = puppet.places[self.limbs.tops[:2]].mean(0) - puppet.places[0]
         joints = range(1, len(puppet.joints))
         self.spine = [joint for joint in joints if below(puppet, joint)[self.limbs.tops[2:]].all()]
-        self.neck = [joint for joint in joints if puppet.names[joint].startswith(("neck", "head"))]
+        self.neck = neck(puppet)
         # How each number of `Posture.back` is shared out among the joints, as turns about X, Y and Z.
         self._shares = np.zeros((len(puppet.joints), 3, 3))
         self._shares[self.spine, X, 0] = 1 / max(len(self.spine), 1)
@@ -102,5 +103,5 @@ class Body:
 
 
 @lru_cache(maxsize=64)
-def body_of(puppet: Puppet) -> Body:
-    return Body(puppet)
+def body_of(puppet: Puppet) -> PersonRig:
+    return PersonRig(puppet)

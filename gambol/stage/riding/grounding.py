@@ -1,137 +1,61 @@
-"""A rough motion, bent as little as will keep every blob out of the ground and chosen points in their places."""
+"""A rough motion, bent smoothly and as little as will keep it on the ground and out of it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
-from gaits.terrain import Ground, Steps
+from gaits.terrain import Ground
+from gambol.physics.shapes import reach
 from puppets import Pose
-from puppets.easing import through_keys
+from puppets.easing import soft_excess, through_keys
+from puppets.ground_clearance import Pins, corrected, correction, heights, ramped
 from puppets.pose import stack
-from puppets.posing import joint_angles, limited, posed, shifted
-from puppets.rotations import Array, apply, inverse
-from puppets.solids import below, clearance, solids
-from puppets.vectors import cross
+from puppets.posing import shifted
+from puppets.rotations import Array
+from puppets.solids import clearance
 
-YIELD = 0.12  # how readily the root rises, against a joint's turning
-
-
-class Pins(NamedTuple):
-    joints: Array  # (pin,)
-    places: Array  # (knot, pin, 3), or (pin, 3) for all knots
-    held: Array  # (knot, pin) bool
+ROUNDS, EXACT_ROUNDS = 12, 3  # of least squares; the last few are not smoothed, if there are pins to meet
+RELAXING = (
+    0.15  # the share of what has been added that is given up before a round, so that no more stays than is needed
+)
+SETTLING = 0.6  # the same for the root's rise in a roll, or a thin limb would prop the body up
+PLAY = 0.007  # metres that the lowest point may sink or float before the whole body is moved; less for a small one
 
 
 class Grounded:
     """`rough` gives the pose at a time. What to add to it is found by `fit` at evenly spaced knots."""
 
     def __init__(self, rough: Callable[[float], Pose], seconds: float, ground: Ground, knots: int) -> None:
-        self.seconds, self.knots = seconds, np.linspace(0, 1, knots)
-        self._rough, self._ground = rough, ground
-        self.sketch = stack(rough(share * seconds) for share in self.knots)
-        self._puppet = puppet = self.sketch.puppet
-        self._size = max(puppet.hip_height, 0.01)
-        self._hangs = np.array([below(puppet, joint) for joint in range(len(puppet.joints))])
-        self._owners = np.array([*range(len(puppet.joints)), *(blob.joint for blob in puppet.blobs)])
-        self._bends, self._rises = np.zeros((knots, len(puppet.joints), 3)), np.zeros(knots)
-        self.gaps = self._gaps(self.sketch)[1]  # (knot, point): the heights of the sketch's joints, and then its blobs
-        self._sunk = np.zeros(2)
+        self.seconds, self.times, self._rough = seconds, np.linspace(0, seconds, knots), rough
+        self.sketch = sketch = stack(rough(time) for time in self.times)
+        self._height, self._ramped = ground.height, ramped(ground.height, sketch.root, reach(sketch.puppet))
+        self.heights = heights(sketch, self._ramped)  # (knot, point), of the sketch
+        self._bends, self._rises = np.zeros(sketch.angles.shape), np.zeros(knots)
 
-    def under(self, joints: list[int]) -> Array:
-        """(point,) bool: those that hang on any of `joints`."""
-        return np.asarray(self._hangs[joints][:, self._owners].any(axis=0))
-
-    def over(self, joint: int) -> Array:
-        """(point,) bool: those of the segments from the root to `joint`."""
-        return self._hangs[:, joint][self._owners]
-
-    def fit(
-        self, wanted: Array, rounds: int, first: int = 1, pins: Pins | None = None, rises: Array | float = 0
-    ) -> None:
-        """Bring the points to at least the heights `wanted`. The knots before `first`, and the last, stay."""
+    def fit(self, least: Array, pins: Pins | None = None, rises: Array | float = 0) -> None:
+        """Bring the points to the `least` heights (knot, point). The last knot stays; so does the first, unpinned."""
         self._rises += rises
-        for number in range(rounds):
-            if pins is None or number < 0.7 * rounds:
-                self._smooth()
-            self._improve(wanted, slice(first, -1), pins)
-        if pins is None:
-            self._smooth()
-        self._sunk = np.minimum(clearance(self._bent(), self._height)[[0, -1]], 0)
+        free = slice(0 if pins else 1, -1)
+        for number in range(ROUNDS):
+            if number < ROUNDS - EXACT_ROUNDS:
+                self._bends[free] *= 1 - RELAXING
+                self._rises[free] += (RELAXING if pins else SETTLING) * (rises - self._rises)[free]
+            pose = corrected(self.sketch, self._bends, self._rises)
+            steps = correction(pose, least - heights(pose, self._ramped), pins)
+            for keys, step in zip((self._bends, self._rises), steps, strict=True):
+                keys[free] += step[free]
+                if not pins or number < ROUNDS - EXACT_ROUNDS:
+                    keys[1:-1] = 0.6 * keys[1:-1] + 0.2 * (keys[:-2] + keys[2:])
+        ends = corrected(self.sketch, self._bends, self._rises).pick([-1 if pins else 0, -1])  # of knots that stay
+        self._at_ends = clearance(ends, self._height)
 
-    def pose(self, time: float) -> Pose:
-        share = min(max(time / self.seconds, 0.0), 1.0)
-        added = (through_keys(self.knots, keys, share) for keys in (self._bends, self._rises))
-        pose, soft = _added(self._rough(share * self.seconds), *added), 0.004 * min(self._size, 1)
-        depth = max(np.interp(share, (0, 1), self._sunk) - soft - float(clearance(pose, self._height)), 0)
-        return shifted(pose, (0, depth * depth / (depth + soft), 0))
-
-    def _bent(self) -> Pose:
-        return _added(self.sketch, self._bends, self._rises)
-
-    def _improve(self, wanted: Array, free: slice, pins: Pins | None = None) -> None:
-        """A step of damped least squares towards these heights (knot, point), at the `free` knots."""
-        pose = self._bent()
-        points, gaps = self._gaps(pose)
-        low = np.flatnonzero((gaps < wanted).any(0))
-        short = np.maximum(wanted - gaps, 0)[:, low]
-        errors, slopes = short, self._slopes(pose, points[:, low], self._owners[low])[:, :, 1] * (short > 0)[..., None]
-        if pins is not None:
-            weights = 10 * pins.held[..., None]
-            astray = weights * (pins.places - pose.positions[:, pins.joints])
-            moves = weights[..., None] * self._slopes(pose, pose.positions[:, pins.joints], pins.joints)
-            errors = np.concatenate([errors, astray.reshape(len(self.knots), -1)], axis=1)
-            slopes = np.concatenate([slopes, moves.reshape(len(self.knots), -1, moves.shape[-1])], axis=1)
-        # A joint that is pulled against its limit is left out.
-        pull, angles = apply(inverse(slopes), errors)[:, :-1].reshape(self._bends.shape), joint_angles(pose)
-        can_turn = np.abs(limited(self._puppet, angles + np.sign(pull)) - angles) > 0.5
-        slopes[..., :-1] *= (can_turn | (pull == 0)).reshape(len(self.knots), 1, -1)
-        normal = slopes @ inverse(slopes) + 0.01 * np.eye(slopes.shape[1])
-        change = (inverse(slopes) @ np.linalg.solve(normal, errors[..., None] / self._size))[free, :, 0]
-        change /= np.maximum(np.abs(change).max(-1, keepdims=True) / 0.25, 1)
-        self._bends[free] += np.degrees(change[:, :-1]).reshape(-1, *self._bends.shape[1:])
-        self._rises[free] += YIELD * self._size * change[:, -1]
-
-    def _slopes(self, pose: Pose, points: Array, owners: Array) -> Array:
-        """(knot, point, 3, unknown): how `points` move with each angle, and last with the root's height."""
-        puppet = self._puppet
-        own = np.array([joint.axes for joint in puppet.joints])
-        parents = pose.rotations[:, np.maximum(puppet.parents, 0)]
-        flexed = parents @ puppet.rotations_from(joint_angles(pose) * [1, 0, 0])
-        axes = np.stack([apply(parents, own[:, 0]), apply(pose.rotations, own[:, 1]), apply(flexed, own[:, 2])], -2)
-        axes *= (np.diff(puppet.limits) > 0) * (np.arange(len(own)) > 0)[:, None, None]
-        arms = (points[:, :, None] - pose.positions[:, None]) * self._hangs.T[owners][..., None] / self._size
-        turning = cross(axes[:, None], arms[..., None, :]).reshape(len(self.knots), len(owners), 3 * len(own), 3)
-        rising = np.broadcast_to([0, YIELD, 0], (len(self.knots), len(owners), 1, 3))
-        return inverse(np.concatenate([turning, rising], axis=2))
-
-    def _height(self, x: Array, z: Array) -> Array:
-        """The ground's, with a short ramp up to each edge, which would jerk a limb that crossed it."""
-        ground, height = self._ground, self._ground.height(x, z)
-        if not isinstance(ground, Steps):
-            return height
-        off = z - np.round(z / ground.tread) * ground.tread
-        return np.maximum(
-            height, ground.height(x, z + np.sign(off) * ground.tread) - 0.6 * (ground.tread / 2 - abs(off))
-        )
-
-    def _smooth(self) -> None:
-        for keys in (self._bends, self._rises):
-            keys[1:-1] = 0.6 * keys[1:-1] + 0.2 * (keys[:-2] + keys[2:])
-
-    def _gaps(self, pose: Pose) -> tuple[Array, Array]:
-        """Each joint and the lowest point of each blob, and how far above the ground they are."""
-        blobs = solids(pose)
-        stretch = blobs.axes * blobs.radii[:, None, :]
-        lowest = blobs.centres - apply(stretch, stretch[..., 1, :]) / np.linalg.norm(stretch[..., 1:2, :], axis=-1)
-        points = np.concatenate([pose.positions, lowest], axis=-2)
-        return points, points[..., 1] - self._height(points[..., 0], points[..., 2])
-
-
-def _added(pose: Pose, bends: Array, rise: Array) -> Pose:
-    puppet, angles = pose.puppet, joint_angles(pose)
-    # A ragdoll may lie a little past a limit, and is let back gently.
-    angles = angles + limited(puppet, angles + bends) - limited(puppet, angles)
-    return posed(puppet, angles, pose.local[..., 0, :, :], pose.root + rise[..., None] * [0, 1, 0])
+    def at(self, time: float) -> Pose:
+        """Whatever the fit has left, the body neither sinks nor floats more than it does at the motion's ends."""
+        time = min(max(time, 0.0), self.seconds)
+        pose = corrected(self._rough(time), *(through_keys(self.times, k, time) for k in (self._bends, self._rises)))
+        play = PLAY * min(pose.puppet.hip_height, 1)
+        now, usual = clearance(pose, self._height), np.interp(time, (0, self.seconds), self._at_ends)
+        sunk, afloat = min(usual, 0) - now, now - max(usual, 0)
+        return shifted(pose, (0, soft_excess(sunk - play, play) - soft_excess(afloat - play, play), 0))

@@ -1,93 +1,90 @@
-"""A person's way through keyed postures, and the one into the saddle or out of it."""
+"""The player of the key files in `keys/`, which hold mounting and getting up."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import tomllib
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import accumulate
+from operator import or_
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from gaits.terrain import Ground
-from gambol.stage.riding.body import Posture, body_of, turned
+from gambol.model.body_plan import MAN
 from puppets import Pose
-from puppets.attach import into, out_of
+from puppets.blend import additive, offset
 from puppets.easing import ease, through_keys
 from puppets.posing import joint_angles, limited, posed, yaw
-from puppets.rotations import Array, apply, from_vector, inverse, to_vector
+from puppets.rotations import Array
 
-Way = Sequence[float] | Array
+STRAIGHT_UP = 0.4  # the share of a step, at each end, in which a hand or foot mostly rises or sinks
+
+
+@cache
+def read_keys(name: str) -> tuple[list[dict[str, Any]], list[float]]:
+    """A file's keys, each with what it leaves out carried over from the one before; their times, and then its end."""
+    file = tomllib.loads(Path(__file__).with_name("keys").joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+    return list(accumulate(file["key"], or_)), [*(key["at"] for key in file["key"]), file["seconds"]]
 
 
 class KeyPlayer:
-    """From one pose through keyed postures to another, all in `frame` (4, 4). It starts and ends at rest.
+    """A smooth motion through `keys`, from rest to rest. `solve` makes a pose of a key, or of a mix of keys.
 
-    Wrists and the balls of the feet are keyed by place, so one that two keys agree on stays put between them. It
-    leaves such a place upwards, and comes down onto the next. With no `first`, it starts in the first key.
+    A key is a named tuple of arrays. Its `ends` (limb, 3) are the places of feet and hands, and `down` (key, limb)
+    says which are on the ground. The first and last keys only approximate the poses `first` and `last`, so the
+    difference is blended in near each end.
     """
 
     def __init__(
         self,
-        frame: Array,
-        ground: Ground,
-        first: Pose | None,
-        keys: Sequence[Posture],
-        last: Pose,
         times: Sequence[float],
+        keys: Sequence[Any],
+        solve: Callable[[Any], Pose],
+        down: Array,
+        first: Pose | None,
+        last: Pose,
     ) -> None:
-        body = body_of(last.puppet)
-        self._body, self._frame = body, frame
-        self._times = np.array(times) * body.size**0.5
+        self._times = np.array(times) * (last.puppet.hip_height / MAN) ** 0.5
         self.seconds = float(self._times[-1])
-        self._first, self._last = first, last
-        keys = [*keys, body.posture(into(frame, last), keys[-1].pelvis[0])]
-        if first is not None:
-            keys = [body.posture(into(frame, first), keys[0].pelvis[0]), *keys]
-        self._solved = [out_of(frame, body.pose(posture)) for posture in (keys[0], keys[-1])]
-        keys = [key._replace(ends=key.ends + self._insteps(key)) for key in keys]
-        self._keys = Posture(*(np.array(part) for part in zip(*keys, strict=True)))
-        ends = self._keys.ends
-        world = ends @ frame[:3, :3].T + frame[:3, 3]
-        self._grounded = world[..., 1] - ground.height(world[..., 0], world[..., 2]) < 0.09 * body.size
+        self._keys = keys[0]._make(np.array(part) for part in zip(*keys, strict=True))
+        self._solve, self._down, self._first, self._last = solve, down, first, last
+        self._solved = solve(keys[0]), solve(keys[-1])
 
     def at(self, time: float, last: Pose | None = None) -> Pose:
         """`last` stands in for the last pose, where that has since moved a little, as a saddle does."""
-        body, times, last = self._body, self._times, last or self._last
-        pose = out_of(self._frame, body.pose(self._posture(time)))
-        angles, turn, root = joint_angles(pose), pose.local[0], pose.root
-        # A posture leaves out the finer points of the end poses; they are added back near each end.
-        nearness = ease(1 - time / times[1]), ease((time - times[-2]) / (times[-1] - times[-2]))
-        for share, real, solved in zip(nearness, (self._first, last), self._solved, strict=True):
-            if share and real is not None:
-                angles = angles + share * (joint_angles(real) - joint_angles(solved))
-                turn = turn @ from_vector(share * to_vector(inverse(solved.local[0]) @ real.local[0]))
-                root = root + share * (real.root - solved.root)
-        return posed(body.puppet, limited(body.puppet, angles), turn, root)
+        number, share = self._interval(time)
+        key = self._keys._make(through_keys(self._times, part, time) for part in self._keys)
+        for near, away in ((number, share), (number + 1, 1 - share)):
+            held = self._down[near] * (1 - ease(away / STRAIGHT_UP))
+            key.ends[:] += held[:, None] * (self._keys.ends[near] - key.ends) * [1, 0, 1]
+        pose = self._solve(key)
+        angles = joint_angles(pose)
+        nearness = ease(1 - number - share), ease(number + share + 2 - len(self._times))
+        for weight, solved, real in zip(nearness, self._solved, (self._first, last or self._last), strict=True):
+            if weight and real is not None:
+                pose = additive(pose, offset(solved, real), weight)
+                angles = angles + weight * (joint_angles(real) - joint_angles(solved))
+        return posed(pose.puppet, limited(pose.puppet, angles), pose.local[0], pose.root)
 
     def contacts(self, time: float) -> tuple[bool, ...]:
-        return tuple(self.resting(time)[:2].tolist())
+        return tuple(self.resting(time)[: len(self._last.puppet.legs)].tolist())
 
     def resting(self, time: float) -> Array:
         """(limb,) bool: those that the keys keep in one place on the ground at `time`."""
-        key, ends = self._interval(time), self._keys.ends
-        return self._grounded[key] & (np.abs(ends[key + 1] - ends[key]).max(-1) < 1e-6)
+        number, ends = self._interval(time)[0], self._keys.ends
+        return self._down[number] & (np.abs(ends[number + 1] - ends[number]).max(-1) < 1e-6)
 
-    def _interval(self, time: float) -> int:
-        return min(max(int(np.searchsorted(self._times, time, "right")) - 1, 0), len(self._times) - 2)
-
-    def _posture(self, time: float) -> Posture:
-        times, keys = self._times, self._keys
-        posture = Posture(*(through_keys(times, key, time) for key in keys))
-        key = self._interval(time)
-        share, ends = (time - times[key]) / (times[key + 1] - times[key]), posture.ends
-        for near, away in ((key, share), (key + 1, 1 - share)):
-            held = self._grounded[near] * (1 - ease(away / 0.4))
-            ends = ends + held[:, None] * (keys.ends[near] - ends) * [1, 0, 1]
-        return posture._replace(ends=ends - self._insteps(posture))
-
-    def _insteps(self, posture: Posture) -> Array:
-        return np.concatenate([apply(turned(posture.feet), self._body.insteps), np.zeros((2, 3))])
+    def _interval(self, time: float) -> tuple[int, float]:
+        """The key before `time`, and the share of the way from it to the next."""
+        along = float(np.interp(time, self._times, range(len(self._times))))
+        number = min(int(along), len(self._times) - 2)
+        return number, along - number
 
 
 def level_frame(place: Array, heading: float) -> Array:
+    """(4, 4): upright at `place`, and facing `heading`."""
     frame = np.eye(4)
     frame[:3, :3], frame[:3, 3] = yaw(heading), place
     return frame

@@ -42,7 +42,7 @@ def test_the_model_has_the_puppets_masses_and_joints(tmp_path, name):
     puppet, pick = puppets.load(named(tmp_path, name)), np.random.default_rng(0)
     angles = pick.uniform(*puppet.limits.transpose(2, 0, 1))
     pose = posed(puppet, angles, from_vector(pick.normal(size=3)), pick.normal(size=3))
-    plan = blueprint(puppet, False)
+    plan = blueprint(puppet)
     data = mujoco.MjData(plan.model)
     data.qpos[: plan.nq] = plan.coordinates(pose)
     mujoco.mj_kinematics(plan.model, data)
@@ -119,7 +119,7 @@ def test_the_engine_is_loaded_ahead_of_a_throw_and_not_before(tmp_path):
     script = """
 import sys
 from gambol import physics
-from gambol.sources import open_source
+from gambol.stage.sources import open_source
 stage = open_source(sys.argv[1])
 for time in (0.3, 0.6):
     figures = stage.at(time).figures

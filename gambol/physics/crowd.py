@@ -1,4 +1,4 @@
-"""What a ragdoll meets: the ground, and the other puppets. Both are endless, so only what is near is in the model."""
+"""The other puppets, as a ragdoll meets them. Only their nearest blobs are in its model."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ import mujoco
 import numpy as np
 
 from gaits import STEP
-from gaits.terrain import Ground, Slope, Steps
 from gambol.physics.engine import HEALING, Engine
 from gambol.physics.model import FAR, STAND_INS
 from gambol.physics.shapes import SLIGHT
@@ -20,54 +19,6 @@ from puppets.solids import Solids
 Others = Mapping[str, Callable[[float], Pose]]  # by name, each one's pose so many seconds into the coming step
 CLOSE = 0.08  # of the ragdoll's reach: the gap within which another's blob is in the model
 SURPRISE = 2.0  # m/s by which two bodies may close faster than they were seen to move
-
-
-class Floor:
-    """On smooth ground each blob has a plane of its own, tangent under it. Steps are a row of blocks."""
-
-    def __init__(self, engine: Engine, ground: Ground) -> None:
-        self._engine, self._ground = engine, ground
-        self._is_plane = type(ground) in (Ground, Slope)
-        self._laid_at = np.full((len(engine.plan.soles), 3), np.inf)
-        self._normals = np.tile([0.0, 1, 0], (len(engine.plan.soles), 1))
-        self.lowered = 0.0  # by as much as the pose that was handed over had sunk
-
-    def nearing(self, soles: Array, travel: Array) -> float:
-        """How far into the ground any blob might go in a step, at its `travel` (sole, 3) in the last one."""
-        if self._ground.riser:  # an edge may be met at full speed
-            return float(np.abs(travel).max())
-        model, plan = self._engine.model, self._engine.plan
-        sinking = -(travel * self._normals).sum(1)
-        heights = ((soles - model.geom_pos[plan.floors]) * self._normals).sum(1) - model.geom_rbound[plan.soles]
-        return float(sinking[heights < 1.5 * sinking].max(initial=0))
-
-    def lay(self, soles: Array) -> None:
-        """Be ready for blobs at `soles` (sole, 3)."""
-        is_laid = np.isfinite(self._laid_at[0, 0]) and not self.lowered
-        if is_laid and (self._is_plane or np.abs(soles - self._laid_at).max() < 0.15):
-            return
-        self._laid_at, self.lowered = soles, max(self.lowered - HEALING * STEP, 0.0)
-        model, floors, ground = self._engine.model, self._engine.plan.floors, self._ground
-        if isinstance(ground, Steps):
-            x, _, z = soles.mean(0)
-            places = (np.arange(len(floors)) - len(floors) // 2 + round(z / ground.tread)) * ground.tread
-            half = [3 * self._engine.plan.reach + 1, 1, ground.tread / 2]
-            model.geom_size[floors], model.geom_rbound[floors] = half, np.linalg.norm(half)
-            tops = ground.height(x, places) - self.lowered
-            model.geom_pos[floors] = np.column_stack([np.full(len(floors), x), tops - 1, places])
-            return
-        here, east, north = ground.height(soles[:, 0] + _EAST, soles[:, 2] + _NORTH)
-        normals = self._normals
-        normals[:, 0], normals[:, 1], normals[:, 2] = here - east, _EAST[1, 0], here - north
-        normals /= np.sqrt((normals * normals).sum(1, keepdims=True))
-        model.geom_pos[floors] = soles
-        model.geom_pos[floors, 1] = here - self.lowered
-        turns = normals @ _ONTO + [1, 0, 0, 0]
-        model.geom_quat[floors] = turns / np.sqrt((turns * turns).sum(1, keepdims=True))
-
-
-_EAST, _NORTH = np.array([[0], [1e-3], [0]]), np.array([[0], [0], [1e-3]])
-_ONTO = np.array([[0.0, 0, 1, 0], [0, -1, 0, 0], [1, 0, 0, 0]])  # for the quaternion that turns +Z onto a normal
 
 
 class Crowd:

@@ -1,0 +1,80 @@
+"""A key file of getting up, fitted to one animal and one ground. `keys/get_up_on_four_legs.toml` explains it."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gambol.model.body_plan import is_fore, trunk
+from gambol.stage.riding.body import turned
+from gambol.stage.riding.key_player import KeyPlayer, read_keys
+from puppets import Pose, Puppet
+from puppets.foot_lock import plant
+from puppets.ground_clearance import heights, owners
+from puppets.posing import joint_angles, limited, named_angles, posed, yaw
+from puppets.rotations import Array, slerp
+from puppets.skeleton import Leg
+from puppets.solids import Height
+
+GIVE = 0.1  # of the hips' height: how much shorter than its key IK may be asked to make a hind leg
+
+
+class AnimalKey(NamedTuple):
+    root: Array  # (3,) in the world
+    rise: Array  # from 0, lying along the ground, to 1, turned as it stands
+    turn: Array  # (3,) degrees more: to the left, nose down, and leaning to the left
+    angles: Array  # (joint, 3)
+    planted: Array  # (leg,) how far each foot is held where it will stand, from 0 to 1
+    ends: Array  # (leg, 3) the toes
+
+
+def setback(puppet: Puppet) -> float:
+    """Metres that it lies behind where it will stand. Its folded hind feet are then in their places already."""
+    ankles = [leg.chain[-1] for leg in _hind_legs(puppet)]
+    folded = posed(puppet, _angles(puppet, _file(puppet)[0][0]), np.eye(3), puppet.rest.root)
+    return float((folded.positions - puppet.places)[ankles, 2].mean())
+
+
+def animal_keys(standing: Pose, heading: float, slope: Array, height: Height) -> KeyPlayer:
+    """From its belly to `standing`. The ground's `slope` is the turn, in degrees, of a body that lies along it."""
+    puppet, (rows, times) = standing.puppet, _file(standing.puppet)
+    lying, back = yaw(heading) @ turned(slope), setback(puppet)
+    toes, legs = [leg.toe for leg in puppet.legs], range(len(puppet.legs))
+    sides = np.where(puppet.places[toes, 0] > 0, "left", "right")
+    names = [f"{side}_{'fore' if fore else 'hind'}" for side, fore in zip(sides, is_fore(puppet), strict=True)]
+    hind = np.isin(owners(puppet), [joint for leg in _hind_legs(puppet) for joint in leg.chain])
+    belly, length = trunk(puppet)[owners(puppet)], np.ptp(puppet.places[toes, 2])
+
+    def solve(key: AnimalKey) -> Pose:
+        turn = slerp(lying, standing.local[0], key.rise) @ turned(key.turn)
+        return plant(posed(puppet, key.angles, turn, key.root), standing, legs, key.planted)
+
+    def fitted(row: dict[str, Any]) -> AnimalKey:
+        planted = np.array([name.endswith(tuple(row["planted"])) for name in names])
+        root = standing.root - (1 - row["forward"]) * back * lying[:, 2]
+        turn, angles = np.array([0.0, row["tilt"], 0.0]), _angles(puppet, row)
+        key = AnimalKey(root, np.array(row["rise"]), turn, angles, 1.0 * planted, standing.positions[toes])
+        above = heights(solve(key._replace(planted=0.0 * planted)), height)
+        root[1] -= min((1 - row["rise"]) * above[belly].min(), above[hind].min() + GIVE * puppet.hip_height)
+        # Hind legs that are too long to fold right away hold the rump up. The breast stays as low as it was.
+        lift = -heights(solve(key), height)[hind].min(initial=0)
+        root[1] += lift
+        turn[1] += np.degrees(np.arctan2(lift, length)) * is_fore(puppet).any()
+        return key._replace(ends=np.where(planted[:, None], key.ends, solve(key).positions[toes]))
+
+    last = standing.root, np.ones(()), np.zeros(3), joint_angles(standing), np.ones(len(toes)), standing.positions[toes]
+    keys = [*map(fitted, rows), AnimalKey(*last)]
+    return KeyPlayer(times, keys, solve, np.array([key.planted > 0 for key in keys]), None, standing)
+
+
+def _hind_legs(puppet: Puppet) -> list[Leg]:
+    return [leg for leg, fore in zip(puppet.legs, is_fore(puppet), strict=True) if not fore]
+
+
+def _file(puppet: Puppet) -> tuple[list[dict[str, Any]], list[float]]:
+    return read_keys("get_up_on_four_legs" if is_fore(puppet).any() else "get_up_on_two_legs")
+
+
+def _angles(puppet: Puppet, row: dict[str, Any]) -> Array:
+    return limited(puppet, named_angles(puppet, row["body"] | row["fore"] | row["hind"]))

@@ -1,0 +1,135 @@
+"""Keeping a whole body out of the ground, by bending it as little as will do.
+
+A body's test points are its joints and then the lowest point of each blob. Arrays by `point` are in that order.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from puppets.dynamics.body import TURN_ORDER, Body
+from puppets.dynamics.momentum import Points
+from puppets.easing import smoothstep
+from puppets.ik.least_squares import LOCKED, reach
+from puppets.pose import Pose
+from puppets.posing import joint_angles, limited, posed, shifted
+from puppets.rotations import Array
+from puppets.skeleton import Puppet
+from puppets.solids import Height, solids
+
+DAMPING = 0.01  # the cost of a squared radian, against a squared miss in body sizes
+LOAD_STIFFNESS = 12.0  # how much dearer that is for a joint that carries the whole body: a limb bends before the back
+ROOT_YIELD = 0.12  # body sizes that the root rises, for the cost of a radian
+PIN_WEIGHT = 100.0  # against that of a point in the ground
+SHALLOW = 0.003  # of the body's size: a point that is less deep than this counts for less, so none acts suddenly
+ROUNDS = 6  # of least squares for one pose
+TOLERANCE = 0.008  # metres that `above_ground` lets a point sink; less for hips under a metre high
+RAMP_SLOPE, RAMP_SAMPLES = 0.8, 160  # rise per metre of the ramp up to a kerb; heights read along each side
+
+
+class Pins(NamedTuple):
+    """Joints that must stay in their places."""
+
+    joints: Array  # (pin,)
+    places: Array  # (frame, pin, 3)
+    held: Array  # (frame, pin) bool
+
+
+def owners(puppet: Puppet) -> Array:
+    """(point,): the joint that carries each."""
+    return np.array([*range(len(puppet.joints)), *(blob.joint for blob in puppet.blobs)])
+
+
+def heights(pose: Pose, height: Height) -> Array:
+    """(..., point): how far each is above the ground."""
+    x, y, z = np.moveaxis(pose.positions, -1, 0)
+    return np.concatenate([y - height(x, z), solids(pose).clearance(height)], axis=-1)
+
+
+def ramped(height: Height, places: Array, margin: float) -> Height:
+    """The ground within `margin` of `places` (place, 3), with a ramp up to each kerb.
+
+    A limb that was kept above the true height would jerk as it crossed an edge.
+    """
+    low, high = places.min(0)[::2] - margin, places.max(0)[::2] + margin
+    (east, north), spacing = np.linspace(low, high, RAMP_SAMPLES).T, (high - low) / (RAMP_SAMPLES - 1)
+    grid = true = height(*np.meshgrid(east, north, indexing="ij"))
+    for step in np.tile(spacing[::-1], 2):  # sweep the grid four ways; no height may fall away faster than a ramp
+        fall = RAMP_SLOPE * step * np.arange(RAMP_SAMPLES)
+        grid = np.rot90(np.maximum.accumulate(grid + fall, axis=1) - fall)
+    if np.allclose(grid, true, atol=1e-4):
+        return height
+    from scipy.ndimage import map_coordinates
+
+    def with_ramps(x: Array, z: Array) -> Array:
+        cells = (np.stack([x, z], axis=-1).reshape(-1, 2) - low) / spacing
+        return np.maximum(map_coordinates(grid, cells.T, order=1, mode="nearest").reshape(np.shape(x)), height(x, z))
+
+    return with_ramps
+
+
+def correction(poses: Pose, depths: Array, pins: Pins | None = None, fixed: Array | None = None) -> tuple[Array, Array]:
+    """One step of least squares that lifts each point by its `depths` (frame, point), where that is positive.
+
+    Returns degrees (frame, joint, 3) to add to the joints, and metres (frame,) to add to the root's height.
+    The joints that are `fixed` (joint,) do not turn.
+    """
+    body, low = _body(poses.puppet), np.flatnonzero((depths > 0).any(0))
+    if pins is None and not len(low):
+        return np.zeros(poses.local.shape[:-1]), np.zeros(len(depths))
+    joints, lifts = owners(poses.puppet)[low], np.maximum(depths[:, low, None], 0) * [0, 1, 0]
+    places = np.concatenate([poses.positions, solids(poses).lowest()], axis=1)[:, low]
+    weights = smoothstep(lifts / (SHALLOW * body.size))
+    if pins is not None:
+        pinned = poses.positions[:, pins.joints]
+        joints, places = np.append(joints, pins.joints), np.hstack([places, pinned])
+        lifts = np.hstack([lifts, pins.places - pinned])
+        weights = np.hstack([weights, PIN_WEIGHT * pins.held[..., None] * np.ones(3)])
+    size = poses.size.reshape(-1, 1, 1)  # the solver knows only the puppet's own size
+    points, rows = Points.at(poses, joints, places), body.coordinates(poses)
+    points = Points(joints, points.places / size)
+    loads = (body.puppet.carries @ body.puppet.masses / body.puppet.mass)[body.turn_joints]
+    stiffness = DAMPING * np.append(np.ones(3), 1 + LOAD_STIFFNESS * loads)
+    if fixed is not None:
+        stiffness[3:][fixed[body.turn_joints]] = LOCKED
+    stiffness[:6], stiffness[1] = LOCKED, DAMPING / (ROOT_YIELD * body.size) ** 2
+    change = reach(body, rows, points, points.on(body.pose(rows)) + lifts / size, weights, np.diag(stiffness), 1) - rows
+    return np.degrees(change[:, 3:].reshape(len(rows), -1, 3)[..., TURN_ORDER]), change[:, 1] * size[:, 0, 0]
+
+
+def corrected(pose: Pose, bends: Array, rise: Array) -> Pose:
+    """`pose` with a `correction` added. A joint that is already past a limit, as a ragdoll's may be, is left there."""
+    puppet, angles = pose.puppet, joint_angles(pose)
+    angles = angles + limited(puppet, angles + bends) - limited(puppet, angles)
+    local = posed(puppet, angles, pose.local[..., 0, :, :], pose.root).local
+    return replace(pose, local=local, root=pose.root + rise[..., None] * [0, 1, 0])
+
+
+def above_ground(
+    pose: Pose, floors: list[tuple[Height, Array]], planted: list[int], fixed: Array | None = None
+) -> Pose:
+    """One pose, bent until nothing sinks, with the `planted` joints kept in their places as far as can be.
+
+    Each of `floors` is a ground, and the least height (point,) that each point may have above it.
+    """
+    tolerance = TOLERANCE * min(pose.puppet.hip_height, 1)
+
+    def depths(pose: Pose) -> Array:
+        return np.max([least - tolerance - heights(pose, height) for height, least in floors], axis=0)
+
+    pins = Pins(np.array(planted, int), pose.positions[None, planted], np.ones((1, len(planted)), bool))
+    for _ in range(ROUNDS):
+        if (sunk := depths(pose)).max() <= 0:
+            return pose
+        bends, rise = correction(pose.pick(None), sunk[None], pins, fixed)
+        pose = corrected(pose, bends[0], rise[0])
+    return shifted(pose, (0, max(depths(pose).max() - tolerance / 2, 0), 0))  # what bending has not mended
+
+
+@lru_cache(maxsize=64)
+def _body(puppet: Puppet) -> Body:
+    return Body(puppet, kinematic=True)
