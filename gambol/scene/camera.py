@@ -41,7 +41,11 @@ SETTLED = 3.0  # seconds in which a change of shot is over
 ZOOMS = (0.25, 5.0)  # the least and the most that the wheel multiplies the distance by
 NOTCH = 0.12  # of the distance, for a notch of the wheel
 CLEARANCE = 0.05  # metres that the line of sight keeps above the ground, for each metre from the subject
-SWING, FRAME, DRIFT, HAND = 0.13, 0.25, 0.4, 0.03  # seconds of damping: between shots, framing, sway, the mouse
+# Seconds of damping: of a change of shot, of the framing, of the gait's sway, and of the mouse.
+SHOT_LAG, FRAME_LAG, SWAY_LAG, MOUSE_LAG = 0.13, 0.25, 0.4, 0.03
+LEASH = 0.3  # of the subject's size: the most that the camera's anchor may stray from it
+INSIDE = 0.85  # of the way to the rider's eyes, from where his head is not drawn
+EYES_OVER_SEAT, EYES_OVER_HEAD = 0.65, 0.1  # hip heights: of the mount with no rider, and of whoever looks
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +62,7 @@ class Camera:
 
     def __init__(self, mode: str = "follow") -> None:
         self.mode = choose("camera", mode, SHOTS)
-        self._hand = np.zeros(3)  # what the mouse has added: around, above, and the logarithm of the distance
+        self._mouse = np.zeros(3)  # what the mouse has added: around, above, and the logarithm of the distance
         self._circled, self._side = 0.0, 1
         self._dampers: dict[str, Damper] = {}
         self._asked: tuple[object, ...] = ()
@@ -68,19 +72,19 @@ class Camera:
     def next(self) -> None:
         """Swing to the next camera, and undo what the mouse did."""
         self.mode = MODES[(MODES.index(self.mode) + 1) % len(MODES)]
-        if "hand" in self._dampers:
-            self._dampers["shot"].shift([*self._dampers.pop("hand").value, 0, 0, 0])
-        self._hand[:], self._circled = 0.0, 0.0
+        if "mouse" in self._dampers:
+            self._dampers["shot"].shift([*self._dampers.pop("mouse").value, 0, 0, 0])
+        self._mouse[:], self._circled = 0.0, 0.0
 
     def orbit(self, right: float, down: float) -> None:
         """The mouse was dragged so many degrees. The scene turns with it."""
         above = SHOTS[self.mode].above
-        self._hand[0] -= right
-        self._hand[1] = np.clip(above + self._hand[1] + down, -30 if self.mode == "rider" else 0, 90) - above
+        self._mouse[0] -= right
+        self._mouse[1] = np.clip(above + self._mouse[1] + down, -30 if self.mode == "rider" else 0, 90) - above
 
     def zoom(self, notches: float) -> None:
         """The wheel was turned; positive goes closer."""
-        self._hand[2] = np.clip(self._hand[2] - NOTCH * notches, *np.log(ZOOMS))
+        self._mouse[2] = np.clip(self._mouse[2] - NOTCH * notches, *np.log(ZOOMS))
 
     def cut(self) -> None:
         """Make the next picture the first of a new shot, with no travel to it."""
@@ -98,14 +102,18 @@ class Camera:
         shot = SHOTS[self.mode]
         if snapshot.herds and self.mode in ("follow", "orbit"):
             shot = Shot(
-                shot.around + herds.AHEAD, shot.above + herds.lift(subject), shot.fov, 1.35, shot.lag * herds.STEADY
+                shot.around + herds.AHEAD,
+                shot.above + herds.lift(subject),
+                shot.fov,
+                herds.ROOM,
+                shot.lag * herds.STEADY,
             )
         if self.mode == "orbit":
             self._circled += ORBIT_RATE * max(min(passed, elapsed), 0.0)
         heading = self._angle("heading", [subject.heading], shot.lag, abs(passed))[0]
         wanted = [shot.around * self._side + self._circled, shot.above, 0, shot.fov, shot.room, self.mode == "rider"]
-        around, above, zoom, fov, room, within = self._angle("shot", wanted, SWING, elapsed)
-        around, above, zoom = self._damp("hand", self._hand, HAND, elapsed) + np.array([around, above, zoom])
+        around, above, zoom, fov, room, within = self._angle("shot", wanted, SHOT_LAG, elapsed)
+        around, above, zoom = self._damp("mouse", self._mouse, MOUSE_LAG, elapsed) + np.array([around, above, zoom])
         axes = orbit_axes(heading + around, above)
 
         half = math.tan(math.radians(fov) / 2) / room
@@ -116,7 +124,9 @@ class Camera:
         closer = min(math.exp(zoom), 1.0)  # zooming in on a group closes on the actor that is selected
         middle += (corners[:8].mean(0) - middle) * min(2 * (1 - closer) + herds.CENTRED * bool(snapshot.herds), 1)
         # The field of view is taken out before damping, so that the subject keeps its size between shots.
-        framed = self._damp("frame", [*middle, distance * half], FRAME, self._busy(selected, aspect, passed, elapsed))
+        framed = self._damp(
+            "frame", [*middle, distance * half], FRAME_LAG, self._framing_time(selected, aspect, passed, elapsed)
+        )
         distance = max(framed[3] / half * math.exp(zoom), 0.1)
         target = anchor + framed[:3]
         eye = _clear_of(snapshot.ground, target + axes[2] * distance, target)
@@ -124,15 +134,15 @@ class Camera:
         inside = None
         if within > 1e-4:
             saddle, name = _riders_eye(snapshot, subject)
-            seat = anchor + self._damp("seat", saddle - anchor, SWING, elapsed)
+            seat = anchor + self._damp("seat", saddle - anchor, SHOT_LAG, elapsed)
             eye, target = eye + within * (seat - eye), target + within * (seat - axes[2] * 3 - target)
-            inside = name if within > 0.85 else None
+            inside = name if within > INSIDE else None
         up = np.cross(eye - target, axes[0])
         return View(eye, target, up / np.linalg.norm(up), float(fov), inside)
 
-    def _busy(self, selected: int, aspect: float, passed: float, elapsed: float) -> float:
-        """The time that the framing moves by. In a pause it keeps still, unless the viewer has asked for a change."""
-        asked = (self.mode, selected, aspect, *self._hand)
+    def _framing_time(self, selected: int, aspect: float, passed: float, elapsed: float) -> float:
+        """The seconds by which to advance the framing: none in a pause, unless the viewer has just changed the view."""
+        asked = (self.mode, selected, aspect, *self._mouse)
         self._since = self._since + elapsed if asked == self._asked or not self._asked else 0.0
         self._asked = asked
         return elapsed if passed or self._since < SETTLED else 0.0
@@ -144,30 +154,30 @@ class Camera:
         return self._dampers[name].follow(goal, elapsed)
 
     def _angle(self, name: str, goal: list[float], seconds: float, elapsed: float) -> Array:
-        """Damp values of which the first is an angle, which goes the short way round when its goal leaps."""
+        """Like `_damp`, but the first value is an angle in degrees, and takes the short way round to a new goal."""
         if (damper := self._dampers.get(name)) and abs(goal[0] - damper.goal[0]) > 90:
             damper.shift(np.eye(len(goal))[0] * 360 * round((goal[0] - damper.value[0]) / 360))
         return self._damp(name, goal, seconds, elapsed)
 
     def _track(self, snapshot: Snapshot, subject: ActorState, passed: float, elapsed: float) -> Array:
-        """The point under the subject, less the surge and sway of its gait.
+        """The camera's anchor: the point of the ground under the subject, without the surge and sway of its gait.
 
-        It is carried along at the subject's speed and heading, which have no stride in them, so it never trails
-        a gallop. Only what that leaves over is damped.
+        It moves at the subject's steady speed and heading, so it never trails a gallop. Only the difference between
+        that and the root's true motion is damped.
         """
         place = framing.underfoot(snapshot, subject)
         name, _, before = self._last or (subject.name, 0.0, place)
         self._last = (subject.name, snapshot.time, place)
         size = float(np.ptp(bounds(subject.pose.puppet), axis=0).max())
-        stray = self._dampers.setdefault("stray", Damper(np.zeros(3), DRIFT))
-        glide = self._dampers.setdefault("glide", Damper(np.zeros(3), SWING))
+        stray = self._dampers.setdefault("stray", Damper(np.zeros(3), SWAY_LAG))
+        glide = self._dampers.setdefault("glide", Damper(np.zeros(3), SHOT_LAG))
         if name != subject.name:
             glide.shift(before - place)
             glide.goal = np.zeros(3)
         elif passed > 0 and np.linalg.norm(place - before) < 0.25 * size + 3 * max(subject.speed, 5) * passed:
             forward = about(Y, np.radians(subject.heading))[:, 2] * {"back": -1, "falling": 0}.get(subject.gait, 1)
             stray.follow(stray.goal + (place - before - forward * subject.speed * passed) * [1, 0, 1], passed)
-        leash = 0.3 * size
+        leash = LEASH * size
         x, _, z = place + leash * np.tanh((stray.caught_up - stray.goal) / leash)
         return np.array([x, snapshot.ground.ramp(x, z), z]) + glide.follow(np.zeros(3), elapsed)
 
@@ -188,8 +198,8 @@ def _riders_eye(snapshot: Snapshot, subject: ActorState) -> tuple[Array, str | N
     if rider is None and puppet.seats:
         seat = puppet.seats[0]
         place = subject.pose.positions[seat.joint] + subject.pose.rotations[seat.joint] @ seat.place
-        return place + np.array([0, 0.65 * puppet.hip_height, 0]), None
+        return place + np.array([0, EYES_OVER_SEAT * puppet.hip_height, 0]), None
     seer = rider or subject
     names, places = seer.pose.puppet.names, seer.pose.puppet.places
     head = names.index("head") if "head" in names else int(places[:, 1].argmax())
-    return seer.pose.positions[head] + np.array([0, 0.1 * seer.pose.puppet.hip_height, 0]), seer.name
+    return seer.pose.positions[head] + np.array([0, EYES_OVER_HEAD * seer.pose.puppet.hip_height, 0]), seer.name

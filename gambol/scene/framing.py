@@ -19,7 +19,7 @@ HEADROOM = 1.5  # times what an actor rises by, as the damped camera comes late
 
 
 def carrier(snapshot: Snapshot, figure: ActorState) -> ActorState:
-    """The actor that takes `figure` along: its mount, or itself."""
+    """The mount that `figure` rides, or `figure` itself if it is on foot."""
     while figure.rides is not None:
         figure = snapshot.named(figure.rides)
     return figure
@@ -73,7 +73,7 @@ def company(snapshot: Snapshot, subject: ActorState) -> Array:
 
 
 def open_side(snapshot: Snapshot, subject: ActorState) -> int:
-    """1 to watch from the subject's right, or -1 from its left if from the right the tall would hide the small."""
+    """1 to watch from the subject's right, or -1 from its left, so that tall actors do not hide small ones."""
     group = [
         f for f in snapshot.figures if f.rides is None and np.linalg.norm(f.pose.root - subject.pose.root) < COMPANY[0]
     ] or [subject]

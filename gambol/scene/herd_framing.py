@@ -1,4 +1,4 @@
-"""How much of the herds a camera keeps in the picture. Every measure here is smooth, whoever comes and goes."""
+"""How much of the herds a camera keeps in the picture. No measure jumps as members come and go."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ from puppets.rotations import Array
 
 AHEAD = 18.0  # degrees by which a camera swings towards the subject's nose, to have the depth of the herd in view
 CENTRED = 0.28  # of the way from the middle of what it frames to the subject, who would else be at the edge
-STEADY = 3.0  # times as slowly as usual it turns with its subject
+ROOM = 1.35  # the picture's size over that of what it frames
+STEADY = 3.0  # times the usual lag with which it turns after its subject
 WIDE, CLOSE = 11.0, 2.5  # hip heights within which members count: round a single actor, and round a member
 LEAST_WIDE = 13.0  # metres
 RING = np.array([[np.cos(angle), np.sin(angle)] for angle in np.arange(8) * np.pi / 4])

@@ -1,4 +1,4 @@
-"""The last moments of a show, kept so that they can be seen again: a source cannot go back."""
+"""The latest snapshots, kept for stepping back and for the footfall diagram, as a source only goes forwards."""
 
 from __future__ import annotations
 

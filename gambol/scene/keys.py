@@ -82,12 +82,3 @@ def rows(screen: str) -> tuple[Row, ...]:
 def actions(screen: str) -> dict[str, KeyAction]:
     """Each key that works on one screen, with what it asks for."""
     return {key: action for row in rows(screen) for key, action in row.keys.items()}
-
-
-def markdown() -> str:
-    """The table as the docs print it."""
-    lines = ["| key | does | screens |", "|---|---|---|"]
-    for row in TABLE:
-        where = "all" if row.screens == EVERYWHERE else ", ".join(row.screens)
-        lines.append(f"| {' '.join(f'`{cap}`' for cap in row.caps)} | {row.does} | {where} |")
-    return "\n".join(lines)

@@ -25,7 +25,7 @@ def scale_for(area: Box, density: float = 1.0) -> float:
     return min(max(min(width / 1280, height / 720), 0.75 * density), width / 520, height / 400)
 
 
-def give_way(area: Box, scale: float) -> int:
+def subject_shift(area: Box, scale: float) -> int:
     """How many pixels to the right the subject should stand, to be clear of the panels in a small picture."""
     width = area[2]
     return round(min(max((WIDTH + MARGIN) * scale - 0.26 * width, 0), 0.11 * width)) * (width > area[3])

@@ -28,7 +28,7 @@ def paint(
         areas = [pane.box for pane in panes[:: len(rig.room.walls)]][: len(areas)]
     scale = hud.scale_for(areas[0], density)
     if readout and not rig.room:
-        panes = [pane.slid(hud.give_way(areas[0], scale)) for pane in panes]
+        panes = [pane.slid(hud.subject_shift(areas[0], scale)) for pane in panes]
 
     renderer.begin(size)
     if panes:

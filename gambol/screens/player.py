@@ -25,7 +25,7 @@ from gambol.stage.reloading import Reloading
 from puppets import GambolError
 
 FRAME = 1 / 60  # seconds that one frame on or back moves
-LONGEST_FRAME = 0.1  # a machine that takes longer plays slowly, and does not owe ever more steps
+LONGEST_FRAME = 0.1  # seconds; if a frame takes longer, the show slows down rather than fall ever further behind
 RATES = (1.0, 0.5, 0.25, 0.1)
 TAP_SECONDS, TAP_DEGREES = 0.15, 10.0  # a steering key that is let go this soon turns this far
 NOTCHES_A_SECOND = 4.0  # with the stick fully forward

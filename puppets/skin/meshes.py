@@ -108,8 +108,8 @@ def coarse(mesh: Mesh, triangles: Array, cell: float) -> Array:
     return merged[(merged != np.roll(merged, 1, axis=1)).all(axis=1)]
 
 
-def neighbourly(mesh: Mesh) -> Array:
-    """The triangles along a Z-order curve. Neighbours share vertices, and those are then bent only once."""
+def cache_order(mesh: Mesh) -> Array:
+    """The triangles sorted along a Z-order curve, so that the GPU's vertex cache skins a shared vertex only once."""
     middles = mesh.vertices[mesh.triangles[:, 0]]
     cells = ((middles - middles.min(axis=0)) / (np.ptp(middles, axis=0).max() + 1e-9) * 1023).astype(np.int64)
     code = sum(((cells >> bit & 1) << 3 * bit) @ [1, 2, 4] for bit in range(10))

@@ -54,9 +54,9 @@ def contour(field: Field, count: int) -> tuple[Array, Array]:
     values = np.where(np.abs(field.values) < least, least, field.values)
     vertices, triangles, _, _ = marching_cubes(values, 0.0)
     longest = LONGEST * field.cell * max(len(triangles) / count, 1) ** 0.5
-    for haste in (5, 7, 9):  # a gentle pass keeps the shape best, but may stop short of the count
+    for aggression in (5, 7, 9):  # a gentle pass keeps the shape best, but may stop short of the count
         if len(triangles) > count:
-            vertices, triangles = fast_simplification.simplify(vertices, triangles, target_count=count, agg=haste)
+            vertices, triangles = fast_simplification.simplify(vertices, triangles, target_count=count, agg=aggression)
     return refined(field, *_without_fins(field.corner + vertices.astype(float) * field.cell, triangles), longest)
 
 

@@ -1,1 +1,1 @@
-"""Drawing a Snapshot with OpenGL 3.3, for the window and for films alike."""
+"""Drawing a draw list with OpenGL 3.3, for the window and for films alike."""

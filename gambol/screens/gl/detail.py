@@ -1,4 +1,4 @@
-"""Simpler meshes for what is far away, and which members are worth which."""
+"""Simpler meshes for what is far away, and the choice of one for each member of a herd."""
 
 from __future__ import annotations
 
@@ -22,9 +22,9 @@ def simplified(mesh: Mesh, count: int) -> Mesh:
     triangles = _without_specks(mesh, 0.45 / np.sqrt(count))
     used, triangles = np.unique(triangles, return_inverse=True)
     vertices, triangles = mesh.vertices[used].astype(float), triangles.reshape(-1, 3)
-    for haste in (4, 7, 9):
+    for aggression in (4, 7, 9):
         if len(triangles) > count:
-            vertices, triangles = fast_simplification.simplify(vertices, triangles, target_count=count, agg=haste)
+            vertices, triangles = fast_simplification.simplify(vertices, triangles, target_count=count, agg=aggression)
     if not len(triangles):
         return mesh
     nearest = used[KDTree(mesh.vertices[used]).query(vertices)[1]]
@@ -64,9 +64,9 @@ def in_view(pane: Pane, middles: Array, radii: Array) -> tuple[Array, Array]:
 
 
 def levels(pixels: Array, budget: float) -> Array:
-    """For members of so many `pixels`: as fine as they deserve, or as far as `budget` triangles go."""
-    for thrift in 1.25 ** np.arange(12):
-        chosen = (pixels[:, None] < thrift * PIXELS).sum(axis=1)
+    """The level of detail for members of so many `pixels`, made coarser until all fit in `budget` triangles."""
+    for coarseness in 1.25 ** np.arange(12):
+        chosen = (pixels[:, None] < coarseness * PIXELS).sum(axis=1)
         if (np.take(TRIANGLES, chosen) - TRIANGLES[-1]).sum() <= budget:
             break
     return chosen

@@ -103,7 +103,7 @@ class Figures:
     def _upload(self, mesh: meshes.Mesh, puppet: Puppet, has_legs: bool = False) -> Uploaded:
         if mesh not in self._uploads:
             vertices = skinning.vertices(self._context, mesh, mesh.coat, leg_paint(puppet) if has_legs else None)
-            order = meshes.neighbourly(mesh)
+            order = meshes.cache_order(mesh)
             in_head = (mesh.share(meshes.head_joints(puppet)) > 0.3)[order].any(axis=1)
             whole = order[in_head.argsort(kind="stable")]
             few = meshes.coarse(mesh, order, SHADOW_CELL * size(puppet)) if self._fast else whole

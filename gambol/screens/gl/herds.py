@@ -44,11 +44,11 @@ class Batch:
 
 
 class Herds:
-    """For each pane `draw`; then, after the ground, `shade` and `veil`."""
+    """For each pane `draw`; then, after the ground, `draw_shadows` and `draw_faded`."""
 
     def __init__(self, context: moderngl.Context, defines: tuple[str, ...]) -> None:
         self._context, self._budget = context, BUDGET["FAST" in defines]
-        self._keenness = 1 if "FAST" in defines else 2.5  # a graphics card, or a film, can afford more
+        self._detail_bias = 1 if "FAST" in defines else 2.5  # a graphics card, or a film, can afford finer meshes
         self._program = lru_cache(None)(lambda *more: program(context, "herd", *defines, *more))
         self._level = lru_cache(maxsize=512)(self._upload_level)
         self._props = lru_cache(maxsize=1)(self._upload_props)
@@ -64,7 +64,7 @@ class Herds:
         if items.props.shapes:
             self._render([self._obstacles()])
 
-    def shade(self) -> None:
+    def draw_shadows(self) -> None:
         """Where shadows overlap, the darker wins."""
         context = self._context
         if not self._shadows:
@@ -74,7 +74,7 @@ class Herds:
         self._render(self._shadows)
         context.blend_equation, context.fbo.depth_mask = (moderngl.FUNC_ADD, moderngl.FUNC_ADD), True
 
-    def veil(self) -> None:
+    def draw_faded(self) -> None:
         """Draw the trees that are in the way, so that what is behind them shows through."""
         if self._faded:
             self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | moderngl.BLEND)
@@ -115,7 +115,7 @@ class Herds:
             return []
         table, bodies = self._tables[herd.name], []
         table.write(self._rows(crowd, rows))
-        levels = np.unique(detail.levels(pixels * self._keenness, budget), return_index=True, return_counts=True)
+        levels = np.unique(detail.levels(pixels * self._detail_bias, budget), return_index=True, return_counts=True)
         for level, first, count in np.transpose(levels).tolist():
             blobs = self._items.look.body == "blobs" and level < 3
             seen = self._level(puppet, looks.replaced, "blobs", 0) if blobs else skins[level]
@@ -158,7 +158,7 @@ class Herds:
         self, mesh: meshes.Mesh, slots: Array, legs: Array | None, influences: int
     ) -> list[moderngl.VertexArray]:
         """To be seen, and to be laid flat."""
-        layout, triangles = vertices(self._context, mesh, slots, legs, influences), meshes.neighbourly(mesh)
+        layout, triangles = vertices(self._context, mesh, slots, legs, influences), meshes.cache_order(mesh)
         programs = (self._program(f"INFLUENCES {influences}", *more) for more in ((), ("FLAT",)))
         return [bind(each, layout, triangles=triangles) for each in programs]
 

@@ -1,4 +1,4 @@
-"""A picture in the making: a draw list is drawn into it through any number of panes."""
+"""Drawing a draw list with OpenGL, through any number of panes of one picture."""
 
 from __future__ import annotations
 
@@ -82,8 +82,8 @@ class Renderer:
             self._herds.draw(items, origin, pane)
             if scenic:
                 self._scenery.draw(pane, len(tiles))
-                self._herds.shade()
-            self._herds.veil()
+                self._herds.draw_shadows()
+            self._herds.draw_faded()
             floor()
             self._figures.draw_ghosts()
             if not self._canvas.samples:

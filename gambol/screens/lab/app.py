@@ -101,8 +101,8 @@ class Lab:
                 if held & ALT:  # it types a sign; and Windows sends AltGr as Ctrl and Alt
                     continue
                 ctrl, shift = held & (pygame.KMOD_CTRL | pygame.KMOD_GUI), held & pygame.KMOD_SHIFT
-                if deed := (plain if not ctrl else with_both if shift else with_ctrl).get(name):
-                    deed()
+                if action := (plain if not ctrl else with_both if shift else with_ctrl).get(name):
+                    action()
 
 
 def run(bench: Bench, keeper: Keeper, size: tuple[int, int], message: str | None = None) -> None:

@@ -63,20 +63,20 @@ class Panel:
         note(self.message, theme.FAULT if self._is_fault else theme.TEXT)
 
     def _files(self) -> None:
-        for label, tip, deed in (
+        for label, tip, action in (
             ("Open", "A shipped style, or a file (Ctrl+O)", self.dialogs.open),
             ("Save", "Ctrl+S", self.save),
             ("Save as", "Ctrl+Shift+S", self.dialogs.save_as),
             ("Export loop", "One stride at this frame rate, into the working folder (Ctrl+E)", self.export),
         ):
             if button(label, tip):
-                deed()
+                action()
             imgui.same_line(spacing=4)
         self._suffix = choice("format", self._suffix, [suffix[1:] for suffix in self._suffixes], -1)
 
     def _history(self) -> None:
         bench = self.bench
-        for label, tip, deed, enabled in (
+        for label, tip, action, enabled in (
             ("Undo", "Ctrl+Z", bench.undo, bench.can_undo),
             ("Redo", "Ctrl+Y", bench.redo, bench.can_redo),
             ("Reset", "Every slider back at rest", bench.reset, True),
@@ -84,7 +84,7 @@ class Panel:
             ("Random", "The style of the next seed", lambda: self._randomise(self._seed + 1), True),
         ):
             if button(label, tip, enabled=enabled):
-                deed()
+                action()
             imgui.same_line(spacing=4)
         if (seed := self.fields.number("seed", str(self._seed), -1)) is not None:
             self._randomise(round(seed))

@@ -7,9 +7,18 @@ from gambol.screens.player import Player
 from gambol.stage.sources import open_source
 
 
+def markdown():
+    """The table as the docs print it."""
+    lines = ["| key | does | screens |", "|---|---|---|"]
+    for row in keys.TABLE:
+        where = "all" if row.screens == keys.EVERYWHERE else ", ".join(row.screens)
+        lines.append(f"| {' '.join(f'`{cap}`' for cap in row.caps)} | {row.does} | {where} |")
+    return "\n".join(lines)
+
+
 def test_the_docs_print_the_table():
     page = (Path(__file__).parents[3] / "docs" / "viewer.md").read_text(encoding="utf-8")
-    assert keys.markdown() in page, "put the output of gambol.scene.keys.markdown() in docs/viewer.md"
+    assert markdown() in page, f"put this in docs/viewer.md:\n{markdown()}"
 
 
 def test_no_key_has_two_meanings():

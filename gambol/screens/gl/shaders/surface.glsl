@@ -27,26 +27,18 @@ void emit(vec3 place, vec3 normal, vec4 colour) { gl_Position = vec4(in_tile(pla
 void main() {}
 #endif
 
-#elif defined(GHOST)
-flat PASS vec4 v_colour;
-#ifdef VERTEX
-uniform float depth;  // all of it lies at this one, so each pixel is tinted only once
-void emit(vec3 place, vec3 normal, vec4 colour) {
-    vec4 clip = to_clip * vec4(place, 1.0);
-    v_colour = colour;
-    gl_Position = vec4(clip.xy / clip.w, depth, 1.0);
-}
-#else
-out vec4 pixel;
-void main() { pixel = v_colour; }
-#endif
-
-#elif defined(FAST)
+#elif defined(FAST) || defined(GHOST)
 PASS vec4 v_colour;
 #ifdef VERTEX
+uniform float depth;  // all of a ghost lies at this one, so each pixel is tinted only once
 void emit(vec3 place, vec3 normal, vec4 colour) {
-    v_colour = lit(place, normal, colour);
     gl_Position = to_clip * vec4(place, 1.0);
+#ifdef GHOST
+    gl_Position = vec4(gl_Position.xy / gl_Position.w, depth, 1.0);
+    v_colour = colour;
+#else
+    v_colour = lit(place, normal, colour);
+#endif
 }
 #else
 out vec4 pixel;
