@@ -12,13 +12,16 @@ import numpy as np
 
 from gaits.terrain import Ground
 from puppets.rotations import Array
-from puppets.skin.meshes import lattice
+from puppets.skin.meshes import edges_of, lattice, split_edges
 from puppets.vectors import unit
 
 Rings = tuple[tuple[float, float], ...]  # the spacing of grid lines, and how far from the middle it holds, in metres
 
 LEAST_EDGE = 0.02  # metres; a lower jump is drawn as a slope
 HALVINGS = 14  # of a triangle's side, in the search for an edge
+SPLITS = 3  # times that a side is halved while it crosses more than one edge
+SPLIT_REACH = 50.0  # metres from the middle within which that is done
+PIECES = 16  # of a side, in counting its edges
 PROBE = 0.01  # metres over which a slope is measured
 FINEST = 0.4  # metres between grid lines, on ground that varies only along x or only along z
 # The parts of a cut triangle. Points 0 to 2 are its corners; then two on each side, just before and after the edge.
@@ -50,16 +53,29 @@ def mesh(ground: Ground, x: float, z: float, rings: Rings) -> Terrain:
     xs, zs = _bends(ground, _lines(x, rings), _lines(z, rings))
     if (len(xs) == 2) != (len(zs) == 2):  # strips are so cheap that they can be narrow out to the horizon
         xs, zs = _bends(ground, *(each if len(each) == 2 else np.arange(*each[[0, -1]], FINEST) for each in (xs, zs)))
-    vertices, normals = _surface(ground, *(grid.ravel() for grid in np.meshgrid(xs, zs)))
-    triangles = lattice(len(zs), len(xs))
-    crossed, points = _cut(ground, vertices[triangles])
+    vertices, triangles = _on(ground, *(grid.ravel() for grid in np.meshgrid(xs, zs))), lattice(len(zs), len(xs))
+    for splits_left in range(SPLITS, -1, -1):
+        lines, sides = edges_of(triangles)
+        ends = vertices[lines]
+        found, brackets = _edges(ground, ends)
+        crowded = np.zeros(len(lines), bool)
+        suspects = np.unique(sides[found[sides].any(axis=1)])
+        crowded[suspects] = _count_edges(ground, ends[suspects]) > 1
+        middles = ends.mean(axis=1)[:, ::2]
+        split = crowded & (np.abs(middles - [x, z]).max(axis=1) < SPLIT_REACH)
+        if not (splits_left and split.any()):
+            break
+        vertices, triangles = split_edges(vertices, triangles, sides, split, _on(ground, *middles[split].T))
 
+    found &= ~crowded  # edges that are still too close together are drawn as a slope
+    crossed = found[sides].any(axis=1)
+    points = _cut(vertices, triangles[crossed], found[sides[crossed]], brackets[sides[crossed]])
     treads, risers = (_with_area(points[:, parts].reshape(-1, 3, 3)) for parts in (TREADS, RISERS))
     extra = np.concatenate([treads, risers]).reshape(-1, 3)
-    tread_normals = _surface(ground, treads[..., 0].ravel(), treads[..., 2].ravel())[1]
+    normals = _normals(ground, np.concatenate([vertices, treads.reshape(-1, 3)]))
     return Terrain(
         np.concatenate([vertices, extra]),
-        np.concatenate([normals, tread_normals, np.repeat(unit(_area_vectors(risers)), 3, axis=0)]),
+        np.concatenate([normals, np.repeat(unit(_area_vectors(risers)), 3, axis=0)]),
         np.concatenate([triangles[~crossed], len(vertices) + np.arange(len(extra)).reshape(-1, 3)]),
         bool(crossed.any()),
     )
@@ -82,28 +98,35 @@ def _bends(ground: Ground, xs: Array, zs: Array) -> tuple[Array, Array]:
     return bent(xs, heights), bent(zs, heights.T)
 
 
-def _surface(ground: Ground, x: Array, z: Array) -> tuple[Array, Array]:
-    """Points of the ground, and its normals there."""
-    height, east, north = tangent(ground, x, z)
-    return np.column_stack([x, height, z]), unit(np.column_stack([-east, np.ones_like(x), -north]))
+def _on(ground: Ground, x: Array, z: Array) -> Array:
+    return np.column_stack([x, ground.height(x, z), z])
 
 
-def _cut(ground: Ground, corners: Array) -> tuple[Array, Array]:
-    """Which triangles (n, 3, 3) an edge crosses, and for each of those the nine points that `TREADS` joins."""
-    found, brackets = _edges(ground, corners.reshape(-1, 3), corners[:, [1, 2, 0]].reshape(-1, 3))
-    jumps = np.zeros((len(corners), 3))
-    jumps.flat[found] = np.abs(brackets[:, 1, 1] - brackets[:, 0, 1])
-    crossed = jumps.any(axis=1)
-    corners, jumps = corners[crossed], jumps[crossed]
-    # A side with no edge has both of its points at its start. Turn each triangle so that the lowest jump is on side 1.
-    sides = np.repeat(corners[:, :, None], 2, axis=2)
-    sides[jumps > 0] = brackets
-    order = np.arange(len(corners))[:, None], (jumps.argmin(axis=1)[:, None] + [-1, 0, 1]) % 3
-    return crossed, np.concatenate([corners[order], sides[order].reshape(-1, 6, 3)], axis=1)
+def _normals(ground: Ground, points: Array) -> Array:
+    _, east, north = tangent(ground, points[:, 0], points[:, 2])
+    return unit(np.column_stack([-east, np.ones_like(east), -north]))
 
 
-def _edges(ground: Ground, starts: Array, ends: Array) -> tuple[Array, Array]:
-    """The numbers of the lines on the ground that cross an edge, and (n, 2, 3) the points just before and after it.
+def _cut(vertices: Array, triangles: Array, found: Array, brackets: Array) -> Array:
+    """(n, 9, 3): the points that `TREADS` and `RISERS` join. `found` and `brackets` are `_edges` of each side."""
+    corners, backwards = vertices[triangles], triangles > triangles[:, [1, 2, 0]]
+    brackets = np.where(backwards[..., None, None], brackets[:, :, ::-1], brackets)
+    sides = np.where(found[..., None, None], brackets, corners[:, :, None])  # with no edge, both are at its start
+    # Turn each triangle so that its lowest jump is on side 1, which gets no riser.
+    lowest = np.abs(sides[:, :, 1, 1] - sides[:, :, 0, 1]).argmin(axis=1)
+    order = np.arange(len(corners))[:, None], (lowest[:, None] + [-1, 0, 1]) % 3
+    return np.concatenate([corners[order], sides[order].reshape(-1, 6, 3)], axis=1)
+
+
+def _count_edges(ground: Ground, lines: Array) -> Array:
+    """About how many edges each of some lines (n, 2, 3) crosses: the pieces of it that rise unlike most others."""
+    points = np.linspace(lines[:, 0], lines[:, 1], PIECES + 1)
+    rises = np.diff(ground.height(points[..., 0], points[..., 2]), axis=0)
+    return (np.abs(rises - np.median(rises, axis=0)) > LEAST_EDGE).sum(axis=0)
+
+
+def _edges(ground: Ground, lines: Array) -> tuple[Array, Array]:
+    """Which lines (n, 2, 3) on the ground cross an edge, and for those the points just before and after it.
 
     A jump puts the ground half its height off the middle of any line across it, however short the line. On smooth
     ground that gap shrinks as the line is halved, and the line is dropped.
@@ -115,6 +138,7 @@ def _edges(ground: Ground, starts: Array, ends: Array) -> tuple[Array, Array]:
         middle[:, 1] += gap
         return middle, np.abs(gap)
 
+    starts, ends = lines.swapaxes(0, 1)
     numbers, (middles, gaps) = np.arange(len(starts)), halfway(starts, ends)
     for _ in range(HALVINGS):
         numbers, starts, middles, ends = (each[gaps > LEAST_EDGE / 2] for each in (numbers, starts, middles, ends))
@@ -123,7 +147,9 @@ def _edges(ground: Ground, starts: Array, ends: Array) -> tuple[Array, Array]:
         (early, early_gaps), (late, late_gaps) = halfway(starts, middles), halfway(middles, ends)
         first, gaps = (early_gaps > late_gaps)[:, None], np.maximum(early_gaps, late_gaps)
         starts, middles, ends = np.where(first, [starts, early, middles], [middles, late, ends])
-    return numbers, np.stack([starts, ends], axis=1)
+    found, brackets = np.zeros(len(lines), bool), np.zeros(lines.shape)
+    found[numbers], brackets[numbers] = True, np.stack([starts, ends], axis=1)
+    return found, brackets
 
 
 def _area_vectors(corners: Array) -> Array:

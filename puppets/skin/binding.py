@@ -8,8 +8,8 @@ from scipy.sparse.linalg import splu
 
 from puppets.rotations import Array
 from puppets.skeleton import Puppet
+from puppets.skin.meshes import edges_of
 from puppets.skin.parts import TRUNK, Part, distances, limbs
-from puppets.skin.surface import edges_of
 
 INFLUENCES = 4
 SPREAD = 0.4  # how far a joint's hold spreads over the skin, against the thickness of the flesh there

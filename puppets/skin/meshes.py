@@ -69,6 +69,31 @@ def globe(latitudes: Array, columns: int) -> tuple[Array, Array]:
     return points.reshape(-1, 3), lattice(len(latitudes), columns, closed=True)
 
 
+def edges_of(triangles: Array) -> tuple[Array, Array]:
+    """The edges (edge, 2), and for each triangle the numbers of those that leave its three corners."""
+    ends = np.sort(np.stack([triangles, np.roll(triangles, -1, axis=1)], axis=-1), axis=-1).astype(np.int64)
+    codes, numbers = np.unique(ends[..., 0] << 32 | ends[..., 1], return_inverse=True)
+    return np.column_stack([codes >> 32, codes & 0xFFFFFFFF]), numbers.reshape(-1, 3)
+
+
+def split_edges(vertices: Array, triangles: Array, sides: Array, cut: Array, points: Array) -> tuple[Array, Array]:
+    """Put `points` into the edges marked `cut`, halving the triangles on both sides of each."""
+    middles = np.where(cut, len(vertices) + np.cumsum(cut) - 1, -1)[sides]
+    vertices, done = np.concatenate([vertices, points]), []
+    while len(triangles):
+        whole = (middles < 0).all(axis=1)
+        done.append(triangles[whole])
+        triangles, middles = triangles[~whole], middles[~whole]
+        lengths = np.linalg.norm(vertices[triangles] - vertices[np.roll(triangles, -1, axis=1)], axis=-1)
+        longest_first = (np.where(middles < 0, -1, lengths).argmax(axis=1)[:, None] + np.arange(3)) % 3
+        a, b, c = np.take_along_axis(triangles, longest_first, axis=1).T
+        ab, bc, ca = np.take_along_axis(middles, longest_first, axis=1).T
+        none = np.full_like(a, -1)
+        triangles = np.concatenate([np.column_stack([a, ab, c]), np.column_stack([ab, b, c])])
+        middles = np.concatenate([np.column_stack([none, none, ca]), np.column_stack([none, bc, none])])
+    return vertices, np.concatenate(done)
+
+
 def smooth_normals(vertices: Array, triangles: Array) -> Array:
     a, b, c = vertices[triangles].swapaxes(0, 1)
     normals = np.zeros(vertices.shape)

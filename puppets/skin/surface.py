@@ -10,34 +10,10 @@ from skimage.measure import marching_cubes
 
 from puppets.rotations import Array
 from puppets.skin.field import Field
+from puppets.skin.meshes import edges_of, split_edges
 
 LONGEST = 2.8  # against the mean edge; a longer one would show as a corner when a joint bends
 BORDER = 0.04  # the width of a border of colour, against the edges that it crosses
-
-
-def edges_of(triangles: Array) -> tuple[Array, Array]:
-    """The edges (edge, 2), and for each triangle the numbers of those that leave its three corners."""
-    ends = np.sort(np.stack([triangles, np.roll(triangles, -1, axis=1)], axis=-1), axis=-1).astype(np.int64)
-    codes, numbers = np.unique(ends[..., 0] << 32 | ends[..., 1], return_inverse=True)
-    return np.column_stack([codes >> 32, codes & 0xFFFFFFFF]), numbers.reshape(-1, 3)
-
-
-def _split(vertices: Array, triangles: Array, sides: Array, cut: Array, points: Array) -> tuple[Array, Array]:
-    """Put `points` into the edges marked `cut`, halving the triangles on both sides of each."""
-    middles = np.where(cut, len(vertices) + np.cumsum(cut) - 1, -1)[sides]
-    vertices, done = np.concatenate([vertices, points]), []
-    while len(triangles):
-        whole = (middles < 0).all(axis=1)
-        done.append(triangles[whole])
-        triangles, middles = triangles[~whole], middles[~whole]
-        lengths = np.linalg.norm(vertices[triangles] - vertices[np.roll(triangles, -1, axis=1)], axis=-1)
-        longest_first = (np.where(middles < 0, -1, lengths).argmax(axis=1)[:, None] + np.arange(3)) % 3
-        a, b, c = np.take_along_axis(triangles, longest_first, axis=1).T
-        ab, bc, ca = np.take_along_axis(middles, longest_first, axis=1).T
-        none = np.full_like(a, -1)
-        triangles = np.concatenate([np.column_stack([a, ab, c]), np.column_stack([ab, b, c])])
-        middles = np.concatenate([np.column_stack([none, none, ca]), np.column_stack([none, bc, none])])
-    return vertices, np.concatenate(done)
 
 
 def _without_fins(vertices: Array, triangles: Array) -> tuple[Array, Array]:
@@ -66,7 +42,7 @@ def refined(field: Field, vertices: Array, triangles: Array, longest: float) -> 
         edges, sides = edges_of(triangles)
         ends = vertices[edges]
         long = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) > longest
-        vertices, triangles = _split(vertices, triangles, sides, long, field.settle(ends[long].mean(axis=1)))
+        vertices, triangles = split_edges(vertices, triangles, sides, long, field.settle(ends[long].mean(axis=1)))
     return vertices, triangles
 
 
@@ -81,7 +57,7 @@ def paint(vertices: Array, triangles: Array, paint_at: Callable[[Array], Array])
         share = np.full((len(start), 1), BORDER if side else 0.5)
         for step in () if side else 0.5 ** np.arange(2, 7):
             share += np.where(paint_at(start + share * span) == paints[crossing[:, 0]], step, -step)[:, None]
-        vertices, triangles = _split(vertices, triangles, sides, cut, start + share * span)
+        vertices, triangles = split_edges(vertices, triangles, sides, cut, start + share * span)
         paints = np.concatenate([paints, paints[crossing[:, side]]])
     return vertices, triangles, paints
 

@@ -13,8 +13,8 @@ import puppets
 from puppets.loading.build import species
 from puppets.rotations import apply
 from puppets.skin import cache, field, making, skin
+from puppets.skin.meshes import edges_of
 from puppets.skin.parts import distances, parts_of
-from puppets.skin.surface import edges_of
 
 BALL = 'joint = [{ name = "a", at = [0, 1, 0] }]\n[[blob]]\njoint = "a"\nat = [0, 1, 0]\nradii = [0.5, 0.5, 0.5]\n'
 

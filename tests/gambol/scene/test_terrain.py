@@ -52,6 +52,12 @@ def test_the_mesh_is_the_ground_near_its_middle(ground, rings):
         assert drawn == pytest.approx(ground.height(*points.T), abs=0.008)
 
 
+def test_edges_stay_crisp_where_they_are_closer_together_than_the_grid_lines():
+    points, ground = np.random.default_rng(2).uniform(-40, 40, (60, 2)), Kerbs(33)
+    drawn = list(drawn_heights(terrain.mesh(ground, 0, 0, scenery.RINGS), points))
+    assert drawn == pytest.approx(ground.height(*points.T), abs=0.008)
+
+
 def test_a_curved_edge_is_an_upright_face_that_looks_outwards():
     mesh = terrain.mesh(Dais(), 0, 0, scenery.RINGS)
     faces = areas(mesh)
