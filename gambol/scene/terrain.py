@@ -52,7 +52,9 @@ def mesh(ground: Ground, x: float, z: float, rings: Rings) -> Terrain:
     """The ground round (x, z). A plane takes two triangles."""
     xs, zs = _bends(ground, _lines(x, rings), _lines(z, rings))
     if (len(xs) == 2) != (len(zs) == 2):  # strips are so cheap that they can be narrow out to the horizon
-        xs, zs = _bends(ground, *(each if len(each) == 2 else np.arange(*each[[0, -1]], FINEST) for each in (xs, zs)))
+        xs, zs = _bends(
+            ground, *(each if len(each) == 2 else np.arange(each[0], each[-1], FINEST) for each in (xs, zs))
+        )
     vertices, triangles = _on(ground, *(grid.ravel() for grid in np.meshgrid(xs, zs))), lattice(len(zs), len(xs))
     for splits_left in range(SPLITS, -1, -1):
         lines, sides = edges_of(triangles)

@@ -91,6 +91,7 @@ def test_the_page_follows_a_new_cast_and_ground_and_reuses_its_objects():
     player.press("tab")
     with bridge.canvas() as canvas:
         scene = PageScene(canvas)
+        scene.picture(player, 1.5, bridge.Progress())
         for actors in (1, 2, 1):
             Path("show.toml").write_text(texts[actors - 1])
             until(player, lambda actors=actors: len(player.snapshot.figures) == actors)
