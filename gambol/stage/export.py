@@ -41,8 +41,9 @@ class ExportOptions:
 
 def export(what: What, output: Path, options: ExportOptions, **settings: Any) -> str:
     """Write `what` in the format that the suffix of `output` names. Returns a line that says what was written."""
-    every_gait = str(settings.get("gait")).lower() == ALL
-    subject = open_what(what, **settings | ({"gait": None} if every_gait else {}))
+    if every_gait := str(settings.get("gait")).lower() == ALL:
+        del settings["gait"]
+    subject = open_what(what, **settings)
     if options.loop:
         subject.refuse_loop()
     if every_gait and not subject.puppet:
