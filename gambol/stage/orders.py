@@ -255,13 +255,17 @@ def last_turn(show: Show) -> float:
     """About when the last of a show's cues gets its turn, once it has waited for those before it."""
     free: dict[str, float] = {}  # when each actor is done with its cues so far
     carriers = {spec.name: spec.rides for spec in show.roles}
+    people = {spec.name for spec in show.roles if is_person(spec.puppet)}
+    moves = {
+        do: load_move(do).seconds + HALTING for do in {cue.command.do for cue in show.cues} if do and do not in DEEDS
+    }
     latest = 0.0
     for cue in sorted(show.cues, key=lambda cue: cue.at):
-        do, name = cue.command.do, cue.command.actor
+        do, name = cue.command.do or "", cue.command.actor
         carriers[name] = cue.command.to or carriers.get(name)
         concerned = [each for each in (name, carriers[name]) if each]
         start = max(cue.at, *(free.get(each, 0.0) for each in concerned))
-        lasts = LASTS.get(do, 0.0) if do in DEEDS else load_move(do).seconds + HALTING if do else 0.0
+        lasts = 0.0 if do == "attach" and name not in people else moves.get(do) or LASTS.get(do, 0.0)
         free |= dict.fromkeys(concerned, start + lasts)
         latest = max(latest, start)
     return latest

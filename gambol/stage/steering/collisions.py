@@ -66,6 +66,13 @@ class Collisions:
         gaps = [each.gaps(places[:, None]).min(initial=np.inf) for each in (others, self._obstacles)]
         return bool(min(gaps) > self._traffic.width[row] + TOUCH)
 
+    def is_doomed(self, row: int) -> bool:
+        """Whether the animal in `row` will run into something, both if it goes on and if it brakes."""
+        traffic, rows = self._traffic, np.array([row, row])
+        others = self._foreseen(row, abs(traffic.speed[row]), [])
+        paths = traffic.paths(rows, traffic.speed[rows] * [1, 0], traffic.heading[rows])
+        return bool(_crowding(self._moving(rows, paths), others, 0.0).all())
+
     def swerve(self, row: int, speed: float, heading: float, ignored: list[int], is_swerving: bool) -> Array | None:
         """The speed and heading that the animal in `row` should take instead of these, or None if these are clear."""
         traffic, who = self._traffic, np.array([row])
@@ -87,7 +94,7 @@ class Collisions:
             # Turning on the spot is worth it if a walk from here, once it faces that way, would be clear.
             ways, body = facing(headings[stands]), self._standing(rows[stands])
             middle = traffic.place[row] + ways * (traffic.ahead[row] + FINE[:, None] * min(speed, traffic.amble[row]))
-            walking = Capsules(middle, np.abs(body.half) * ways, body.radius)
+            walking = Capsules(middle, np.broadcast_to(np.abs(body.half) * ways, middle.shape), body.radius)
             cost[stands[_crowding(walking, others, ROOM) == 0]] = PIVOTING + STOPPING * abs(traffic.speed[row]) / speed
         cost += VEERING * np.abs(wrapped(headings - heading)) * (1 if speed else 0.5)
         cost += WAVERING * np.abs(wrapped(headings - traffic.asked_heading[row]))
@@ -137,11 +144,16 @@ def _nearest(gaps: Array, reach: float) -> Array:
 def _crowding(own: Capsules, others: Capsules, room: float) -> Array:
     """(trial,): the metres of `room` that each of `own` (FINE, trial) comes to lack, from all `others` (FINE, other).
 
-    One that lacks room already may keep the gap that it has. Two who start one inside the other pass through.
+    One that lacks room already may keep the gap that it has, but no part of it may go into the other, or further in.
+    Two of whom one starts with its middle inside the other pass through.
     """
     radius = float(own.radius[0])
     along = np.linspace(-1, 1, min(2 * int(np.ceil(np.abs(own.half).max() / radius)) + 1, 11))
     points = own.middle + along[:, None, None] * own.half
-    gaps = Capsules(others.middle[:, None], others.half[:, None], others.radius).gaps(points[..., None]).min(0) - radius
-    lack = (np.minimum(room, gaps[0] - SLACK) - gaps) * (gaps[0] > -np.minimum(radius, others.radius))
-    return (np.maximum(lack, 0) * URGENCY[:, None, None]).max(0).sum(-1)
+    # (point along it, time, trial, other)
+    gaps = Capsules(others.middle[:, None], others.half[:, None], others.radius).gaps(points[..., None]) - radius
+    first = gaps[:, :1]
+    needed = np.minimum(room, np.maximum(first.min(0), np.minimum(first, 0)) - SLACK)
+    own_to_theirs = Capsules(own.middle[0, :, None], own.half[0, :, None], own.radius[:, None]).gaps(others.middle[0])
+    is_apart = np.minimum(first[len(along) // 2, 0] + radius, own_to_theirs) > 0
+    return ((np.maximum(needed - gaps, 0).max(0) * URGENCY[:, None, None]).max(0) * is_apart).sum(-1)

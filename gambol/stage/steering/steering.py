@@ -48,6 +48,11 @@ class Steering:
         self._parties = {spec.name: _party(spec, traffic, rows) for spec, rows in zip(specs, traffic.rows, strict=True)}
         self._collisions = Collisions(traffic, show.setting.obstacles)
         self._observe()
+        for actor in cast.singles.values():
+            # One that would begin too near something to stop begins from a stand.
+            is_going = actor.is_walking and not actor.follows_instincts and actor.legs.speed
+            if is_going and self._collisions.is_doomed(self._row(actor)):
+                actor.take(actor.legs_at(actor.spec.at, actor.spec.heading))
         minded = [spec for spec in specs if spec.breed is not None or spec.instincts != Instincts()]
         detours = Detours(show.setting.obstacles if minded else ())
         self._minds = {

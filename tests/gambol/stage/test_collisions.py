@@ -36,6 +36,18 @@ def test_it_does_not_cross_a_fence(tmp_path, pace, z):
     assert (horse.pose.positions[..., 2] / z).max() < 1 and horse.slide < 0.01
 
 
+def test_one_that_starts_with_its_head_over_a_rock_does_not_go_through(tmp_path):
+    text = "obstacle = [{ at = [0.1, 2.3], radius = 1.2 }]\n" + actor("a", "horse", "speed = 3")
+    horse = record(show(tmp_path, text), 10, 4)[0]
+    low = horse.pose.positions[horse.pose.positions[..., 1] < 1]
+    assert np.linalg.norm(low[:, ::2] - [0.1, 2.3], axis=-1).min() > 1.2 and horse.pose.root[-1, 2] > 5
+
+
+def test_two_who_start_in_one_place_go_their_ways(tmp_path):
+    horse = show(tmp_path, actor("a", "horse", "speed = 1.5") + actor("b", "human")).at(3).figures[0]
+    assert (horse.speed, horse.heading) == (pytest.approx(1.5), 0)
+
+
 def test_one_who_is_shut_in_stops_and_says_so(tmp_path):
     corner = (
         'obstacle = [{ kind = "fence", at = [-6, -2], to = [0, 4] }, { kind = "fence", at = [6, -2], to = [0, 4] }]\n'
