@@ -21,6 +21,7 @@ from gambol.model.show import ActorSpec, Cue, Show
 from gambol.model.snapshot import Source
 from gambol.refine import SKETCHES
 from gambol.stage.directing import PACE, directed, pace
+from gambol.stage.orders import last_turn
 from gambol.stage.show_files import SHOWS, load_show
 from gambol.stage.stage import Stage
 from puppets import Clip, GambolError, Pose, Puppet, files
@@ -134,7 +135,7 @@ class Subject:
 
     def length(self, source: Source, limit: float) -> float:
         """The seconds of `source` to write when none are asked for. It is never cut before a show's last cue."""
-        if self.show and self.show.cues and (last := self.show.cues[-1].at) >= limit:
+        if self.show and source.seconds > limit and (last := last_turn(self.show)) >= limit:
             raise GambolError(f"{self.name} has a cue at {last:g} s, past the limit of {limit:g} s; give --seconds")
         return min(source.seconds, limit)
 
