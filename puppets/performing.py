@@ -104,7 +104,7 @@ class Performance:
 
     def _sole(self, pose: Pose, number: int) -> float:
         """How far the lowest point of that leg's foot is above the ground."""
-        foot = np.isin(owners(pose.puppet), pose.puppet.below(pose.puppet.legs[number].chain[-1]))
+        foot = pose.puppet.carries[pose.puppet.legs[number].chain[-1], owners(pose.puppet)]
         return float(heights(pose, self._ramped)[foot].min())
 
     def _find_holds(self, number: int) -> list[Hold]:

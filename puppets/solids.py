@@ -95,10 +95,3 @@ def clearance(pose: Pose, height: Height) -> Array:
     places = pose.positions
     joints = places[..., 1] - height(places[..., 0], places[..., 2])
     return np.concatenate([joints, solids(pose).clearance(height)], axis=-1).min(-1)
-
-
-def below(puppet: Puppet, joint: int) -> Array:
-    """(joint,) bool: `joint` and all that hangs on it."""
-    chosen = np.zeros(len(puppet.joints), bool)
-    chosen[puppet.below(joint)] = True
-    return chosen

@@ -8,7 +8,6 @@ import numpy as np
 
 from puppets import Puppet
 from puppets.rotations import Array
-from puppets.solids import below
 
 MAN = 0.92  # metres: the height of a grown man's hips, for which lengths and times are written
 FORE = 0.3  # of the hips' height: how far ahead of the hindmost leg a foreleg hangs, at the least
@@ -26,10 +25,7 @@ def bearing(puppet: Puppet) -> Array:
     """(joint,) bool: the legs, and the trunk between them. A gait needs these, so a layer leaves them alone."""
     needed = np.arange(len(puppet.joints)) == 0
     for leg in puppet.legs:
-        needed |= below(puppet, leg.chain[0])
-        joint = leg.chain[0]
-        while joint > 0:
-            needed[joint], joint = True, puppet.parents[joint]
+        needed |= puppet.carries[leg.chain[0]] | puppet.carries[:, leg.chain[0]]
     return needed
 
 
@@ -39,13 +35,13 @@ def chest(puppet: Puppet) -> int:
     front = max((puppet.places[leg.chain[0], 2] for leg in puppet.legs), default=0)
     limbs = puppet.arms or [leg for leg in puppet.legs if puppet.places[leg.chain[0], 2] == front]
     tops = [limb.chain[0] for limb in limbs]
-    above = [joint for joint in range(len(puppet.joints)) if joint not in tops and below(puppet, joint)[tops].all()]
+    above = [joint for joint in range(len(puppet.joints)) if joint not in tops and puppet.carries[joint][tops].all()]
     return max(above, default=0) if tops else 0
 
 
 def trunk(puppet: Puppet) -> Array:
     """(joint,) bool: those from the root to the chest."""
-    return np.array([chest(puppet) in puppet.below(joint) for joint in range(len(puppet.joints))])
+    return puppet.carries[:, chest(puppet)]
 
 
 def neck(puppet: Puppet) -> list[int]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from puppets import GambolError, Puppet
 from puppets.rotations import Array
-from puppets.solids import below
 
 LIMP, USUAL, BRACED = 0.0, 0.5, 1.0
 
@@ -24,5 +23,5 @@ def toned(puppet: Puppet, tone: Tone, before: Array | None = None) -> Array:
             raise GambolError(f"a tone should be a number from 0 (limp) to 1 (braced), not {value!r:.40}")
         puppet.sides(name)
     for joint, _, value in sorted((j, name in puppet.names, named[name]) for name in named for j in puppet.sides(name)):
-        tones[below(puppet, joint)] = value
+        tones[puppet.carries[joint]] = value
     return tones

@@ -19,7 +19,6 @@ from puppets import Pose, Puppet
 from puppets.posing import joint_angles, posed
 from puppets.rotations import Array, to_quaternion
 from puppets.skeleton import GRAVITY
-from puppets.solids import below
 
 STAND_INS = 6  # blobs of other puppets that can be touched at once
 KERBS = 2  # that one blob can touch at once
@@ -81,12 +80,12 @@ class Blueprint:
         self._pair([(own, other) for own in capsules for other in stand_ins], *OTHERS)
 
         self.model = spec.compile()
-        self.model.geom_sameframe[:] = 0  # or the engine would not heed a floor that is moved
         self.model.stat.meaninertia = self.model.dof_M0[: self.nv].mean()  # scales the solver's tolerance
         self.bodies = np.array([bodies[shapes.segment_of(puppet, joint)].id for joint in range(len(puppet.joints))])
         self.soles, self.capsules, self.stand_ins, self.floors = (
             np.array([geom.id for geom in geoms], int) for geoms in (soles, capsules, stand_ins, planes + blocks)
         )
+        self.model.geom_sameframe[self.floors] = 0  # or the engine would not heed one that is moved
         self.planes, self.blocks = self.floors[: len(soles)], self.floors[len(soles) :].reshape(KERBS, -1).T
         self.own_pairs = np.isin(self.model.pair_geom1, self.capsules) & np.isin(self.model.pair_geom2, self.capsules)
 
@@ -115,7 +114,7 @@ class Blueprint:
         own = np.array([np.trace(joint.inertia) / 2 for joint in puppet.joints])
         moments, inertias = np.zeros((2, len(puppet.joints)))
         for joint in np.unique(self.joints):
-            load = below(puppet, joint)
+            load = puppet.carries[joint]
             arms = np.linalg.norm((puppet.places + puppet.centres)[load] - puppet.places[joint], axis=-1)
             moments[joint] = GRAVITY * puppet.masses[load] @ arms
             inertias[joint] = puppet.masses[load] @ arms**2 + own[load].sum()

@@ -77,5 +77,4 @@ def steadied(keys: KeyPlayer, ground: Ground) -> Grounded:
 
 def _extremities(puppet: Puppet) -> Array:
     """(limb, point) bool: the points of each foot, and then of each hand."""
-    points = [np.isin(owners(puppet), puppet.below(limb.chain[-1])) for limb in (*puppet.legs, *puppet.arms)]
-    return np.array(points, bool).reshape(-1, len(owners(puppet)))
+    return puppet.carries[[limb.chain[-1] for limb in (*puppet.legs, *puppet.arms)]][:, owners(puppet)]

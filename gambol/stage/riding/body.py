@@ -12,7 +12,6 @@ from puppets import Pose, Puppet
 from puppets.ik.two_bone import Limbs
 from puppets.posing import limited, posed, yaw
 from puppets.rotations import Array, X, Y, Z, about, apply, from_vector, inverse
-from puppets.solids import below
 from puppets.vectors import cross
 
 SIDES = np.array([[1.0, 1, 1], [-1, 1, 1]])  # times a point on the left: it and its mirror image
@@ -45,7 +44,7 @@ class PersonRig:
         self.limbs = Limbs(puppet, [leg.chain for leg in puppet.legs] + [arm.chain for arm in puppet.arms])
         self.hips = puppet.places[self.limbs.tops[:2]].mean(0) - puppet.places[0]
         joints = range(1, len(puppet.joints))
-        self.spine = [joint for joint in joints if below(puppet, joint)[self.limbs.tops[2:]].all()]
+        self.spine = [joint for joint in joints if puppet.carries[joint][self.limbs.tops[2:]].all()]
         self.neck = neck(puppet)
         # How each number of `Posture.back` is shared out among the joints, as turns about X, Y and Z.
         self._shares = np.zeros((len(puppet.joints), 3, 3))

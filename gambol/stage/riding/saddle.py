@@ -13,7 +13,7 @@ from puppets.attach import out_of
 from puppets.easing import ease, soft_excess
 from puppets.posing import yaw
 from puppets.rotations import Array, X, about
-from puppets.solids import below, solids
+from puppets.solids import solids
 
 HEELS_DOWN, TOES_OUT = 10.0, 16.0  # degrees
 _STEPS = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 0, -1], [1, -1, 0], [0, 1, -1]])  # of the search for a fit
@@ -100,7 +100,7 @@ class Saddle:
         blobs = solids(mount.rest)
         near = np.linalg.norm(blobs.centres - origin - seat.knee, axis=-1) < blobs.radii.max(-1) + 0.6 * size
         blobs = blobs.only(near | ~near.any())
-        legs = below(body.puppet, body.limbs.tops[0]) | (np.arange(len(body.puppet.joints)) == 0)
+        legs = body.puppet.carries[body.limbs.tops[0]] | (np.arange(len(body.puppet.joints)) == 0)
 
         def cost(fit: Array) -> float:
             total = 1.6 * fit[0] + 1.0 * fit[1] + 0.0015 * size * fit[2]
