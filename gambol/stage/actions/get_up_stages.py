@@ -77,4 +77,5 @@ def steadied(keys: KeyPlayer, ground: Ground) -> Grounded:
 
 def _extremities(puppet: Puppet) -> Array:
     """(limb, point) bool: the points of each foot, and then of each hand."""
-    return puppet.carries[[limb.chain[-1] for limb in (*puppet.legs, *puppet.arms)]][:, owners(puppet)]
+    ends = [leg.chain[-1] for leg in puppet.legs] + [arm.chain[-1] for arm in puppet.arms]
+    return puppet.carries[ends][:, owners(puppet)]

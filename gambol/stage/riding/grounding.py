@@ -58,4 +58,4 @@ class Grounded:
         play = PLAY * min(pose.puppet.hip_height, 1)
         now, usual = clearance(pose, self._height), np.interp(time, (0, self.seconds), self._at_ends)
         sunk, afloat = min(usual, 0) - now, now - max(usual, 0)
-        return shifted(pose, (0, soft_excess(sunk - play, play) - soft_excess(afloat - play, play), 0))
+        return shifted(pose, (0, float(soft_excess(sunk - play, play) - soft_excess(afloat - play, play)), 0))
