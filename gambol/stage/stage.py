@@ -109,7 +109,7 @@ class Stage:
                 self._refuse(str(error), actor.action.order.cue if actor.action and actor.action.order else None)
                 actor.start(None)
         # 5. Physics fells whoever is due, and works out the coming step.
-        fall.step(self.cast)
+        fall.step(self.cast, self._has_room)
         self._warm_physics()
         for footfall in footfalls:
             insort(self._footfalls, footfall, key=lambda each: each.time)
@@ -132,8 +132,8 @@ class Stage:
             self._told.add(line)
             self.on_refusal(line)
 
-    def _has_room(self, actor: Actor, places: Array) -> bool:
-        return self._steering is None or self._steering.has_room(actor, places)
+    def _has_room(self, actor: Actor, places: Array, radius: float | None) -> bool:
+        return self._steering is None or self._steering.has_room(actor, places, radius)
 
     def _warm_physics(self) -> None:
         """Have the engine loaded in the background before it is needed, so that no frame waits for it."""

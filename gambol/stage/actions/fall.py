@@ -18,15 +18,21 @@ from gambol.physics.reflexes import Push
 from gambol.physics.shapes import reach
 from gambol.stage.actions.action import Action
 from gambol.stage.actions.get_up import rising
-from gambol.stage.actions.move import Performing
+from gambol.stage.actions.move import HasRoom, Performing
 from gambol.stage.actor import Actor
 from gambol.stage.legs import Legs
-from gambol.stage.seat import Saddled
+from gambol.stage.seat import Saddled, above
 from puppets import Pose
-from puppets.posing import wrapped, yaw
+from puppets.blend import inertialize, offset
+from puppets.clip import Motion
+from puppets.posing import shifted, wrapped, yaw
 from puppets.rotations import Array
 
 LIES_FOR = 1.0  # seconds
+ELBOW_ROOM = 0.15  # of its hip height: how far its joints must keep from anything solid as it gets up
+# The shifts in metres that it tries, the shortest first, to find that room. It crawls there at CRAWL m/s on average.
+SHIFTS = [yaw(turn)[:, 2] * far for far in (0.15, 0.3, 0.5, 0.8, 1.2, 1.8, 2.6, 3.6) for turn in range(0, 360, 45)]
+CRAWL = 0.8
 
 
 class Falling(Action):
@@ -34,11 +40,13 @@ class Falling(Action):
 
     name, is_down = "falling", True
 
-    def __init__(self, actor: Actor, now: ActorState, soon: Pose, push: Push, actors: Iterable[Actor]) -> None:
+    def __init__(
+        self, actor: Actor, now: ActorState, soon: Pose, push: Push, actors: Iterable[Actor], has_room: HasRoom
+    ) -> None:
         from gambol.physics.fall import Fall  # slow to import
 
         super().__init__(actor)
-        self.start, self._heading, self._actors = actor.now, now.heading, actors
+        self.start, self._heading, self._actors, self._has_room = actor.now, now.heading, actors, has_room
         self.fall = Fall(now.pose, soon, actor.ground, push, self._others(now.pose.root))
 
     @property
@@ -54,7 +62,7 @@ class Falling(Action):
         return self.actor.doing(self.name, self.fall.at(time - self.start), self._heading, speed=speed)
 
     def end(self) -> Action:
-        return Lying(self.actor, self.fall.at(self.actor.now - self.start), self._heading)
+        return Lying(self.actor, self.fall.at(self.actor.now - self.start), self._heading, self._has_room)
 
     def _others(self, place: Array) -> dict[str, Callable[[float], Pose]]:
         """Those near enough to be met. They are immovable, so it ignores any whose own fall is still to be stepped."""
@@ -77,34 +85,54 @@ class Lying(Action):
 
     name, is_down = "lying", True
 
-    def __init__(self, actor: Actor, pose: Pose, heading: float) -> None:
+    def __init__(self, actor: Actor, pose: Pose, heading: float, has_room: HasRoom) -> None:
         super().__init__(actor)
-        self.seconds, self._pose, self.heading = LIES_FOR, pose, heading
-        self.way_up = physics.worker().submit(rising, pose, actor.ground, lambda *where: self.legs_at(*where).pose())
+        self.seconds, self.pose, self.heading, self._has_room = LIES_FOR, pose, heading, has_room
+        self._planned = physics.worker().submit(rising, pose, actor.ground, self._standing)
 
-    def legs_at(self, place: Array, heading: float) -> Legs:
+    def state(self, time: float) -> ActorState:
+        return self.actor.doing(self.name, self.pose, self.heading)
+
+    def end(self) -> Action:
+        """If the way up leads into something solid, it is planned again from the nearest place that has room."""
+        actor, way, ground = self.actor, self._planned.result(), self.actor.ground
+        joints = np.concatenate([way.at(share * way.seconds).positions for share in np.linspace(0.3, 1, 6)])
+        room = ELBOW_ROOM * actor.puppet.hip_height
+        shift = next(
+            (each for each in (np.zeros(3), *SHIFTS) if self._has_room(actor, joints + each, room)), np.zeros(3)
+        )
+        if shift.any():
+            climb = ground.height(*(self.pose.root + shift)[::2]) - ground.height(*self.pose.root[::2])
+            way = rising(
+                above(shifted(self.pose, shift + np.array([0, climb, 0])), ground.height), ground, self._standing
+            )
+        actor.take(self._legs_at(way.place, way.heading))
+        return GettingUp(self, way, float(np.linalg.norm(shift)))
+
+    def _legs_at(self, place: Array, heading: float) -> Legs:
         """Legs to stand on, with the heading counted the short way round from the present one."""
         return self.actor.legs_at(place[::2], self.heading + wrapped(heading - self.heading))
 
-    def state(self, time: float) -> ActorState:
-        return self.actor.doing(self.name, self._pose, self.heading)
-
-    def end(self) -> Action:
-        return GettingUp(self)
+    def _standing(self, place: Array, heading: float) -> Pose:
+        return self._legs_at(place, heading).pose()
 
 
 class GettingUp(Action):
+    """`motion` starts `away` metres from where it lies, and it crawls that far as it begins."""
+
     name = "rising"
 
-    def __init__(self, lying: Lying) -> None:
+    def __init__(self, lying: Lying, motion: Motion, away: float) -> None:
         super().__init__(lying.actor)
-        self._motion, self._heading = lying.way_up.result(), lying.heading
-        self.seconds = self._motion.seconds
-        self.actor.take(lying.legs_at(self._motion.place, self._motion.heading))
+        self._motion, self._heading, self.seconds = motion, lying.heading, motion.seconds
+        self._seam = offset(motion.at(0.0), lying.pose)
+        self._crawling = min(away / CRAWL + 0.5, motion.seconds) if away else 0.0
 
     def state(self, time: float) -> ActorState:
-        heading = self.turning(self._heading, self.actor.legs.heading, time)
-        return self.actor.doing(self.name, self._motion.at(time - self.start), heading)
+        pose = self._motion.at(time - self.start)
+        if time - self.start < self._crawling:
+            pose = above(inertialize(pose, self._seam, time - self.start, self._crawling), self.actor.ground.height)
+        return self.actor.doing(self.name, pose, self.turning(self._heading, self.actor.legs.heading, time))
 
 
 def shove(actor: Actor, strength: float, direction: float) -> None:
@@ -113,11 +141,11 @@ def shove(actor: Actor, strength: float, direction: float) -> None:
         actor.muscles.shove(actor.now + STEP, strength * yaw(actor.state(actor.now).heading + direction)[:, 2])
 
 
-def step(actors: Iterable[Actor]) -> None:
+def step(actors: Iterable[Actor], has_room: HasRoom) -> None:
     """Fell those who are due to fall, and work out the coming step for all that physics moves."""
     for actor in actors:
         if not actor.is_down:
-            _fell_if_due(actor, actors)
+            _fell_if_due(actor, actors, has_room)
     for actor in sorted(actors, key=lambda each: each.seat is not None):
         is_low = actor.is_down or isinstance(actor.action, GettingUp)
         actor.muscles.step(actor.now, None if is_low else actor.animation, actor.is_walking)
@@ -126,7 +154,7 @@ def step(actors: Iterable[Actor]) -> None:
         falling.simulate()
 
 
-def _fell_if_due(actor: Actor, actors: Iterable[Actor]) -> None:
+def _fell_if_due(actor: Actor, actors: Iterable[Actor], has_room: HasRoom) -> None:
     """It falls when it is told to, when shoves are too much for it, or when its mount's move throws it."""
     felled, is_thrown = None, False
     if actor.muscles.is_shaken and np.linalg.norm(unsteady := actor.muscles.unsteadiness(actor.now)) >= 1 - 1e-9:
@@ -141,7 +169,7 @@ def _fell_if_due(actor: Actor, actors: Iterable[Actor]) -> None:
     seen = [(each, each.state(each.now), each.state(each.now + INSTANT)) for each in _load(actor, actors)]
     for each, now, soon in seen:
         push = _push(each, now, soon, felled if each is actor else None, is_thrown)
-        each.collapse(Falling(each, now, soon.pose, push, actors))
+        each.collapse(Falling(each, now, soon.pose, push, actors, has_room))
     for other in actors:
         if other.action and other.action.held and other.action.held.is_down:
             other.postpone()

@@ -139,7 +139,7 @@ class Dismounting(Action):
         under = self.held.state(rider.now)
         self._frame = under.pose.frames[saddle.seat.joint]
         self._place = (level_frame(self._frame[:3, 3], under.heading) @ np.append(mounting_spot(saddle)[0], 1))[:3]
-        return self._has_room(rider, self._place[None])
+        return self._has_room(rider, self._place[None], None)
 
     def begin(self) -> None:
         rider, saddle = self.actor, self._seat.saddle
@@ -165,7 +165,8 @@ class Dropping(Action):
         self._has_room = has_room
 
     def can_begin(self) -> bool:
-        return not self.actor.gesture and self._has_room(self.actor, self.actor.animation(self.actor.now).root[None])
+        actor = self.actor
+        return not actor.gesture and self._has_room(actor, actor.animation(actor.now).root[None], None)
 
     def begin(self) -> None:
         actor = self.actor

@@ -16,7 +16,8 @@ from puppets.performing import Performance
 from puppets.posing import yaw
 from puppets.rotations import Array
 
-HasRoom = Callable[[Actor, Array], bool]  # whether an actor could stand at each of some places, (n, 3)
+# Whether there is room for an actor at each of some places, (n, 3): so many metres round each, or else its own width.
+HasRoom = Callable[[Actor, Array, float | None], bool]
 
 
 class Performing(Action):
@@ -34,7 +35,7 @@ class Performing(Action):
         if not actor.is_still or actor.gesture:
             return False
         way = np.linspace(shifts[:-1], shifts[1:], 5).reshape(-1, 3) @ yaw(actor.legs.heading).T
-        return not shifts[-1].any() or self._has_room(actor, np.insert(actor.legs.place, 1, 0) + way)
+        return not shifts[-1].any() or self._has_room(actor, np.insert(actor.legs.place, 1, 0) + way, None)
 
     def begin(self) -> list[Footfall]:
         actor, shift, turn = self.actor, self.move.path[-1, :3], float(self.move.path[-1, 3])

@@ -60,11 +60,10 @@ class Collisions:
             (first + last) / 2, (last - first) / 2, np.array([each.radius for each in obstacles])
         )
 
-    def has_room(self, row: int, places: Array, ignored: list[int]) -> bool:
-        """Whether the animal in `row` could stand at each of `places`, as things are now."""
-        others = self._standing(self._solid_but([row, *ignored]))
-        gaps = [each.gaps(places[:, None]).min(initial=np.inf) for each in (others, self._obstacles)]
-        return bool(min(gaps) > self._traffic.width[row] + TOUCH)
+    def gap(self, places: Array, ignored: list[int]) -> float:
+        """Metres from the nearest of `places` to anything solid, as things are now."""
+        solids = self._standing(self._solid_but(ignored)), self._obstacles
+        return float(min(each.gaps(places[:, None]).min(initial=np.inf) for each in solids))
 
     def is_doomed(self, row: int) -> bool:
         """Whether the animal in `row` will run into something, both if it goes on and if it brakes."""

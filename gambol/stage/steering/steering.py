@@ -17,7 +17,7 @@ from gambol.stage.actor import Actor
 from gambol.stage.cast import Cast
 from gambol.stage.legs import HALT
 from gambol.stage.steering.avoiding import avoid
-from gambol.stage.steering.collisions import Collisions
+from gambol.stage.steering.collisions import TOUCH, Collisions
 from gambol.stage.steering.detours import Detours
 from gambol.stage.steering.herd import Herd, Member
 from gambol.stage.steering.mind import Mind
@@ -70,11 +70,11 @@ class Steering:
             if isinstance(other, Member) and not other.on_cues and other is not actor and other not in partners:
                 other.rejoin()
 
-    def has_room(self, actor: Actor, places: Array) -> bool:
-        """Whether `actor` could stand at each of `places` (n, 3), with no thought for those that it is on."""
+    def has_room(self, actor: Actor, places: Array, radius: float | None) -> bool:
+        """Whether `places` (n, 3) are `radius` metres, or else `actor`'s width, clear of all that it is not on."""
         self._observe()
-        ignored = [self._row(each) for each in actor.stack]
-        return self._collisions.has_room(self._row(actor), places[:, 2] + 1j * places[:, 0], ignored)
+        radius = radius or self._traffic.width[self._row(actor)] + TOUCH
+        return self._collisions.gap(places[:, 2] + 1j * places[:, 0], list(map(self._row, actor.stack))) > radius
 
     def step(self, now: float) -> None:
         """Decide on the step that ends `now`, before any walker takes it."""

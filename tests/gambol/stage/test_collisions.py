@@ -72,6 +72,15 @@ def test_he_does_not_climb_down_into_a_rock(tmp_path):
     assert snapshot.figures[1].gait == "riding" and "no room to climb down" in snapshot.notice
 
 
+def test_one_who_has_fallen_against_a_rock_gets_up_clear_of_it(tmp_path):
+    rocks = "obstacle = [{ at = [-1.1, 0], radius = 0.8 }]\n"
+    stage = show(tmp_path, rocks + actor("a", "dog"), [(0, "a", 'do = "fall"')])
+    dog = record(stage, 5, 10, until(stage, "a", "lying"))[0]
+    assert np.linalg.norm(dog.pose.positions[0, :, ::2] - [-1.1, 0], axis=-1).min() < 0.8
+    assert np.linalg.norm(dog.pose.positions[-1, :, ::2] - [-1.1, 0], axis=-1).min() > 0.8
+    assert dog.story[-1] == "stand" and np.abs(np.diff(dog.pose.root, axis=0)).max() < 0.12 and dog.sink < 0.02
+
+
 def test_who_is_on_no_collision_course_moves_as_if_alone(tmp_path):
     horse, cues = actor("a", "horse", "speed = 3"), [(2, "a", "turn = -30\nspeed = 5")]
     others = actor("b", "horse", "speed = 2\nat = [1.1, 7]\nheading = 180")
