@@ -15,7 +15,7 @@ from gambol.model.show import ActorSpec, Show
 from gambol.stage.actions.fall import Falling
 from gambol.stage.actor import Actor
 from gambol.stage.cast import Cast
-from gambol.stage.legs import HALT
+from gambol.stage.legs import HALT, Pace
 from gambol.stage.steering.avoiding import avoid
 from gambol.stage.steering.collisions import TOUCH, Collisions
 from gambol.stage.steering.detours import Detours
@@ -60,6 +60,7 @@ class Steering:
             for spec in minded
         }
         self._in_view = self._parties[next(iter(cast.singles or cast.herds))].rows.start
+        self._cleared: dict[str, tuple[Pace, int]] = {}  # each actor's wish and course, when last found clear
         self._stuck: dict[str, int] = {}  # for how many thoughts each actor has stood blocked
 
     def attend(self, actor: Actor) -> None:
@@ -79,16 +80,18 @@ class Steering:
     def step(self, now: float) -> None:
         """Decide on the step that ends `now`, before any walker takes it."""
         if self._steps % EVERY == 0:
+            turn = self._steps // EVERY % TURNS
             on_foot = [actor for actor in self._cast if actor.seat is None]
             is_alone = len(on_foot) < 2 and not self._cast.herds and not self._show.setting.obstacles
             movers = [
                 actor for actor in on_foot if _is_under_orders(actor) and (not is_alone or actor.legs.is_swerving)
             ]
+            movers = [actor for actor in movers if self._is_due(actor, turn)]
             if self._minds or movers:
                 self._observe()
             for actor in movers:
                 self._keep_clear(actor)
-            self._think(now, self._steps // EVERY % TURNS)
+            self._think(now, turn)
             for herd in self._cast.herds.values():
                 herd.release({each.mount for each in self._cast if each.mount})
         self._steps += 1
@@ -121,6 +124,11 @@ class Steering:
         traffic.settle((self._steps - self._observed_at) * gaits.STEP)
         self._observed_at = self._steps
 
+    def _is_due(self, actor: Actor, turn: int) -> bool:
+        """One who holds a course that was clear looks again only at its own turn."""
+        is_cleared = self._cleared.get(actor.name) == (actor.legs.wish, round(actor.legs.course))
+        return not is_cleared or actor.legs.is_swerving or self._row(actor) % TURNS == turn
+
     def _keep_clear(self, actor: Actor) -> None:
         """Let `actor` go as it wishes, or make it swerve."""
         traffic, legs, row = self._traffic, actor.legs, self._row(actor)
@@ -142,6 +150,8 @@ class Steering:
             legs.swerve(speed, math.degrees(heading))
         elif legs.is_swerving:
             legs.resume()
+        else:
+            self._cleared[actor.name] = wish, round(legs.course)
         traffic.asked_speed[row], traffic.asked_heading[row] = speed, heading
         is_stuck = choice is not None and legs.is_still and actor.action is None
         self._stuck[actor.name] = self._stuck.get(actor.name, 0) + 1 if is_stuck else 0

@@ -86,10 +86,12 @@ def is_replaced(time, command, orders, snapshots):
     others = [(when, other) for when, other in orders if other is not command and other.actor in partners]
     if any(other.by_user and other.do != "shove" and (when >= time or not command.by_user) for when, other in others):
         return True
-    if command.do is not None:
+    if command.do not in (None, "mount"):  # one who was to dismount may be thrown first
         return False
     is_felled = any(snapshot.named(name).gait == "falling" for snapshot in snapshots for name in partners)
-    return is_felled or any(when >= time and other.do in (None, "attach", "mount") for when, other in others)
+    return is_felled or (
+        command.do is None and any(when >= time and other.do in (None, "attach", "mount") for when, other in others)
+    )
 
 
 def faults_of(snapshots):
