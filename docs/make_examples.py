@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
+import tomlkit
 
 import puppets
 from gambol.refine import examples, refining, sketch
@@ -78,7 +79,8 @@ def main() -> None:
         sketches.append(replace(each, settings=each.settings.model_copy(update={"examples": 0})))
     found = [example for each in sketches for example in refining.refine(each).examples(each.name)]
     heading = "Model-made: docs/make_examples.py keys these jumps, refines them and writes this file."
-    examples.SHIPPED.write_text(examples.text(found, heading), encoding="utf-8")
+    text = tomlkit.dumps({"format": 1, "example": [examples.table_of(each) for each in found]})
+    examples.SHIPPED.write_text(f"# {heading}\n{text}", encoding="utf-8")
     print(f"Wrote {examples.SHIPPED}: {len(found)} examples.")
 
 

@@ -19,3 +19,8 @@ def parse(text: str) -> Colour:
         raise GambolError(hint if name.startswith("#") else unknown("colour", text, ImageColor.colormap))
     red, green, blue = ImageColor.getrgb(name)[:3]
     return red / 255, green / 255, blue / 255
+
+
+def to_hex(colour: Colour) -> str:
+    """As `#rrggbb`."""
+    return "#" + bytes(round(255 * part) for part in colour).hex()

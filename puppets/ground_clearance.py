@@ -6,7 +6,7 @@ A body's test points are its joints and then the lowest point of each blob. Arra
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from puppets.pose import Pose
 from puppets.posing import joint_angles, limited, posed, shifted
 from puppets.rotations import Array
 from puppets.skeleton import Puppet
-from puppets.solids import Height, solids
+from puppets.solids import Height, heights, solids
 
 DAMPING = 0.01  # the cost of a squared radian, against a squared miss in body sizes
 LOAD_STIFFNESS = 12.0  # how much dearer that is for a joint that carries the whole body: a limb bends before the back
@@ -42,12 +42,6 @@ class Pins(NamedTuple):
 def owners(puppet: Puppet) -> Array:
     """(point,): the joint that carries each."""
     return np.array([*range(len(puppet.joints)), *(blob.joint for blob in puppet.blobs)])
-
-
-def heights(pose: Pose, height: Height) -> Array:
-    """(..., point): how far each is above the ground."""
-    x, y, z = np.moveaxis(pose.positions, -1, 0)
-    return np.concatenate([y - height(x, z), solids(pose).clearance(height)], axis=-1)
 
 
 def ramped(height: Height, places: Array, margin: float) -> Height:
@@ -130,6 +124,4 @@ def above_ground(
     return shifted(pose, (0, max(depths(pose).max() - tolerance / 2, 0), 0))  # what bending has not mended
 
 
-@lru_cache(maxsize=64)
-def _body(puppet: Puppet) -> Body:
-    return Body(puppet, kinematic=True)
+_body = lru_cache(maxsize=64)(partial(Body, kinematic=True))

@@ -9,13 +9,13 @@ import numpy as np
 from puppets.blend import additive, offset
 from puppets.easing import ease, soft_excess
 from puppets.foot_lock import plant
-from puppets.ground_clearance import above_ground, heights, owners, ramped
+from puppets.ground_clearance import above_ground, owners, ramped
 from puppets.ik.leg import rig, shape
 from puppets.move import Move
 from puppets.pose import Pose, moved, stack
 from puppets.posing import joint_angles, limited, posed, shifted, yaw
 from puppets.rotations import Array
-from puppets.solids import Height
+from puppets.solids import Height, heights
 
 # Where a file does not say which feet are planted, a foot is while it keeps this near the ground and one spot.
 NEAR_GROUND, NEAR_SPOT, NEAR_TURN = 0.04, 0.15, 20  # of the hips' height, of the same, degrees

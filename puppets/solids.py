@@ -71,7 +71,8 @@ _DOWNWARD = np.array(
 
 
 @lru_cache(maxsize=64)
-def _at_rest(puppet: Puppet) -> Solids:
+def at_rest(puppet: Puppet) -> Solids:
+    """Its blobs, each in its joint's frame."""
     blobs = puppet.blobs
     return Solids(
         np.array([blob.joint for blob in blobs], int),
@@ -83,15 +84,20 @@ def _at_rest(puppet: Puppet) -> Solids:
 
 def solids(pose: Pose) -> Solids:
     """The blobs of `pose`, in the world."""
-    rest = _at_rest(pose.puppet)
+    rest = at_rest(pose.puppet)
     turns = pose.rotations[..., rest.joints, :, :]
     size = pose.size[..., None, None]
     centres = pose.positions[..., rest.joints, :] + size * apply(turns, rest.centres)
     return Solids(rest.joints, size * rest.radii, centres, turns @ rest.axes)
 
 
-def clearance(pose: Pose, height: Height) -> Array:
-    """(...): how far the lowest blob or joint of `pose` is above the ground."""
+def heights(pose: Pose, height: Height) -> Array:
+    """(..., point): how far each joint, and then each blob, is above the ground."""
     places = pose.positions
     joints = places[..., 1] - height(places[..., 0], places[..., 2])
-    return np.concatenate([joints, solids(pose).clearance(height)], axis=-1).min(-1)
+    return np.concatenate([joints, solids(pose).clearance(height)], axis=-1)
+
+
+def clearance(pose: Pose, height: Height) -> Array:
+    """(...): how far the lowest blob or joint of `pose` is above the ground."""
+    return heights(pose, height).min(-1)

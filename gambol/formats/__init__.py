@@ -39,6 +39,6 @@ def writer(suffix: str) -> Callable[[Take, Path, float], None]:
     form = module(suffix)
     if suffix.lower() not in WITH_BODIES:
         return form.write
-    from gambol.formats.ensemble import of_take
+    from gambol.formats.ensemble import of_takes
 
-    return lambda take, path, scale: form.write_all(of_take(take, form.LIMIT), path, scale)
+    return lambda take, path, scale: form.write_all(of_takes([take], form.LIMIT), path, scale)

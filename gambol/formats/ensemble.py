@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from gambol import formats
 from gambol.model import takes
+from gambol.terminal import tracked
 from puppets import GambolError, Pose, Puppet
-from puppets.checks import choose
 from puppets.colours import Colour
 from puppets.pose import stack
 from puppets.rotations import Array, to_quaternion
@@ -21,12 +22,9 @@ if TYPE_CHECKING:
     from gambol.model.herd_state import HerdState
     from gambol.model.snapshot import Source
 
-MAX_KEYS = 20_000_000  # joints times frames, over all actors and clips; they are all in memory at once
 HERD_PIECE = 16_000  # poses of a herd's members that are held at once
 STILL = 1e-9  # metres of shift
 CONTACT_SAMPLES = 1000  # in a stride
-
-Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,36 +100,24 @@ def _check_size(cast: Iterable[Puppet], frames: int, limit: int) -> None:
         raise GambolError(f"{size} pass this format's limit of {limit:,} keys; lower --seconds or --fps")
 
 
-def _keys_of(take: takes.Take) -> Keys:
-    builder = _KeyBuilder(take.puppet, take.frames)
+def of_takes(clips: Sequence[takes.Take], limit: int) -> Ensemble:
+    """One actor in its own coat, with an animation for each of `clips`."""
+    name, puppet = clips[0].actor, clips[0].puppet
+    _check_size([puppet], sum(take.frames for take in clips), limit)
+    return Ensemble(name, [Member(name, puppet, puppet.colour)], [_animation(take) for take in clips])
+
+
+def _animation(take: takes.Take) -> Animation:
+    builder, stride = _KeyBuilder(take.puppet, take.frames), take.stride
     for piece in take.pieces():
         builder.add(piece.pose)
-    return builder.keys
-
-
-def of_take(take: takes.Take, limit: int) -> Ensemble:
-    """One actor in its own coat, with one clip."""
-    _check_size([take.puppet], take.frames, limit)
-    member = Member(take.actor, take.puppet, take.puppet.colour)
-    return Ensemble(take.actor, [member], [Animation(take.actor, take.fps, [_keys_of(take)])])
-
-
-def of_strides(
-    strides: Sequence[Stride], fps: float, frames: int | None = None, in_place: bool = False, limit: int = MAX_KEYS
-) -> Ensemble:
-    """A clip of each steady gait of one puppet. Without `frames`, each is a loop of one stride."""
-    puppet, animations = strides[0].puppet, []
-    _check_size([puppet], sum(frames or stride.frames(fps) for stride in strides), limit)
-    for stride in strides:
-        keys = _keys_of(takes.of_stride(puppet, stride, frames or stride.frames(fps), fps, in_place))
-        start, end = stride.at([0, stride.seconds]).pose.root
-        travel = (end - start).round(9) * [1, 0, 1] + 0.0
-        facts = _facts(stride) | {"velocity": (travel / stride.seconds).round(6).tolist(), "in_place": in_place}
-        if frames is None:  # Godot loops a clip whose name ends so
-            animations.append(Animation(f"{stride.gait}-loop", fps, [keys], travel * (not in_place), facts))
-        else:
-            animations.append(Animation(stride.gait, fps, [keys], None, facts))
-    return Ensemble(puppet.name, [Member(puppet.name, puppet, puppet.colour)], animations)
+    if stride is None:
+        return Animation(take.actor, take.fps, [builder.keys])
+    start, end = stride.at([0, stride.seconds]).pose.root
+    travel = (end - start).round(9) * [1, 0, 1] + 0.0
+    facts = _facts(stride) | {"velocity": (travel / stride.seconds).round(6).tolist(), "in_place": take.in_place}
+    name = stride.gait + "-loop" * take.is_loop  # Godot loops a clip whose name ends so
+    return Animation(name, take.fps, [builder.keys], travel * (not take.in_place) if take.is_loop else None, facts)
 
 
 def _facts(stride: Stride) -> dict[str, Any]:
@@ -148,31 +134,20 @@ def _facts(stride: Stride) -> dict[str, Any]:
     return {"gait": stride.gait, "lead": stride.lead, **rounded, "footfalls": footfalls, "liftoffs": liftoffs}
 
 
-def of_source(
-    source: Source,
-    actor: str | None,
-    frames: int,
-    fps: float,
-    in_place: bool = False,
-    limit: int = MAX_KEYS,
-    progress: Progress = iter,
-    shares_skins: bool = True,
-) -> Ensemble:
+def of_source(source: Source, actor: str | None, frames: int, fps: float, in_place: bool, suffix: str) -> Ensemble:
     """Every actor of a show, or the one or the herd named. In place, the first stays over the origin with the rest."""
     names, first = takes.cast(source), source.at(0)
-    if actor is not None:
-        actor = choose("actor", actor, names + [herd.name for herd in first.herds])
     herds = [number for number, herd in enumerate(first.herds) if actor in (None, herd.name)]
-    if herds and not shares_skins:
+    if herds and suffix != ".glb":
         example = first.herds[herds[0]].looks.names[0]
         raise GambolError(f"only a .glb file holds a whole herd; or pick one actor, as with --actor {example}")
     numbers = range(len(first.figures)) if actor is None else [] if herds else [names.index(actor)]
     members = [Member(each.name, each.pose.puppet, each.colour) for each in map(first.actor, numbers)]
     members += [member for number in herds for member in _members(first.herds[number])]
-    _check_size((member.puppet for member in members), frames, limit)
+    _check_size((member.puppet for member in members), frames, formats.module(suffix).LIMIT)
     builders, saddled = [_KeyBuilder(member.puppet, frames) for member in members], set()
     piece = max(min(takes.PIECE // max(len(numbers), 1), HERD_PIECE // len(members)), 8)
-    for start in progress(range(0, frames, piece)):
+    for start in tracked(range(0, frames, piece)):
         moments = [source.at(frame / fps) for frame in range(start, min(start + piece, frames))]
         poses = [stack(moment.actor(number).pose for moment in moments) for number in numbers]
         for number in herds:

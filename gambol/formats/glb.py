@@ -16,13 +16,13 @@ from typing import Any
 import numpy as np
 
 from gambol.formats import bodies
-from gambol.formats.ensemble import MAX_KEYS, Animation, Ensemble, Keys, Member
+from gambol.formats.ensemble import Animation, Ensemble, Keys, Member
 from gambol.formats.glb_names import ActorNames, name_parts
 from puppets import Puppet
-from puppets.colours import Colour
+from puppets.colours import Colour, to_hex
 from puppets.rotations import Array
 
-LIMIT = MAX_KEYS
+LIMIT = 20_000_000  # keys: joints times frames, over all actors and clips; they are all in memory at once
 COMPONENTS = {"<u2": 5123, "<u4": 5125, "<f4": 5126}
 SHAPES = {(): "SCALAR", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
 VERTICES, CORNERS = 34962, 34963  # what a GPU uses a stretch of the buffer for
@@ -126,7 +126,7 @@ class _File:
     def _material(self, colour: Colour, is_coat: bool) -> int:
         srgb = np.array(colour)
         linear = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4).round(6).tolist()
-        name = f"{'coat' if is_coat else 'paint'}_{bytes(round(255 * part) for part in colour).hex()}"
+        name = f"{'coat' if is_coat else 'paint'}_{to_hex(colour)[1:]}"
         surface = {"baseColorFactor": [*linear, 1], "metallicFactor": 0, "roughnessFactor": ROUGHNESS}
         return self._shared("materials", {"name": name, "pbrMetallicRoughness": surface})
 

@@ -50,6 +50,9 @@ class Take:
     fps: float
     frames: int
     pieces: Callable[[], Iterator[Piece]]
+    stride: Stride | None = None  # if it is a steady gait
+    is_loop: bool = False
+    in_place: bool = False
 
 
 def _times(frames: int, fps: float) -> Iterator[Array]:
@@ -57,24 +60,24 @@ def _times(frames: int, fps: float) -> Iterator[Array]:
         yield np.arange(first, min(first + PIECE, frames)) / fps
 
 
-def of_stride(puppet: Puppet, stride: Stride, frames: int, fps: float, in_place: bool = False) -> Take:
-    """A steady gait. In place, only the mean travel is taken away: the trunk still surges and sways."""
-    velocity = np.zeros(3)
+def of_stride(puppet: Puppet, stride: Stride, frames: int | None, fps: float, in_place: bool = False) -> Take:
+    """A steady gait, or with no `frames` a loop of one stride. In place, the trunk still surges and sways."""
+    velocity, length = np.zeros(3), frames or stride.frames(fps)
     if in_place and stride.hz:
         start, end = stride.at(np.array([0, 1 / stride.hz])).pose.root
         velocity = (end - start) * stride.hz * [1, 0, 1]
 
     def pieces() -> Iterator[Piece]:
-        for times in _times(frames, fps):
+        for times in _times(length, fps):
             sample = stride.at(times)
             pose = replace(sample.pose, root=sample.pose.root - times[:, None] * velocity)
             count = len(times)
             yield Piece(times, pose, sample.contacts, [stride.gait] * count, np.full(count, stride.speed), 0 * times)
 
-    return Take(puppet.name, puppet, fps, frames, pieces)
+    return Take(puppet.name, puppet, fps, length, pieces, stride, frames is None, in_place)
 
 
-def of_clip(clip: Clip, frames: int | None = None, in_place: bool = False, gait: str = "captured") -> Take:
+def of_clip(clip: Clip, frames: int | None = None, in_place: bool = False) -> Take:
     """A clip that knows which feet are down, or its first `frames`. In place, it loses its travel but still sways."""
     poses, down, frames = clip.poses, clip.down, frames or len(clip)
     assert down is not None
@@ -85,7 +88,7 @@ def of_clip(clip: Clip, frames: int | None = None, in_place: bool = False, gait:
     def pieces() -> Iterator[Piece]:
         for times in _times(frames, clip.fps):
             span = (times * clip.fps).round().astype(int)
-            yield Piece(times, poses.pick(span), down[span], [gait] * len(span), speeds[span], 0 * times)
+            yield Piece(times, poses.pick(span), down[span], ["captured"] * len(span), speeds[span], 0 * times)
 
     return Take(clip.puppet.name, clip.puppet, clip.fps, frames, pieces)
 

@@ -14,7 +14,7 @@ from gambol.physics.model import FAR, STAND_INS
 from gambol.physics.shapes import SLIGHT
 from puppets import Pose, Puppet
 from puppets.rotations import Array, inverse
-from puppets.solids import Solids
+from puppets.solids import Solids, at_rest
 
 Others = Mapping[str, Callable[[float], Pose]]  # by name, each one's pose so many seconds into the coming step
 CLOSE = 0.08  # of the ragdoll's reach: the gap within which another's blob is in the model
@@ -89,9 +89,8 @@ class Crowd:
 @lru_cache(maxsize=64)
 def _bulk(puppet: Puppet) -> tuple[Array, Array, Array, Array]:
     """The joints, radii, frames and rough sizes of the blobs that are worth meeting: not ears or a mane."""
-    blobs = [blob for blob in puppet.blobs if puppet.masses[blob.joint] >= 0.3 * SLIGHT * puppet.mass]
-    frames = np.tile(np.eye(4), (len(blobs), 1, 1))
-    for frame, blob in zip(frames, blobs, strict=True):
-        frame[:3, :3], frame[:3, 3] = blob.rotation * np.sign(np.linalg.det(blob.rotation)), blob.centre
-    radii = np.array([blob.radii for blob in blobs]).reshape(-1, 3)
-    return np.array([blob.joint for blob in blobs], int), radii, frames, radii.mean(1)
+    blobs = at_rest(puppet)
+    blobs = blobs.only(puppet.masses[blobs.joints] >= 0.3 * SLIGHT * puppet.mass)
+    frames = np.tile(np.eye(4), (len(blobs.joints), 1, 1))
+    frames[:, :3, :3], frames[:, :3, 3] = blobs.axes * np.sign(np.linalg.det(blobs.axes))[:, None, None], blobs.centres
+    return blobs.joints, blobs.radii, frames, blobs.radii.mean(1)

@@ -43,12 +43,8 @@ class Blueprint:
     def __init__(self, puppet: Puppet) -> None:
         self.puppet, self.reach = puppet, shapes.reach(puppet)
         self.beat = math.sqrt(self.reach / 1.2)  # times are written for a grown man
-        axes = [
-            (number, axis)
-            for number, joint in enumerate(puppet.joints)
-            for axis in (0, 2, 1)[: len(joint.limits)]
-            if number
-        ]
+        order = sorted(range(1, len(puppet.joints)), key=puppet.line_to)  # depth first, as MuJoCo numbers joints
+        axes = [(joint, axis) for joint in order for axis in (0, 2, 1)[: len(puppet.joints[joint].limits)]]
         self.joints, self.axes = np.array(axes, int).reshape(-1, 2).T
         self.nq, self.nv = 7 + len(axes), 6 + len(axes)  # the puppet's own coordinates come first
         self.limits = np.radians(puppet.limits[self.joints, self.axes])
@@ -130,20 +126,15 @@ class Blueprint:
             body.inertia = np.maximum(moments, 1e-4 * body.mass * self.reach**2)
             body.iquat = quaternion(axes * np.sign(np.linalg.det(axes)))
             if not number:
-                body.add_freejoint(name="root")
+                body.add_freejoint()
             for hinge in np.flatnonzero(self.joints == number):
                 body.add_joint(
-                    name=str(hinge),
                     axis=joint.axes[self.axes[hinge]],
                     range=self.limits[hinge] + [-1e-6, 1e-6],
                     armature=self.armature[hinge],
                     solref_limit=[0.002, 1],
                     solimp_limit=FIRM,
                 )
-        # The engine numbers joints depth first, which a file need not.
-        order = [int(joint.name) for joint in _depth_first(bodies[0])[1:]]
-        for name in ("joints", "axes", "limits", "moment", "inertia", "armature"):
-            setattr(self, name, getattr(self, name)[order])
         return bodies
 
     def _add_stand_in(self, number: int) -> Any:
@@ -168,10 +159,6 @@ class Blueprint:
                 solref=[seconds, 1],
                 solimp=FIRM if seconds == GROUND[1] else [0.9, 0.95, 0.001, 0.5, 2],
             )
-
-
-def _depth_first(body: Any) -> list[Any]:
-    return [*body.joints, *(joint for child in body.bodies for joint in _depth_first(child))]
 
 
 def blueprint(puppet: Puppet) -> Blueprint:

@@ -15,9 +15,10 @@ from gambol.model.tone import USUAL, toned
 from puppets import Pose, Puppet
 from puppets.easing import ease
 from puppets.foot_lock import plant
-from puppets.ground_clearance import above_ground, heights, owners
+from puppets.ground_clearance import above_ground, owners
 from puppets.posing import shifted
 from puppets.rotations import Array
+from puppets.solids import heights
 
 if TYPE_CHECKING:
     from gambol.physics.layer import Layer

@@ -49,11 +49,9 @@ class Ragdoll:
         self.stir = float(np.linalg.norm(self.velocity))  # the speed of its fastest part
         self._own = engine.model.body_rootid == plan.bodies[0]
 
-    def push(self, joint: int, force: Array, torque: Array | float = 0.0) -> None:
+    def push(self, joint: int, force: Array) -> None:
         """In the world, on the segment of `joint`, through the next step."""
-        applied = self.engine.data.xfrc_applied[self.plan.bodies[joint]]
-        applied[:3] += force
-        applied[3:] += torque
+        self.engine.data.xfrc_applied[self.plan.bodies[joint], :3] += force
 
     def step(self, others: Others, lift: Array | None = None) -> None:
         """`lift` is an acceleration that all of it is given besides gravity."""

@@ -208,9 +208,3 @@ def table_of(example: Example) -> dict[str, object]:
         return round(value, 3) + 0.0 if isinstance(value, float) else value
 
     return {name: rounded(value) for name, value in example.model_dump(exclude_none=True).items()}
-
-
-def text(examples: list[Example], heading: str) -> str:
-    import tomlkit
-
-    return f"# {heading}\n" + tomlkit.dumps({"format": 1, "example": [table_of(each) for each in examples]})

@@ -79,10 +79,7 @@ def plan(sketch: Sketch) -> Plan:
 
 def refine(sketch: Sketch, progress: solver.Progress | None = None) -> Refined:
     """Physical motion near to `sketch`. Raises `stages.Impossible` where there is none."""
-    return carry_out(plan(sketch), progress)
-
-
-def carry_out(planned: Plan, progress: solver.Progress | None = None) -> Refined:
+    planned = plan(sketch)
     sketch = planned.sketch
     problem = terms.problem(sketch, planned.guide, planned.holds, planned.stages, planned.resting)
     solution = solver.solve(problem, progress)

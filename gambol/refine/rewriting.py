@@ -18,13 +18,6 @@ from puppets.rotations import Array
 from puppets.skeleton import other_side
 
 CAPTURED_GAP = 0.1  # seconds between the keys that stand for captured motion
-WORDS = {
-    "wind_up": "the wind-up",
-    "gather": "the gather",
-    "take_off": "take-off",
-    "landing": "landing",
-    "settle": "the settle",
-}
 
 
 def suggested(plan: Plan, puppet: str | None) -> str:
@@ -47,7 +40,7 @@ def suggested(plan: Plan, puppet: str | None) -> str:
     for each in plan.suggestions:
         time = float(sketch.times[each.node])
         if min(abs(time - other) for other in keys) > 0.8 * APART * sketch.body.beat:
-            keys[time] = tomlkit.table().comment(f"suggested: {WORDS[each.moment]}")
+            keys[time] = tomlkit.table().comment(f"suggested: the {each.moment.replace('_', '-')}")
     for entry in document.get("constraint", ()):
         entry.update({end: round(entry[end] + sketch.lead_in, 3) for end in ("start", "end") if entry.get(end)})
 

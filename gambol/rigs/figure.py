@@ -8,13 +8,13 @@ import numpy as np
 
 from gambol.formats.bvh_file import Recording
 from gambol.rigs.flesh import COAT, flesh
-from gambol.rigs.joint_map import SIDES, Roles
+from gambol.rigs.joint_map import ARM, LEG, SIDES, Roles
 from gambol.rigs.measures import Measures
-from gambol.rigs.standing import ARM, LEG, stand
+from gambol.rigs.standing import stand
 from puppets import Pose, Puppet
 from puppets.loading.masses import weigh
 from puppets.rotations import Array, apply, inverse
-from puppets.skeleton import Arm, Joint, Leg
+from puppets.skeleton import Arm, Joint, Leg, other_side
 from puppets.vectors import FORWARD, LEFT, UP, unit
 
 FLEXING_FORWARD = ("hip", "scapula", "shoulder", "elbow", "hock", "ankle", "ball")
@@ -107,10 +107,8 @@ def _feet_by_shape(file: Recording, places: Array) -> Roles:
 def _legs(file: Recording, roles: Roles, places: Array, own: bool) -> tuple[Leg, ...]:
     legs = []
     for role, toe in roles.items():
-        name = role.removesuffix("_toe")
-        side, _, _ = name.partition("_")
-        twin = roles.get(role.replace(side, "right" if side == "left" else "left", 1))
-        if name == role or side not in SIDES or twin is None:
+        name, twin = role.removesuffix("_toe"), roles.get(other_side(role))
+        if name == role or other_side(role) == role or twin is None:
             continue
         heel = roles.get(f"{name}_heel")
         if all(f"{name}_{part}" in roles for part in LEG):

@@ -23,16 +23,8 @@ from puppets.text import match
 
 Roles = dict[str, int]
 SIDES = ("left", "right")
-SIDE_WORDS = {
-    "left": "left",
-    "l": "left",
-    "lt": "left",
-    "左": "left",
-    "right": "right",
-    "r": "right",
-    "rt": "right",
-    "右": "right",
-}
+LEG, ARM = ("hip", "knee", "ankle"), ("shoulder", "elbow", "wrist")
+SIDE_WORDS = dict.fromkeys(("left", "l", "lt", "左"), "left") | dict.fromkeys(("right", "r", "rt", "右"), "right")
 ENDS = {"leg": r"ankle|foot|talocrural|足首", "arm": r"wrist|hand|radiocarpal|手首"}
 MIDDLES = {"leg": r"knee|shin|calf|tibia|low(er)?leg|^leg$|ひざ", "arm": r"elbow|forearm|radius|low(er)?arm|ひじ"}
 HELPERS = re.compile(r"twist|roll|捩")
@@ -71,14 +63,10 @@ def human_roles(file: Recording) -> Roles:
     """The parts of a person that can be told by name. `file` has its End Sites as joints."""
     parsed = [_parse(name) for name in unprefixed(file.names)]
     roles: Roles = {}
-    for kind, parts in (("leg", ("hip", "knee", "ankle")), ("arm", ("shoulder", "elbow", "wrist"))):
+    for kind, parts in (("leg", LEG), ("arm", ARM)):
         left, right = (_limb(file, parsed, side, kind) for side in SIDES)
         if left and right:
-            roles |= {
-                f"{side}_{part}": chain[n]
-                for side, chain in zip(SIDES, (left, right), strict=True)
-                for n, part in enumerate(parts)
-            }
+            roles |= zip([f"{side}_{part}" for side in SIDES for part in parts], left + right, strict=True)
     for side in SIDES:
         if f"{side}_ankle" in roles:
             roles |= _foot(file, parsed, side, roles[f"{side}_ankle"])

@@ -12,11 +12,13 @@ import numpy as np
 from gambol.formats.bvh_file import Recording
 from gambol.formats.bvh_text import MINUS
 from gambol.rigs.joint_map import Roles
+from gambol.rigs.standing import hips_and_toes
 from puppets import GambolError
 from puppets.checks import choose
 from puppets.errors import unknown
 from puppets.rotations import Array
 from puppets.text import match
+from puppets.vectors import FORWARD, LEFT, UP, swing, unit
 
 # Metres to the unit, likeliest first. CMU's files are in inches divided by 0.45.
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "cmu": 0.0254 / 0.45, "dm": 0.1, "ft": 0.3048}
@@ -29,15 +31,7 @@ UNIT_WORDS = {
     "dm": "decimetres",
     "ft": "feet",
 }
-# Each row is where the file's X, Y and Z go, for a turn that makes that axis Y.
-UPS = {
-    "y": [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
-    "z": [[1, 0, 0], [0, 0, 1], [0, -1, 0]],
-    "x": [[0, -1, 0], [1, 0, 0], [0, 0, 1]],
-    "-y": [[1, 0, 0], [0, -1, 0], [0, 0, -1]],
-    "-z": [[1, 0, 0], [0, 0, -1], [0, 1, 0]],
-    "-x": [[0, 1, 0], [-1, 0, 0], [0, 0, 1]],
-}
+UPS = {"y": UP, "z": FORWARD, "x": LEFT, "-y": -UP, "-z": -FORWARD, "-x": -LEFT}
 HABIT = {"y": 0.6, "z": 0.2}  # a head start, for how often each is used
 LEG = 0.845  # metres from hip to ankle in a person of 1.75 m
 SIZES = 0.02, 300.0  # metres across, for a skeleton in units that were given
@@ -61,7 +55,7 @@ class Measures:
     @property
     def turn(self) -> Array:
         """From the file's axes to ours."""
-        return np.array(UPS[self.up], float)
+        return swing(UPS[self.up], UP).round() + 0.0
 
     def __str__(self) -> str:
         units = UNIT_WORDS[self.units] if self.units else f"units of {self.metres:.3g} m"
@@ -120,17 +114,11 @@ def _guess_units(size: float, leg: float | None) -> float:
 
 def _guess_up(positions: Array, roles: Roles, size: float) -> str:
     """Up is where the hips are from the feet, and where the lowest joint stays near zero and the root keeps level."""
-    legs = [
-        (roles[f"{side}_hip"], joint)
-        for role, joint in roles.items()
-        for side in ("left", "right")
-        if role in (f"{side}_toe", f"{side}_hind_toe") and f"{side}_hip" in roles
-    ]
-    standing = sum((positions[:, hip] - positions[:, toe] for hip, toe in legs), np.zeros((len(positions), 3)))
-    standing = (standing / (np.linalg.norm(standing, axis=1, keepdims=True) + 1e-12)).mean(axis=0)
+    legs = (positions[:, hip] - positions[:, toe] for hip, toe in hips_and_toes(roles))
+    standing = unit(sum(legs, np.zeros((len(positions), 3)))).mean(axis=0)
 
     def likelihood(up: str) -> float:
-        axis = np.array(UPS[up][1])
+        axis = UPS[up]
         heights = positions @ axis / size
         floor = np.percentile(heights.min(axis=1), 25)
         tall = min(3 * np.median(np.ptp(heights, axis=1)), 1)  # a flat skeleton lies near zero for no reason

@@ -12,12 +12,10 @@ from itertools import pairwise
 import numpy as np
 
 from gambol.formats.bvh_file import Recording
-from gambol.rigs.joint_map import SIDES, Roles
+from gambol.rigs.joint_map import ARM, LEG, SIDES, Roles
 from puppets import Pose
 from puppets.rotations import Array, apply, from_vector, inverse
 from puppets.vectors import FORWARD, LEFT, UP, mean_rotation, swing, unit
-
-LEG, ARM = ("hip", "knee", "ankle"), ("shoulder", "elbow", "wrist")
 
 
 class Standing:
@@ -75,7 +73,7 @@ def stand(file: Recording, roles: Roles, own: bool, up: Array) -> Standing:
     return pose
 
 
-def _legs(roles: Roles) -> list[tuple[int, int]]:
+def hips_and_toes(roles: Roles) -> list[tuple[int, int]]:
     """Hip and toe, left then right; or nothing."""
     ends = [(roles.get(f"{side}_hip"), roles.get(f"{side}_toe", roles.get(f"{side}_hind_toe"))) for side in SIDES]
     legs = [(hip, toe) for hip, toe in ends if hip is not None and toe is not None]
@@ -84,7 +82,7 @@ def _legs(roles: Roles) -> list[tuple[int, int]]:
 
 def _stands(pose: Standing, roles: Roles) -> bool:
     """Whether the legs run side by side, square to the hips, and away from the head."""
-    if not (legs := _legs(roles)):
+    if not (legs := hips_and_toes(roles)):
         return False
     left, right = (pose.way(*leg) for leg in legs)
     down, across = unit(left + right), pose.way(legs[1][0], legs[0][0])
@@ -100,7 +98,7 @@ def _face_forward(pose: Standing, roles: Roles, motion: Pose, up: Array, by_shap
     upward = unit(apply(to_pose, up).mean(axis=0))
     travel = apply(to_pose[1:], np.diff(motion.positions[:, hub], axis=0)).sum(axis=0)
     left = np.cross(upward, travel)
-    if legs := _legs(roles):
+    if legs := hips_and_toes(roles):
         left = pose.way(legs[1][0], legs[0][0])
         if by_shape:
             upward = -unit(sum(pose.way(*leg) for leg in legs) + np.zeros(3))

@@ -10,12 +10,14 @@ import numpy as np
 
 import gaits
 from gambol import atomic, formats
+from gambol.formats import ensemble
 from gambol.model import takes
 from gambol.model.snapshot import Source
 from gambol.quantities import MAX_FRAMES, MAX_SECONDS
 from gambol.stage.sources import Subject, What, open_what
 from gambol.terminal import plural, tracked
 from puppets import GambolError
+from puppets.filters import smoothed
 
 SECONDS = 4.0  # of a puppet alone
 FPS = 60
@@ -90,46 +92,34 @@ def _show(subject: Subject, path: Path, fps: float, options: ExportOptions) -> t
     if suffix not in formats.WITH_BODIES:
         take = takes.of_source(source, actor, frames, fps, options.in_place)
         return *_write_take(take, path, options), left_out(source, actor)
-    from gambol.formats import ensemble
-
-    limit = formats.module(suffix).LIMIT
-    made = ensemble.of_source(source, actor, frames, fps, options.in_place, limit, tracked, suffix == ".glb")
+    made = ensemble.of_source(source, actor, frames, fps, options.in_place, suffix)
     return *_write_bodies(made, path, options), ""
 
 
 def _stride(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
     stride = subject.stride(fps if options.loop else None)
-    frames = frame_count(stride.seconds if options.loop else options.seconds or SECONDS, fps)
+    frames = None if options.loop else frame_count(options.seconds or SECONDS, fps)
     remark = loop_remark(stride) if options.loop else f"Its gait is the {stride.gait}, at {stride.speed:.4g} m/s."
     if not stride.hz:
         remark = "It stands, for one breath." if options.loop else "It stands."
-    if path.suffix.lower() not in formats.WITH_BODIES:
-        take = takes.of_stride(stride.puppet, stride, frames, fps, options.in_place)
-        return *_write_take(take, path, options), remark
-    from gambol.formats import ensemble
-
-    limit = formats.module(path.suffix).LIMIT
-    made = ensemble.of_strides([stride], fps, None if options.loop else frames, options.in_place, limit)
-    return *_write_bodies(made, path, options), remark
+    return *_write_take(takes.of_stride(stride.puppet, stride, frames, fps, options.in_place), path, options), remark
 
 
 def _gaits(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
-    from gambol.formats import ensemble
-
     assert subject.puppet
     if path.suffix.lower() != ".glb":
         raise GambolError("--gait all needs a .glb file, as no other format holds several clips")
     for flag in [*subject.settings.keys() & {"speed", "froude"}, *["seconds"] * bool(options.seconds)]:
         raise GambolError(f"--gait all is one stride of each gait at its usual speed, so it takes no --{flag}")
     strides = [subject.stride(fps, gait=gait) for gait in gaits.ranges(subject.puppet)]
-    made = ensemble.of_strides(strides, fps, None, options.in_place, formats.module(".glb").LIMIT)
+    loops = [takes.of_stride(subject.puppet, stride, None, fps, options.in_place) for stride in strides]
+    made = ensemble.of_takes(loops, formats.module(".glb").LIMIT)
     clips = (f"{clip.name} ({clip.facts['speed']:.4f} m/s)" for clip in made.animations)
     return *_write_bodies(made, path, options), f"Its clips are {', '.join(clips)}."
 
 
 def _capture(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
     from gambol.capture import converting
-    from puppets.filters import smoothed
 
     assert subject.capture
     capture, file, measures = subject.capture, subject.capture.file, subject.capture.measures
@@ -160,7 +150,7 @@ def _write_take(take: takes.Take, path: Path, options: ExportOptions) -> tuple[s
     return take.actor, take.frames
 
 
-def _write_bodies(made: Any, path: Path, options: ExportOptions) -> tuple[str, int]:
+def _write_bodies(made: ensemble.Ensemble, path: Path, options: ExportOptions) -> tuple[str, int]:
     formats.module(path.suffix).write_all(made, path, options.scale)
     names = [member.name for member in made.members]
     who = " and ".join(names) if len(names) < 3 else f"{len(names):,} actors"

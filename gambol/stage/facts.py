@@ -13,7 +13,7 @@ from gambol.model.show import Cue, Show
 from gambol.refine import SKETCHES
 from gambol.stage.sources import FOLDERS
 from puppets import Puppet, files
-from puppets.colours import Colour
+from puppets.colours import to_hex
 from puppets.move import Move
 
 if TYPE_CHECKING:
@@ -89,13 +89,9 @@ def of_show(show: Show) -> Facts:
 
 def _of_cue(cue: Cue) -> Facts:
     """With the keys that it has in a show file."""
-    colours = [_hex(colour) for colour in cue.colours]
+    colours = [to_hex(colour) for colour in cue.colours]
     orders = asdict(cue.command) | {"colour": colours[0] if len(colours) == 1 else colours or None, "by_user": None}
     return {key: value for key, value in {"at": cue.at, "every": cue.every, **orders}.items() if value is not None}
-
-
-def _hex(colour: Colour) -> str:
-    return "#" + "".join(f"{round(255 * part):02x}" for part in colour)
 
 
 def of_move(move: Move) -> Facts:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+import tomlkit
 
 from puppets import files
+from puppets.colours import to_hex
 from puppets.errors import GambolError
 from puppets.loading import proportions
 from puppets.loading.build import load
@@ -28,14 +29,13 @@ def starter(path: Path, base: str) -> str:
     if len(layers) == MAX_LAYERS:
         raise GambolError(f"{source}: no more than {MAX_LAYERS} files can be based on one another")
     palette = {name: colour for layer in layers for name, colour in layer.file.colours.items()}
-    coat = bytes(round(255 * part) for part in puppet.colour).hex()
     lines = [
         "# A puppet. Open this file with `gambol`, and every save shows at once. To use a line, take its # away.",
         "# Units are metres and kilograms. Y is up, +Z is forward and +X is the puppet's left.",
         "format = 1",
         f"based_on = {_quoted(_relative(source, path) if base.lower().endswith('.toml') else base)}",
         "",
-        f'colour = "#{coat}"  # the coat: a CSS name, or #rrggbb',
+        f'colour = "{to_hex(puppet.colour)}"  # the coat: a CSS name, or #rrggbb',
         "scale = 1.0  # of every length, from 0.05 to 20",
         f"# mass = {puppet.mass:.4g}  # without this line it follows the size",
         "",
@@ -46,7 +46,7 @@ def starter(path: Path, base: str) -> str:
         "",
         "# A table comes last, as it takes in every line after it. These colours replace their namesakes.",
         "[colours]",
-        *(f"# {_key(name)} = {_quoted(colour)}" for name, colour in palette.items()),
+        *(f"# {tomlkit.key(name).as_string()} = {_quoted(colour)}" for name, colour in palette.items()),
         "",
         "# Where the joints stand, before this file's scale and proportions. The right side mirrors the left.",
         *(f"#   {j.name:<20} {_point(j.place)}" for j in puppet.joints if not j.name.startswith("right_")),
@@ -92,10 +92,6 @@ def _quoted(text: str) -> str:
     if any("\ud800" <= letter <= "\udfff" for letter in text):
         raise GambolError(f"{text!r} is not Unicode, so a puppet file cannot name it")
     return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")  # JSON's escapes are TOML's too
-
-
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _quoted(name)
 
 
 def _point(values: Iterable[float]) -> str:

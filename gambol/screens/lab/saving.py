@@ -79,13 +79,7 @@ class Keeper:
         names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in itertools.count(1))
         path = Path(next(name for name in names if not os.path.lexists(name)))
         with atomic.writing(path) as temporary:
-            if suffix in formats.WITH_BODIES:
-                from gambol.formats import ensemble
-
-                formats.module(suffix).write_all(ensemble.of_strides([loop], fps, None, in_place), temporary, 1.0)
-            else:
-                take = takes.of_stride(bench.puppet, loop, loop.frames(fps), fps, in_place)
-                formats.writer(suffix)(take, temporary, 1.0)
+            formats.writer(suffix)(takes.of_stride(bench.puppet, loop, None, fps, in_place), temporary, 1.0)
         return f"Wrote {path}: {loop.frames(fps)} frames at {fps:g} a second, {loop.speed:.3f} m/s."
 
     def keep(self, again: bool = False) -> None:

@@ -11,11 +11,11 @@ from gambol.stage.riding.body import turned
 from gambol.stage.riding.key_player import KeyPlayer, read_keys
 from puppets import Pose, Puppet
 from puppets.foot_lock import plant
-from puppets.ground_clearance import heights, owners
+from puppets.ground_clearance import owners
 from puppets.posing import joint_angles, limited, named_angles, posed, yaw
 from puppets.rotations import Array, slerp
 from puppets.skeleton import Leg
-from puppets.solids import Height
+from puppets.solids import Height, heights
 
 GIVE = 0.1  # of the hips' height: how much shorter than its key IK may be asked to make a hind leg
 

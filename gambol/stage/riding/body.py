@@ -11,7 +11,7 @@ from gambol.model.body_plan import MAN, neck
 from puppets import Pose, Puppet
 from puppets.ik.two_bone import Limbs
 from puppets.posing import limited, posed, yaw
-from puppets.rotations import Array, X, Y, Z, about, apply, from_vector, inverse
+from puppets.rotations import Array, X, Y, Z, about, apply, from_euler, from_vector, inverse
 from puppets.vectors import cross
 
 SIDES = np.array([[1.0, 1, 1], [-1, 1, 1]])  # times a point on the left: it and its mirror image
@@ -31,8 +31,7 @@ class Posture(NamedTuple):
 
 def turned(angles: Array) -> Array:
     """The rotation for a turn, tilt and lean (..., 3). The tilt comes last, so that it may pass a quarter turn."""
-    turn, tilt, lean = np.moveaxis(np.radians(angles), -1, 0)
-    return about(Y, turn) @ about(Z, -lean) @ about(X, tilt)
+    return from_euler(np.radians(angles)[..., [0, 2, 1]] * [1, -1, 1], "YZX")
 
 
 class PersonRig:
@@ -101,6 +100,4 @@ class PersonRig:
         )
 
 
-@lru_cache(maxsize=64)
-def body_of(puppet: Puppet) -> PersonRig:
-    return PersonRig(puppet)
+body_of = lru_cache(maxsize=64)(PersonRig)

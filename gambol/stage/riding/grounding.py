@@ -10,11 +10,11 @@ from gaits.terrain import Ground
 from gambol.physics.shapes import reach
 from puppets import Pose
 from puppets.easing import soft_excess, through_keys
-from puppets.ground_clearance import Pins, corrected, correction, heights, ramped
+from puppets.ground_clearance import Pins, corrected, correction, ramped
 from puppets.pose import stack
 from puppets.posing import shifted
 from puppets.rotations import Array
-from puppets.solids import clearance
+from puppets.solids import clearance, heights
 
 ROUNDS, EXACT_ROUNDS = 12, 3  # of least squares; the last few are not smoothed, if there are pins to meet
 RELAXING = (

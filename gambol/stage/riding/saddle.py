@@ -135,6 +135,4 @@ def _size(vector: Array) -> float:
     return math.sqrt(vector @ vector) + 1e-12
 
 
-@lru_cache(maxsize=64)
-def saddle_for(rider: Puppet, mount: Puppet) -> Saddle:
-    return Saddle(rider, mount)
+saddle_for = lru_cache(maxsize=64)(Saddle)

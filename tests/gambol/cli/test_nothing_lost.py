@@ -127,7 +127,8 @@ def test_examples_in_an_inline_array_are_kept(jump_capture):
 def test_an_example_that_names_no_source_gives_way_only_to_its_own_flight(jump_capture):
     shipped = examples.read(examples.SHIPPED)[0].model_copy(update={"name": "jump.bvh"})
     succeeds("refine", "--learn", jump_capture)
-    examples.own_file().write_text(examples.text([shipped, learned()[0].model_copy(update={"source": None})], "old"))
+    old = [shipped, learned()[0].model_copy(update={"source": None})]
+    examples.own_file().write_text(tomlkit.dumps({"format": 1, "example": list(map(examples.table_of, old))}))
     succeeds("refine", "--learn", jump_capture)
     assert len(learned()) == 2 and learned()[0] == shipped
 
