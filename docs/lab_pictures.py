@@ -14,6 +14,7 @@ from PIL import Image
 
 import gaits
 import puppets
+from gambol.scene.draw_list import draw_list
 from gambol.scene.look import Look
 from gambol.scene.panes import Box
 from gambol.screens.film import making
@@ -23,7 +24,7 @@ from gambol.screens.gl import context
 from gambol.screens.lab.app import PANEL, TOOLBAR, Lab
 from gambol.screens.lab.bench import Bench
 from gambol.screens.lab.saving import Keeper
-from gambol.stage.styling import walker_for
+from gambol.stage.sources import walker_for
 
 EXAMPLES = re.findall(r"```toml\n(.*?)```", Path(__file__).with_name("lab.md").read_text(encoding="utf-8"), re.S)
 # For each exercise: the graph's control, the path's joint, what is switched on, and the frame.
@@ -95,7 +96,7 @@ def sheet(path: Path) -> None:
             layout = kind([walk.at(phase * walk.stride.seconds) for walk in walks for phase in phases], 0, "side", size)
             for number, moment in enumerate(layout.moments):
                 pane = layout.pane(number)
-                renderer.draw(moment, [pane], Look(paper=PAPER, far_side=1), 8)
+                renderer.draw(draw_list(moment, Look(paper=PAPER, far_side=1), pane.eye, pane.middle), [pane])
                 if number % kind.COUNT == 0:
                     renderer.overlay.text(*pane.box[:2], styles[number // kind.COUNT], 14, INK, bold=True)
         renderer.finish()

@@ -156,6 +156,15 @@ class Puppet:
         return jumps
 
     @cached_property
+    def carries(self) -> Array:
+        """(joint, joint) bool, read-only: each row marks that joint and all that hangs from it."""
+        carries = np.eye(len(self.joints), dtype=bool)
+        for joint in range(len(self.joints) - 1, 0, -1):
+            carries[self.joints[joint].parent] |= carries[joint]
+        carries.flags.writeable = False
+        return carries
+
+    @cached_property
     def _numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.names)}
 
@@ -172,10 +181,23 @@ class Puppet:
 
     def below(self, top: int) -> list[int]:
         """The joint numbered `top` and all that it carries."""
-        found = [top]
-        for number in range(top + 1, len(self.joints)):
-            found += [number] * (self.joints[number].parent in found)
-        return found
+        return np.flatnonzero(self.carries[top]).tolist()
+
+    def line_to(self, joint: int) -> list[int]:
+        """The joints from the root down to `joint`."""
+        line = [joint]
+        while self.joints[line[-1]].parent >= 0:
+            line.append(self.joints[line[-1]].parent)
+        return line[::-1]
+
+    def between(self, upper: int, lower: int) -> list[int]:
+        """The joints after `upper` on the way down to `lower`; none if it is not on the way."""
+        line = self.line_to(lower)
+        return line[line.index(upper) + 1 :] if upper in line else []
+
+    def fork(self, one: int, other: int) -> int:
+        """The last joint that two joints both hang from."""
+        return max(set(self.line_to(one)) & set(self.line_to(other)))
 
     def sides(self, name: str) -> list[int]:
         """The joints that `name` means: itself, or both of a pair that is named without its side."""
@@ -188,9 +210,9 @@ class Puppet:
     def rotations_from(self, angles: Array) -> Array:
         """Local rotations (..., joint, 3, 3) from flexion, twist and side bend (..., joint, 3) in degrees."""
         bases, hand = self.bases
-        return bases @ rotations.from_xyz(np.radians(angles[..., [0, 2, 1]]) * hand) @ rotations.inverse(bases)
+        return bases @ rotations.from_euler(np.radians(angles[..., [0, 2, 1]]) * hand) @ rotations.inverse(bases)
 
     def angles_from(self, local: Array) -> Array:
         """The inverse of `rotations_from`."""
         bases, hand = self.bases
-        return np.degrees(rotations.to_xyz(rotations.inverse(bases) @ local @ bases) * hand)[..., [0, 2, 1]]
+        return np.degrees(rotations.to_euler(rotations.inverse(bases) @ local @ bases) * hand)[..., [0, 2, 1]]

@@ -19,10 +19,9 @@ from puppets import Pose, Puppet
 from puppets.posing import joint_angles, posed
 from puppets.rotations import Array, to_quaternion
 from puppets.skeleton import GRAVITY
-from puppets.solids import below
 
 STAND_INS = 6  # blobs of other puppets that can be touched at once
-TREADS = 16  # the most blocks that stand for a flight of steps
+KERBS = 2  # that one blob can touch at once
 IMMOVABLE = 1e3  # times the puppet's own mass or inertia
 FAR = 1e5  # metres down to where things wait that are not in use
 
@@ -41,15 +40,11 @@ def quaternion(rotation: Array) -> Array:
 class Blueprint:
     """The compiled `model`, which users copy, and what maps it to poses. Arrays by `hinge` follow its joints."""
 
-    def __init__(self, puppet: Puppet, stepped: bool) -> None:
+    def __init__(self, puppet: Puppet) -> None:
         self.puppet, self.reach = puppet, shapes.reach(puppet)
         self.beat = math.sqrt(self.reach / 1.2)  # times are written for a grown man
-        axes = [
-            (number, axis)
-            for number, joint in enumerate(puppet.joints)
-            for axis in (0, 2, 1)[: len(joint.limits)]
-            if number
-        ]
+        order = sorted(range(1, len(puppet.joints)), key=puppet.line_to)  # depth first, as MuJoCo numbers joints
+        axes = [(joint, axis) for joint in order for axis in (0, 2, 1)[: len(puppet.joints[joint].limits)]]
         self.joints, self.axes = np.array(axes, int).reshape(-1, 2).T
         self.nq, self.nv = 7 + len(axes), 6 + len(axes)  # the puppet's own coordinates come first
         self.limits = np.radians(puppet.limits[self.joints, self.axes])
@@ -74,23 +69,20 @@ class Blueprint:
             for each in outline
         ]
         stand_ins = [self._add_stand_in(number) for number in range(STAND_INS)]
-        if stepped:
-            count = min(2 * math.ceil(self.reach / 1.6) + 3, TREADS)
-            floors = [self._add_geom(spec.worldbody, "BOX", size=[1, 1, 1]) for _ in range(count)]
-            self._pair([(sole, floor) for sole in soles for floor in floors], *GROUND)
-        else:
-            floors = [self._add_geom(spec.worldbody, "PLANE", size=[0, 0, 1]) for _ in soles]
-            self._pair(list(zip(soles, floors, strict=True)), *GROUND)
+        planes = [self._add_geom(spec.worldbody, "PLANE", size=[0, 0, 1]) for _ in soles]
+        blocks = [self._add_geom(spec.worldbody, "BOX", size=[1, 1, 1]) for _ in soles * KERBS]
+        self._pair(list(zip(soles * (1 + KERBS), planes + blocks, strict=True)), *GROUND)
         self._pair([(capsules[a], capsules[b]) for a, b in shapes.can_touch(puppet, outline)], *SELF)
         self._pair([(own, other) for own in capsules for other in stand_ins], *OTHERS)
 
         self.model = spec.compile()
-        self.model.geom_sameframe[:] = 0  # or the engine would not heed a floor that is moved
         self.model.stat.meaninertia = self.model.dof_M0[: self.nv].mean()  # scales the solver's tolerance
         self.bodies = np.array([bodies[shapes.segment_of(puppet, joint)].id for joint in range(len(puppet.joints))])
         self.soles, self.capsules, self.stand_ins, self.floors = (
-            np.array([geom.id for geom in geoms], int) for geoms in (soles, capsules, stand_ins, floors)
+            np.array([geom.id for geom in geoms], int) for geoms in (soles, capsules, stand_ins, planes + blocks)
         )
+        self.model.geom_sameframe[self.floors] = 0  # or the engine would not heed one that is moved
+        self.planes, self.blocks = self.floors[: len(soles)], self.floors[len(soles) :].reshape(KERBS, -1).T
         self.own_pairs = np.isin(self.model.pair_geom1, self.capsules) & np.isin(self.model.pair_geom2, self.capsules)
 
     def coordinates(self, pose: Pose) -> Array:
@@ -118,7 +110,7 @@ class Blueprint:
         own = np.array([np.trace(joint.inertia) / 2 for joint in puppet.joints])
         moments, inertias = np.zeros((2, len(puppet.joints)))
         for joint in np.unique(self.joints):
-            load = below(puppet, joint)
+            load = puppet.carries[joint]
             arms = np.linalg.norm((puppet.places + puppet.centres)[load] - puppet.places[joint], axis=-1)
             moments[joint] = GRAVITY * puppet.masses[load] @ arms
             inertias[joint] = puppet.masses[load] @ arms**2 + own[load].sum()
@@ -134,20 +126,15 @@ class Blueprint:
             body.inertia = np.maximum(moments, 1e-4 * body.mass * self.reach**2)
             body.iquat = quaternion(axes * np.sign(np.linalg.det(axes)))
             if not number:
-                body.add_freejoint(name="root")
+                body.add_freejoint()
             for hinge in np.flatnonzero(self.joints == number):
                 body.add_joint(
-                    name=str(hinge),
                     axis=joint.axes[self.axes[hinge]],
                     range=self.limits[hinge] + [-1e-6, 1e-6],
                     armature=self.armature[hinge],
                     solref_limit=[0.002, 1],
                     solimp_limit=FIRM,
                 )
-        # The engine numbers joints depth first, which a file need not.
-        order = [int(joint.name) for joint in _depth_first(bodies[0])[1:]]
-        for name in ("joints", "axes", "limits", "moment", "inertia", "armature"):
-            setattr(self, name, getattr(self, name)[order])
         return bodies
 
     def _add_stand_in(self, number: int) -> Any:
@@ -174,14 +161,10 @@ class Blueprint:
             )
 
 
-def _depth_first(body: Any) -> list[Any]:
-    return [*body.joints, *(joint for child in body.bodies for joint in _depth_first(child))]
-
-
-def blueprint(puppet: Puppet, stepped: bool) -> Blueprint:
-    """Built once, by whichever thread first asks. `stepped` is for ground that has edges."""
+def blueprint(puppet: Puppet) -> Blueprint:
+    """Built once, by whichever thread first asks."""
     with _building:
-        return _built(puppet, stepped)
+        return _built(puppet)
 
 
 _built = lru_cache(maxsize=64)(Blueprint)

@@ -10,16 +10,18 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from gambol.refine.constraints import Constraint, runs, stays_put
-from gambol.refine.parts import Part
+from gambol.refine.parts import BodyPart
 from gambol.refine.sketch import TOLERANCE, Sketch
 from puppets.pose import Pose
 from puppets.rotations import Array
 
 WANDER = 7  # tolerances that a foot may stray on the ground and still be meant to stay
-SLOW = 4.9  # tolerances a beat
+SLOW = 4.9  # tolerances a beat, below which a foot stands
 HOLD = 0.75  # beats at rest that make a ledge of a first or last pose
 SNAP = 0.45  # beats from a key within which a constraint is taken to end on it
 REBOUND = 1.0  # beats on the ground between two flights
+SPIN = math.radians(75)  # a sole that turns farther on the ground is meant to spin
+CROUCHED = 0.07  # sizes below its standing height at which the root is still in a crouch
 
 
 def find(sketch: Sketch) -> list[Constraint]:
@@ -43,7 +45,7 @@ def find(sketch: Sketch) -> list[Constraint]:
     return sorted(found, key=lambda each: each.first)
 
 
-def _without(constraint: Constraint, part: Part, first: int, last: int, forbidden: bool) -> list[Constraint]:
+def _without(constraint: Constraint, part: BodyPart, first: int, last: int, forbidden: bool) -> list[Constraint]:
     """What is left of it outside these nodes. Beside a stated constraint, a foot needs time to move."""
     gap = 1 if forbidden else 5
     if constraint.part.name != part.name or constraint.last < first - 1 or constraint.first > last + 1:
@@ -63,16 +65,16 @@ class _Finder:
         self.rise = self.pose.root[:, 1] - sketch.body.puppet.rest.root[1]
         self.lowest = np.min([self._low(part) for part in sketch.parts] or [np.zeros(self.count)], axis=0)
 
-    def _low(self, part: Part) -> Array:
+    def _low(self, part: BodyPart) -> Array:
         return part.points.on(self.pose)[..., 1].min(axis=1)
 
-    def _speed(self, part: Part) -> Array:
-        """Of its stillest point along the ground, in sizes a beat."""
+    def _speed(self, part: BodyPart) -> Array:
+        """The speed of its stillest point along the ground, in sizes a beat."""
         path = gaussian_filter1d(part.points.on(self.pose)[..., ::2], 0.7, axis=0, mode="nearest")
         speeds = np.linalg.norm(np.gradient(path, self.sketch.step, axis=0), axis=-1).min(axis=1)
         return speeds * self.sketch.body.beat / self.size
 
-    def _reach(self, part: Part, first: int, last: int) -> float:
+    def _reach(self, part: BodyPart, first: int, last: int) -> float:
         """How far its stillest point ranges along the ground."""
         return float(np.linalg.norm(np.ptp(part.points.on(self.pose)[first : last + 1, :, ::2], axis=0), axis=-1).min())
 
@@ -96,7 +98,7 @@ class _Finder:
                     moving.append(Constraint(part, first, last))
         return [self.classified(each) for each in planted + self._steps_or_slides(moving, planted)]
 
-    def _bridged(self, part: Part, down: Array, low: Array) -> Array:
+    def _bridged(self, part: BodyPart, down: Array, low: Array) -> Array:
         """A foot that comes down where it left, while the body has not risen, was never meant to leave."""
         down = down.copy()
         for first, last in runs(~down):
@@ -162,7 +164,7 @@ class _Finder:
                 held.append(self.classified(Constraint(part, first, last, level=level)))
         return held
 
-    def level(self, part: Part, first: int, last: int) -> float | None:
+    def level(self, part: BodyPart, first: int, last: int) -> float | None:
         """What a stated constraint stands on: the ground if that is near, or else a ledge or a grip."""
         height = float(np.median(self._low(part)[first : last + 1]))
         return 0.0 if height < 5 * self.tolerance else height if part.is_sole else None
@@ -176,7 +178,7 @@ class _Finder:
             return replace(constraint, kind="line" if kind == "line" else "point")
         slides = constraint.slides
         sideways = np.unwrap(np.arctan2(turns[:, 2, 0], turns[:, 0, 0]))
-        if np.ptp(sideways) > math.radians(75):
+        if np.ptp(sideways) > SPIN:
             # It spins on the ground: about a point of its own, or else round something else.
             others = sum(self._low(other)[nodes].mean() < self.tolerance for other in self.sketch.parts) > 1
             alone = np.hypot(*(point - middle)[::2]) < WANDER * self.tolerance and not others
@@ -198,7 +200,7 @@ class _Finder:
             for edge, way in ((first - 1, 1), (last + 1, -1)):
                 ends = [each for each in found if (each.last if way > 0 else each.first) == edge and each.level == 0]
                 more = 0
-                while ends and more < spare and self.rise[edge + way * (more + 1)] < -0.07 * self.size:
+                while ends and more < spare and self.rise[edge + way * (more + 1)] < -CROUCHED * self.size:
                     more += 1
                 for each in ends:
                     longer = replace(each, last=edge + more) if way > 0 else replace(each, first=edge - more)

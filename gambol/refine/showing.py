@@ -1,17 +1,15 @@
-"""A refined sketch as something to play or to save: alone, or beside its sketch."""
+"""A refined sketch as something to play: alone, or beside its sketch."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from gaits.terrain import FLAT
-from gambol.model.commands import Command
-from gambol.model.snapshot import ActorState, Snapshot
-from gambol.model.takes import PIECE, Piece, Take
+from gambol.model.motion_source import MotionSource
+from gambol.model.snapshot import Snapshot
 from gambol.refine.refining import Refined
-from puppets import GambolError
 from puppets.colours import Colour
 from puppets.dynamics.body import HEADING
 from puppets.posing import shifted
@@ -24,49 +22,20 @@ IDLE = (0.3, 0.33, 0.4)
 PATH_PIECES = 90
 
 
-def contacts(refined: Refined, times: Array) -> Array:
-    """(frame, leg) bool."""
-    sketch = refined.plan.sketch
-    nodes, down = times / sketch.step + 1, np.zeros((len(times), len(sketch.body.puppet.legs)), bool)
-    for each in (hold.constraint for hold in refined.plan.holds):
-        if each.part.leg is not None:
-            down[:, each.part.leg] |= (nodes > each.first - 1e-6) & (nodes < each.last + 1e-6)
-    return down
-
-
-def take(refined: Refined, fps: float) -> Take:
-    motion, puppet = refined.motion, refined.motion.body.puppet
-    frames = motion.frames(fps)
-
-    def pieces() -> Iterator[Piece]:
-        for first in range(0, frames, PIECE):
-            times = np.arange(first, min(first + PIECE, frames)) / fps
-            down = contacts(refined, times)
-            doing = [refined.stage_at(time).kind for time in times]
-            yield Piece(times, motion.at(times), down, doing, _speeds(refined, times), 0 * times)
-
-    return Take(puppet.name, puppet, fps, frames, pieces)
-
-
-def _speeds(refined: Refined, times: Array) -> Array:
-    sketch = refined.plan.sketch
-    x, _, z = np.gradient(refined.solution.rows[:, :3], sketch.step, axis=0).T
-    return np.interp(times, sketch.times, np.hypot(x, z))
-
-
 def _lines(starts: Array, ends: Array, radius: float, colour: Colour | Array) -> Array:
     count = len(starts)
     return np.column_stack([starts, ends, np.full(count, radius), np.broadcast_to(colour, (count, 3))])
 
 
-class Showing:
+class Showing(MotionSource):
     """Plays it over and over. With `compare`, the sketch plays beside it, and both show their paths and constraints."""
 
     def __init__(self, refined: Refined, compare: bool = False) -> None:
         self._refined, self._compare = refined, compare
         sketch = self._sketch = refined.plan.sketch
-        self.title = sketch.file.stem if sketch.file else sketch.name
-        self.seconds = sketch.seconds
+        title = sketch.file.stem if sketch.file else sketch.name
+        super().__init__(title, sketch.seconds, refined.motion, self._readout, PAUSE)
+        self._speeds = np.hypot(*np.gradient(refined.solution.rows[:, [0, 2]], sketch.step, axis=0).T)
         travel = sketch.rows[-1, :3] - sketch.rows[0, :3]
         far = np.hypot(travel[0], travel[2]) > 0.3 * sketch.body.size
         # The camera keeps to one heading, or it would turn with a figure that spins.
@@ -75,25 +44,19 @@ class Showing:
         self._fixed = np.concatenate([self._props(np.zeros(3)), *self._beside()])
 
     def at(self, time: float) -> Snapshot:
-        refined, sketch = self._refined, self._sketch
-        when = np.array([min(time % (self.seconds + PAUSE), self.seconds)])
-        puppet, down = sketch.body.puppet, tuple(contacts(refined, when)[0].tolist())
-        doing, heading = refined.stage_at(when[0]).kind, float(np.degrees(self._heading))
-        name, speed = "refined" if self._compare else puppet.name, float(_speeds(refined, when)[0])
-        figures = [ActorState(name, refined.motion.at(when).pick(0), puppet.colour, doing, down, heading, speed)]
-        guides = [self._fixed]
-        if self._compare:
-            drawn = shifted(sketch.body.pose(sketch.at(when)).pick(0), self._aside)
-            figures.append(ActorState("sketch", drawn, CLAY, doing, down, heading))
-            guides += [self._constraints(when[0], shift) for shift in (np.zeros(3), self._aside)]
-        return Snapshot(time, tuple(figures), FLAT, guides=np.concatenate(guides))
+        snapshot = replace(super().at(time), guides=self._fixed)
+        if not self._compare:
+            return snapshot
+        (figure,), when = snapshot.figures, min(self.split(time)[1], self.seconds)
+        drawn = shifted(self._sketch.body.pose(self._sketch.at(np.array([when]))).pick(0), self._aside)
+        figures = replace(figure, name="refined"), replace(figure, name="sketch", pose=drawn, colour=CLAY, speed=0.0)
+        guides = [self._fixed, *(self._constraints(when, shift) for shift in (np.zeros(3), self._aside))]
+        return replace(snapshot, figures=figures, guides=np.concatenate(guides))
 
-    def send(self, command: Command) -> None:
-        if command.steer != 0:  # letting go of a key asks for nothing
-            raise GambolError(f"{self.title} only plays; save its sketch to change it")
-
-    def restart(self) -> None:
-        """There is no state to forget."""
+    def _readout(self, time: float) -> dict[str, Any]:
+        doing = self._refined.stage_at(min(time, self.seconds)).kind
+        speed = float(np.interp(min(time, self.seconds), self._sketch.times, self._speeds))
+        return {"gait": doing, "heading": float(np.degrees(self._heading)), "speed": speed}
 
     def _beside(self) -> list[Array]:
         if not self._compare:
@@ -119,8 +82,8 @@ class Showing:
             top, rails = np.array([0, fence.height - 0.04 * size, fence.at]), np.array([[1, 1, 1], [1, 0.5, 1]])
             gate(top, wide, rails, IN_FLIGHT, 0.04 * size)
         for hold in self._refined.plan.holds:
-            each, place = hold.constraint, hold.targets[0].mean(axis=0)
-            if each.level is None and hold.along is not None and not each.slides and hold.along @ [1, 1e-3, 1e-3] > 0:
+            place = hold.targets[0].mean(axis=0)
+            if hold.level is None and hold.along is not None and not hold.slides and hold.along @ [1, 1e-3, 1e-3] > 0:
                 gate(
                     place - hold.along * (place @ hold.along),
                     hold.along * wide[0],
@@ -128,7 +91,7 @@ class Showing:
                     ON_GROUND,
                     0.017 * size,
                 )
-            elif each.level:
+            elif hold.level:
                 corners = place + shift + 0.25 * size * np.array([[1, 0, 1], [1, 0, -1], [-1, 0, -1], [-1, 0, 1]])
                 lines.append(_lines(corners, np.roll(corners, 1, axis=0), 0.015 * size, TIMBER))
                 lines.append(_lines(corners, corners * [1, 0, 1], 0.015 * size, TIMBER))
@@ -138,10 +101,9 @@ class Showing:
         """Each sole's outline, each slide's track and a bead at each grip; yellow while in force."""
         size, node, lines = self._sketch.body.size, time / self._sketch.step + 1, [np.zeros((0, 10))]
         for hold in self._refined.plan.holds:
-            each = hold.constraint
-            colour = HELD if each.first - 1e-6 <= node <= each.last + 1e-6 else IDLE
+            colour = HELD if hold.first - 1e-6 <= node <= hold.last + 1e-6 else IDLE
             points = hold.target(round(node)) + shift
-            if each.part.is_sole:
+            if hold.part.is_sole:
                 outline = points[[0, 1, -1, -2]]
                 outline = outline + (outline - outline.mean(axis=0)) * 0.3
                 lines.append(_lines(outline, np.roll(outline, 1, axis=0), 0.012 * size, colour))
@@ -149,7 +111,7 @@ class Showing:
                 lines.append(
                     _lines(points - [0.04 * size, 0, 0], points + np.array([0.04 * size, 0, 0]), 0.03 * size, colour)
                 )
-            if each.slides:
+            if hold.slides:
                 track = hold.targets[np.linspace(0, len(hold.targets) - 1, 9).astype(int)].mean(axis=1) + shift
                 lines.append(_lines(track[:-1], track[1:], 0.009 * size, colour))
         return np.concatenate(lines)

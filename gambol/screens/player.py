@@ -3,13 +3,12 @@
 while player.running:
     player.press("space")                      # and release, stick, camera.orbit, camera.zoom
     player.advance(seconds_since_last_frame, aspect)
-    draw(player.snapshot, player.view, player.readout())
+    draw(player.draw_list(look), player.view, player.readout())
     for action in player.take_actions(): ...   # those that only this screen knows, such as "mute"
 """
 
 from __future__ import annotations
 
-import os
 from dataclasses import replace
 from itertools import accumulate
 
@@ -17,15 +16,16 @@ from gambol.model.commands import Command
 from gambol.model.snapshot import ActorState, Source
 from gambol.scene import keys
 from gambol.scene.camera import Camera
+from gambol.scene.draw_list import DrawList, draw_list
 from gambol.scene.history import History
 from gambol.scene.keys import KeyAction
+from gambol.scene.look import Look
 from gambol.scene.readout import Readout, read
 from gambol.stage.reloading import Reloading
-from puppets import Clip, GambolError, Pose
-from puppets.checks import choose
+from puppets import GambolError
 
 FRAME = 1 / 60  # seconds that one frame on or back moves
-LONGEST_FRAME = 0.1  # a machine that takes longer plays slowly, and does not owe ever more steps
+LONGEST_FRAME = 0.1  # seconds; if a frame takes longer, the show slows down rather than fall ever further behind
 RATES = (1.0, 0.5, 0.25, 0.1)
 TAP_SECONDS, TAP_DEGREES = 0.15, 10.0  # a steering key that is let go this soon turns this far
 NOTCHES_A_SECOND = 4.0  # with the stick fully forward
@@ -41,10 +41,11 @@ class Player:
         self.running, self.paused = True, False
         self.rate = 1.0  # seconds of the show in each real second
         self.selected = 0  # the actor that the keys, the camera and the readout attend to
-        self.help = self.skeleton = self.prints = self.sides = False
+        self.help = self.skeleton = self.sides = False
         self.notice = ""
         self.camera = Camera()
         self.snapshot = source.at(0.0)
+        self.prints = screen != keys.PAGE and not self.snapshot.setting.paved
         self.history = History(self.snapshot)
         self.view = self.camera.update(self.snapshot, 0.0)
         self._notice_left, self._shown = 0.0, False
@@ -57,6 +58,12 @@ class Player:
     def figure(self) -> ActorState:
         """The selected actor now."""
         return self.snapshot.actor(self.selected)
+
+    def draw_list(self, look: Look) -> DrawList:
+        """What to draw: the screen's own `look`, changed by the viewer's switches."""
+        body, view = "skeleton" if self.skeleton else look.body, self.view
+        look = replace(look, body=body, sides=self.sides, prints=self.prints, headless=view.inside)
+        return draw_list(self.snapshot, look, view.eye, view.target, self.selected)
 
     def readout(self) -> Readout:
         """What to write over the scene."""
@@ -210,7 +217,9 @@ class Player:
 
     def _go_to(self, time: float) -> None:
         if time > self.history.end + 1e-9:
-            self.snapshot = self.source.at(time)
+            before, self.snapshot = self.snapshot, self.source.at(time)
+            if self.snapshot.notice not in ("", before.notice):
+                self.say(self.snapshot.notice)
             self.history.add(self.snapshot)
         else:
             self.snapshot = self.history.at(time)
@@ -221,35 +230,3 @@ class Player:
             return True
         self._steering = steering
         return self.order(Command(self.figure.name, steer=steering))
-
-
-def show(
-    what: Clip | Pose | str | os.PathLike[str] = "horsewalk",
-    *,
-    speed: float | None = None,
-    gait: str | None = None,
-    screen: str = keys.PAGE,
-    port: int | None = None,
-    browser: bool = True,
-) -> None:
-    """Show a clip over and over, a pose, or anything that the command line takes as WHAT. Returns on Esc.
-
-    `speed` and `gait` go with a name or a file; `port` and `browser` with the VPython screen.
-    """
-    from gambol import screens
-    from gambol.stage import sources
-    from gambol.stage.stage import live
-
-    screen = choose("screen", screen, keys.EVERYWHERE)
-    source: Source
-    if isinstance(what, str | os.PathLike):
-        source = Reloading(lambda: live(sources.open_source(os.fspath(what), speed=speed, gait=gait)))
-    elif not isinstance(what, Clip | Pose):
-        raise GambolError(f"show takes a Clip, a Pose, a name or a file, not {type(what).__name__}")
-    elif speed is not None or gait is not None:
-        raise GambolError("a clip or a pose has its own motion; speed and gait go with a name or a file")
-    elif isinstance(what, Pose):
-        source = sources.ClipSource(Clip(what.pick(None) if what.root.ndim == 1 else what, 1 / FRAME))
-    else:
-        source = sources.ClipSource(what)
-    screens.play(Player(source, screen), port=port, browser=browser)

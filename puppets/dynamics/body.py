@@ -15,14 +15,15 @@ from functools import cached_property
 import numpy as np
 
 from puppets.dynamics.momentum import Points, point_masses
+from puppets.euler_track import EulerTrack
 from puppets.pose import Pose
 from puppets.posing import joint_angles, limited
-from puppets.rotations import Array, X, Y, Z, about, apply, cross_matrix
+from puppets.rotations import Array, apply, cross_matrix, from_euler, to_euler
 from puppets.skeleton import GRAVITY, Arm, Leg, Puppet
-from puppets.solids import below
 
 TURN_ORDER = [0, 2, 1]  # flexion, side bend, twist; and its own inverse
 # The root turns about Y, Z and X: heading, roll and tilt. A somersault then never meets gimbal lock.
+ROOT_ORDER = "YZX"
 ROOT_AXES = np.eye(3)[[1, 2, 0]]
 HEADING, ROLL, TILT = 3, 4, 5
 LIGHT = 0.012  # of the whole mass: a joint that carries less just follows the sketch
@@ -38,10 +39,9 @@ class Body:
     """
 
     def __init__(self, puppet: Puppet, kinematic: bool = False) -> None:
-        self.puppet, self.kinematic, count = puppet, kinematic, len(puppet.joints)
+        self.puppet, self.kinematic = puppet, kinematic
         self.size = max(float(puppet.rest.centre_of_mass[1]), 0.25 * float(np.ptp(puppet.places, axis=0).max()), 1e-3)
-        self.beat = (self.size / GRAVITY) ** 0.5  # the body's own unit of time
-        self.carries = np.array([below(puppet, joint) for joint in range(count)])  # (joint, joint)
+        self.beat = (self.size / GRAVITY) ** 0.5  # seconds; the body's own unit of time, as `size` is of length
         self.masses, self.shares = point_masses(puppet, SMALL * puppet.mass * self.size**2)
         self.axes = np.array([ROOT_AXES, *(joint.axes[TURN_ORDER] for joint in puppet.joints[1:])])
 
@@ -49,7 +49,7 @@ class Body:
         limits[0] = -np.inf, np.inf
         self.limits = np.concatenate([np.tile([-np.inf, np.inf], (3, 1)), limits.reshape(-1, 2)])
         ranges = limits[..., 1] - limits[..., 0]
-        heavy = self.carries @ puppet.masses > LIGHT * puppet.mass
+        heavy = puppet.carries @ puppet.masses > LIGHT * puppet.mass
         moves = ranges > 0 if kinematic else heavy[:, None] & (ranges > [0, NARROW, NARROW])
         for leg in puppet.legs:
             moves[list(leg.chain)] = ranges[list(leg.chain)] > 0
@@ -61,7 +61,7 @@ class Body:
 
     def within(self, limbs: Sequence[Leg | Arm]) -> Array:
         """(joint,) bool: the joints of these limbs."""
-        return np.asarray(self.carries[[limb.chain[0] for limb in limbs]].any(axis=0))
+        return np.asarray(self.puppet.carries[[limb.chain[0] for limb in limbs]].any(axis=0))
 
     @cached_property
     def inertias(self) -> Array:
@@ -73,7 +73,8 @@ class Body:
     def coordinates(self, poses: Pose) -> Array:
         """(frame, coordinate) of consecutive poses, within the joints' limits. The root's angles run on past 360°."""
         angles = np.radians(limited(self.puppet, joint_angles(poses)))[..., TURN_ORDER]
-        angles[:, 0] = _root_angles(poses.local[:, 0])
+        track = EulerTrack(ROOT_ORDER, np.degrees(to_euler(poses.local[:1, 0], ROOT_ORDER)))
+        angles[:, 0] = np.radians(track.follow(poses.local[:, 0]))
         rows = np.hstack([np.zeros((len(angles), 3)), angles.reshape(len(angles), -1)])
         rows[:, :3] = poses.root - self.pose(rows).root
         return rows
@@ -81,27 +82,14 @@ class Body:
     def pose(self, rows: Array) -> Pose:
         """The inverse of `coordinates`."""
         about_root = self.about_root(rows)
-        return Pose(self.puppet, about_root.local, rows[:, :3] - (0 if self.kinematic else about_root.centre_of_mass))
+        return Pose(self.puppet, about_root.local, rows[..., :3] - (0 if self.kinematic else about_root.centre_of_mass))
 
     def about_root(self, rows: Array) -> Pose:
         """The poses with their roots at the origin."""
-        angles = rows[:, 3:].reshape(len(rows), -1, 3)
+        angles = rows[..., 3:].reshape(*rows.shape[:-1], -1, 3)
         local = self.puppet.rotations_from(np.degrees(angles[..., TURN_ORDER]))
-        local[:, 0] = about(Y, angles[:, 0, 0]) @ about(Z, angles[:, 0, 1]) @ about(X, angles[:, 0, 2])
-        return Pose(self.puppet, local, np.zeros((len(rows), 3)))
-
-
-def _root_angles(turns: Array) -> Array:
-    """Heading, roll and tilt. Of the two triples that give each turn, it takes the one nearer to the frame before."""
-    tilt = np.arctan2(-turns[:, 1, 2], turns[:, 1, 1])
-    roll = np.arctan2(turns[:, 1, 0], np.hypot(turns[:, 1, 1], turns[:, 1, 2]))
-    ahead = turns[:, :, 1] * np.sin(tilt)[:, None] + turns[:, :, 2] * np.cos(tilt)[:, None]
-    angles = np.column_stack([np.arctan2(ahead[:, 0], ahead[:, 2]), roll, tilt])
-    for frame in range(1, len(angles)):
-        both = np.array([angles[frame], np.pi + angles[frame] * [1, -1, 1]])
-        steps = (both - angles[frame - 1] + np.pi) % (2 * np.pi) - np.pi
-        angles[frame] = angles[frame - 1] + steps[np.abs(steps).sum(axis=1).argmin()]
-    return angles
+        local[..., 0, :, :] = from_euler(angles[..., 0, :], ROOT_ORDER)
+        return Pose(self.puppet, local, np.zeros_like(rows[..., :3]))
 
 
 class Configuration:
@@ -138,7 +126,7 @@ class Configuration:
     def _recoil(self) -> Array:
         """(frame, 3, free): how the centre of mass would move if the root were held."""
         body, (axes, pivots) = self.body, self._hinges
-        carried = body.carries[body.turn_joints][:, body.masses.joints] * body.shares
+        carried = body.puppet.carries[body.turn_joints][:, body.masses.joints] * body.shares
         moved = np.cross(axes, carried @ self.masses - carried.sum(axis=1)[:, None] * pivots)
         return np.pad(moved.swapaxes(1, 2), ((0, 0), (0, 0), (3, 0)))
 
@@ -150,7 +138,9 @@ class Configuration:
         twists[:, :3, 3:], twists[:, 3:, 3:] = axes.swapaxes(1, 2), np.cross(pivots, axes).swapaxes(1, 2)
         levers = np.concatenate([cross_matrix(-self.arms(points)), np.tile(np.eye(3), (frames, count, 1, 1))], axis=-1)
         jacobian = (levers.reshape(frames, -1, 6) @ twists).reshape(frames, count, 3, -1)
-        jacobian *= np.pad(body.carries[body.turn_joints][:, points.joints].T, ((0, 0), (3, 0)))[:, None].astype(float)
+        jacobian *= np.pad(body.puppet.carries[body.turn_joints][:, points.joints].T, ((0, 0), (3, 0)))[:, None].astype(
+            float
+        )
         if not body.kinematic:
             jacobian -= self._recoil[:, None]
         if not relative:
@@ -166,10 +156,10 @@ class Configuration:
         total = forces.sum(axis=1, keepdims=True) + on_masses.sum(axis=1, keepdims=True)
         forces = np.concatenate([forces, on_masses - body.shares[:, None] * total], axis=1)
         arms = np.concatenate([self.arms(points), self.masses], axis=1)
-        carried = body.carries[body.turn_joints][:, (points + body.masses).joints].astype(float)
+        carried = body.puppet.carries[body.turn_joints][:, (points + body.masses).joints].astype(float)
         moments = carried @ (arms[..., :, None] * forces[..., None, :]).reshape(*arms.shape[:2], 9)
         moments = moments.reshape(*axes.shape, 3) - pivots[..., :, None] * (carried @ forces)[..., None, :]
         turned = apply(moments, axes) - np.trace(moments, axis1=-2, axis2=-1)[..., None] * axes
-        before = np.triu(body.carries[np.ix_(body.turn_joints, body.turn_joints)]).astype(float)
+        before = np.triu(body.puppet.carries[np.ix_(body.turn_joints, body.turn_joints)]).astype(float)
         upper = axes @ turned.swapaxes(1, 2) * (before - np.eye(len(before)) / 2)
         return upper + upper.swapaxes(1, 2)

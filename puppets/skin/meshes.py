@@ -1,14 +1,17 @@
-"""Meshes bound to a puppet's joints: its skin, its blobs, and the pieces that tack is made of."""
+"""Triangle meshes that are bound to a puppet's joints, and ways to make, join and thin them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from puppets.rotations import Array, unit
+from puppets.colours import Colour
+from puppets.pose import Pose
+from puppets.rotations import Array, apply
 from puppets.skeleton import Puppet
+from puppets.vectors import unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,21 @@ class Mesh:
     def share(self, joints: Sequence[int]) -> Array:
         """(V,): how much of each vertex belongs to `joints`."""
         return (self.weights * np.isin(self.joints, joints)).sum(axis=1)
+
+    def posed(self, pose: Pose) -> Mesh:
+        """The same mesh bent to `pose` and in the world, by linear blend skinning."""
+        shifts = pose.positions - apply(pose.rotations, pose.puppet.places)
+        frames = np.concatenate([pose.rotations, shifts[..., None]], axis=-1)
+        frames = np.einsum("vk,vkij->vij", self.weights, frames[self.joints])
+        turns, shifts = frames[..., :3], frames[..., 3]
+        return replace(self, vertices=apply(turns, self.vertices) + shifts, normals=apply(turns, self.normals))
+
+
+def rigid(vertices: Array, normals: Array, triangles: Array, joint: int, colour: Colour, coat: bool = False) -> Mesh:
+    """A mesh of one colour that moves with one joint."""
+    count = len(vertices)
+    colours, joints, weights = np.tile(colour, (count, 1)), np.full((count, 4), joint), np.eye(4)[[0] * count]
+    return Mesh(vertices, unit(normals), colours, np.full(count, float(coat)), joints, weights, triangles)
 
 
 def join(parts: Sequence[Mesh]) -> Mesh:
@@ -51,6 +69,31 @@ def globe(latitudes: Array, columns: int) -> tuple[Array, Array]:
     return points.reshape(-1, 3), lattice(len(latitudes), columns, closed=True)
 
 
+def edges_of(triangles: Array) -> tuple[Array, Array]:
+    """The edges (edge, 2), and for each triangle the numbers of those that leave its three corners."""
+    ends = np.sort(np.stack([triangles, np.roll(triangles, -1, axis=1)], axis=-1), axis=-1).astype(np.int64)
+    codes, numbers = np.unique(ends[..., 0] << 32 | ends[..., 1], return_inverse=True)
+    return np.column_stack([codes >> 32, codes & 0xFFFFFFFF]), numbers.reshape(-1, 3)
+
+
+def split_edges(vertices: Array, triangles: Array, sides: Array, cut: Array, points: Array) -> tuple[Array, Array]:
+    """Put `points` into the edges marked `cut`, halving the triangles on both sides of each."""
+    middles = np.where(cut, len(vertices) + np.cumsum(cut) - 1, -1)[sides]
+    vertices, done = np.concatenate([vertices, points]), []
+    while len(triangles):
+        whole = (middles < 0).all(axis=1)
+        done.append(triangles[whole])
+        triangles, middles = triangles[~whole], middles[~whole]
+        lengths = np.linalg.norm(vertices[triangles] - vertices[np.roll(triangles, -1, axis=1)], axis=-1)
+        longest_first = (np.where(middles < 0, -1, lengths).argmax(axis=1)[:, None] + np.arange(3)) % 3
+        a, b, c = np.take_along_axis(triangles, longest_first, axis=1).T
+        ab, bc, ca = np.take_along_axis(middles, longest_first, axis=1).T
+        none = np.full_like(a, -1)
+        triangles = np.concatenate([np.column_stack([a, ab, c]), np.column_stack([ab, b, c])])
+        middles = np.concatenate([np.column_stack([none, none, ca]), np.column_stack([none, bc, none])])
+    return vertices, np.concatenate(done)
+
+
 def smooth_normals(vertices: Array, triangles: Array) -> Array:
     a, b, c = vertices[triangles].swapaxes(0, 1)
     normals = np.zeros(vertices.shape)
@@ -66,18 +109,10 @@ def blob_mesh(puppet: Puppet) -> Mesh:
         columns = int(10 + 18 * np.median(blob.radii) / largest)
         points, triangles = globe(np.linspace(0, np.pi, columns // 2 + 5), columns)
         points = np.roll(points, int(np.argmax(blob.radii)) + 1, axis=1)  # the poles go at the pointed ends
-        count = len(points)
-        parts.append(
-            Mesh(
-                vertices=puppet.places[blob.joint] + blob.centre + (points * blob.radii) @ blob.rotation.T,
-                normals=unit((points / blob.radii) @ blob.rotation.T),
-                colours=np.tile(blob.colour or puppet.colour, (count, 1)),
-                coat=np.full(count, float(blob.colour is None)),
-                joints=np.full((count, 4), blob.joint),
-                weights=np.tile([1.0, 0, 0, 0], (count, 1)),
-                triangles=triangles if np.linalg.det(blob.rotation) > 0 else triangles[:, ::-1],
-            )
-        )
+        vertices = puppet.places[blob.joint] + blob.centre + (points * blob.radii) @ blob.rotation.T
+        normals = (points / blob.radii) @ blob.rotation.T
+        triangles = triangles if np.linalg.det(blob.rotation) > 0 else triangles[:, ::-1]
+        parts.append(rigid(vertices, normals, triangles, blob.joint, blob.colour or puppet.colour, blob.colour is None))
     return join(parts)
 
 
@@ -98,8 +133,8 @@ def coarse(mesh: Mesh, triangles: Array, cell: float) -> Array:
     return merged[(merged != np.roll(merged, 1, axis=1)).all(axis=1)]
 
 
-def neighbourly(mesh: Mesh) -> Array:
-    """The triangles along a Z-order curve. Neighbours share vertices, and those are then bent only once."""
+def cache_order(mesh: Mesh) -> Array:
+    """The triangles sorted along a Z-order curve, so that the GPU's vertex cache skins a shared vertex only once."""
     middles = mesh.vertices[mesh.triangles[:, 0]]
     cells = ((middles - middles.min(axis=0)) / (np.ptp(middles, axis=0).max() + 1e-9) * 1023).astype(np.int64)
     code = sum(((cells >> bit & 1) << 3 * bit) @ [1, 2, 4] for bit in range(10))

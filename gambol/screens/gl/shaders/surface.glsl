@@ -1,4 +1,4 @@
-// The lighting of bodies, tack and rods. With SHADOW it only casts.
+// The lighting of bodies, tack and rods. With SHADOW it only casts, and with GHOST it draws a flat silhouette.
 // With FAST it lights vertices, not pixels: a CPU shades sixteen pixels for even the smallest triangle.
 #include "scene"
 
@@ -27,12 +27,18 @@ void emit(vec3 place, vec3 normal, vec4 colour) { gl_Position = vec4(in_tile(pla
 void main() {}
 #endif
 
-#elif defined(FAST)
+#elif defined(FAST) || defined(GHOST)
 PASS vec4 v_colour;
 #ifdef VERTEX
+uniform float depth;  // all of a ghost lies at this one, so each pixel is tinted only once
 void emit(vec3 place, vec3 normal, vec4 colour) {
-    v_colour = lit(place, normal, colour);
     gl_Position = to_clip * vec4(place, 1.0);
+#ifdef GHOST
+    gl_Position = vec4(gl_Position.xy / gl_Position.w, depth, 1.0);
+    v_colour = colour;
+#else
+    v_colour = lit(place, normal, colour);
+#endif
 }
 #else
 out vec4 pixel;

@@ -1,0 +1,187 @@
+"""The text that `gambol info` prints. It is ASCII but for users' names, so that any console shows it."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import gaits
+import puppets
+from gambol.stage import facts as all_facts
+from gambol.stage.facts import Facts
+from gambol.stage.show_files import load_show
+from gambol.stage.sources import open_what
+from gambol.terminal import UsageError, plural
+from puppets import Puppet
+from puppets.move import load_move
+
+WIDTH = 100  # characters
+FPS = 60
+
+
+def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  " + "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+
+
+def _listing(words: Sequence[str]) -> list[str]:
+    return textwrap.wrap(", ".join(words), WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
+
+
+def describe(what: str | None, fps: float | None = None, **settings: Any) -> tuple[Facts, Iterator[str]]:
+    """The facts of `what`, or of all that is built in, and the same as text. `fps` counts a stride's frames."""
+    if what is None:
+        if fps is not None or any(value is not None for value in settings.values()):
+            raise UsageError("say what to describe, as in 'gambol info horse --speed 3.5'")
+        return (found := all_facts.built_in()), built_in(found)
+    subject = open_what(what, **settings)
+    subject.warn()
+    if subject.capture:
+        return (found := all_facts.of_capture(subject.capture)), capture(found)
+    if subject.puppet:
+        found = all_facts.of_puppet(subject.puppet)
+        if fps is None and not subject.settings:
+            return found, puppet(subject.puppet)
+        steady = all_facts.of_stride(subject.stride(), fps or FPS)
+        return found | {"stride": steady}, stride(subject.puppet.name, steady)
+    if subject.move:
+        return (found := all_facts.of_move(subject.move)), move(found)
+    assert subject.show
+    return (found := all_facts.of_show(subject.show)), show(found)
+
+
+def built_in(facts: Facts) -> Iterator[str]:
+    yield "Puppets"
+    yield from _table([(name, ", ".join(gaits.ranges(puppets.load(name)))) for name in facts["puppets"]])
+    yield ""
+    yield "Shows"
+    yield from _table([(name, ", ".join(role.name for role in load_show(name).roles)) for name in facts["shows"]])
+    yield ""
+    yield "Moves"
+    yield from _table([(name, f"for the {load_move(name).puppet.name}") for name in facts["moves"]])
+    yield ""
+    yield "Sketches, for 'gambol refine'"
+    yield from _listing(facts["sketches"])
+    yield ""
+    yield "Styles"
+    yield from _table([(name, gaits.styles.load(name).about) for name in facts["styles"]])
+    yield ""
+    yield "Grounds"
+    yield from _listing([*facts["grounds"], "or a slope"])
+    yield ""
+    yield "'gambol NAME' plays a puppet, show or move, and 'gambol info NAME' describes it."
+
+
+def puppet(body: Puppet) -> Iterator[str]:
+    freedom = 6 + sum(len(joint.limits) for joint in body.joints[1:])
+    yield f"{body.name}: a puppet of {body.mass:.5g} kg, with its hips {body.hip_height:.2f} m high"
+    yield f"{plural(len(body.legs), 'leg')}, {plural(len(body.joints), 'joint')}, {freedom} degrees of freedom"
+    yield ""
+    rows: list[tuple[str, ...]] = [("gait", "m/s", "usual", "stride", "rate", "")]
+    for gait, (slowest, fastest) in gaits.ranges(body).items():
+        usual = gaits.stride(body, None, gait)
+        figures = (
+            f"{slowest:.2f} to {fastest:.2f}",
+            f"{usual.speed:.2f}",
+            f"{usual.length:.2f} m",
+            f"{usual.hz:.2f} Hz",
+        )
+        note = "" if gait in gaits.natural(body) else "with --gait only"
+        rows.append((gait, *(figures if fastest else ("0", "", "", "")), note))
+    yield from _table(rows)
+    yield ""
+    rows = [("joint", "parent", "flexion", "twist", "side bend", "kg")]
+    for joint in body.joints:
+        if not joint.name.startswith("right_"):
+            limits = [f"{low:g} to {high:g}" for low, high in joint.limits] + [""] * (3 - len(joint.limits))
+            parent = body.names[joint.parent] if joint.parent >= 0 else ""
+            rows.append((joint.name, parent, *limits, f"{joint.mass:.3g}" if joint.mass else ""))
+    yield from _table(rows)
+    yield ""
+    yield "Limits are in degrees from the rest pose. Each left joint has a right one to mirror it."
+
+
+def style(facts: Facts) -> Iterator[str]:
+    yield f"{facts['name']}: a style. {facts['about']}".rstrip()
+    yield from _listing([f"{key}={value:g}" for key, value in facts["values"].items()] + ["stretch"] * facts["stretch"])
+    yield ""
+
+
+def stride(name: str, facts: Facts) -> Iterator[str]:
+    if "style" in facts:
+        yield from style(facts["style"])
+    yield f"{name}: {facts['gait']} at {facts['speed']:.4g} m/s"
+    if not facts["hz"]:
+        return
+    landings = sorted(facts["phases"].items(), key=lambda landing: landing[1])
+    yield from _table(
+        [
+            ("stride length", f"{facts['length']:.3f} m"),
+            ("stride rate", f"{facts['hz']:.3f} a second"),
+            ("duty factor", f"{facts['duty']:.2f} of the stride on the ground"),
+            ("footfalls", ", ".join(f"{leg.replace('_', ' ')} {phase:.2f}" for leg, phase in landings)),
+            ("frames", f"{facts['frames']:.4g} a stride, at {facts['fps']:g} a second"),
+            ("offset", f"{facts['offset']:.5f} m a frame"),
+        ]
+    )
+
+
+def show(facts: Facts) -> Iterator[str]:
+    ground = facts["ground"]
+    ground = ground if isinstance(ground, str) else f"a slope of {ground['slope']:g} degrees"
+    yield f"{facts['name']}: a show of {plural(len(facts['actors']), 'actor')} and {plural(len(facts['cues']), 'cue')}"
+    yield f"Ground: {ground}. A film or export lasts {facts['seconds']:g} s unless told otherwise."
+    yield ""
+    rows = [("actor", "puppet", "at first")]
+    for actor in facts["actors"]:
+        doing = next((f"{key} {actor[key]}" for key in ("rides", "plays") if key in actor), None)
+        start = doing or f"{actor['gait']} at {actor['speed']:.3g} m/s"
+        name = f"{actor['name']}_1 to _{actor['count']}" if "count" in actor else actor["name"]
+        rows.append((name, actor["puppet"], start))
+    yield from _table(rows)
+    if facts["cues"]:
+        yield ""
+        yield from _table([("at", "actor", "cue"), *(_cue(cue) for cue in facts["cues"])])
+
+
+def _cue(cue: Facts) -> tuple[str, str, str]:
+    def words(value: object) -> str:
+        return " ".join(value) if isinstance(value, list) else f"{value:g}" if isinstance(value, float) else str(value)
+
+    orders = [f"{key} {words(value)}" for key, value in cue.items() if key not in ("at", "every", "actor")]
+    again = f", then every {cue['every']:g} s" if "every" in cue else ""
+    return f"{cue['at']:g} s{again}", cue["actor"], ", ".join(orders)
+
+
+def move(facts: Facts) -> Iterator[str]:
+    keys = plural(len(facts["keys"]), "key")
+    yield f"{facts['name']}: a move for the {facts['puppet']}, with {keys} over {facts['seconds']:.3g} s"
+    if facts["throw"] is not None:
+        yield f"It throws a rider at {facts['throw']:.3g} s."
+    yield ""
+    yield "Keys, in seconds"
+    yield from _listing([f"{time:.4g}" for time in facts["keys"]])
+    if facts["joints"]:
+        yield ""
+        yield "Joints that it bends"
+        yield from _listing(facts["joints"])
+
+
+def capture(facts: Facts) -> Iterator[str]:
+    timing = f"{plural(facts['frames'], 'frame')} at {facts['fps']:.5g} a second, {facts['seconds']:.4g} s in all"
+    yield f"{facts['name']}: a BVH file of {plural(len(facts['joints']), 'joint')}, with {timing}"
+    yield f"It is read in {facts['read_in']}, so its hips stand {facts['hip_height']:.2f} m high."
+    if facts["guessed"]:
+        yield "If that is wrong, give --file-units or --file-up."
+    if facts["calibration_frame"]:
+        yield "Its first frame is a calibration pose, which is not played."
+    yield ""
+    rows: list[tuple[str, ...]] = [
+        ("joint", "parent", "position", "rotation", f"drives the {facts['on']}'s" if facts["on"] else "taken for")
+    ]
+    for joint in facts["joints"]:
+        axes = ("".join(word[0] for word in joint["channels"] if kind in word) for kind in ("position", "rotation"))
+        rows.append((joint["name"], joint["parent"] or "", *axes, ", ".join(joint["matches"])))
+    yield from _table(rows)
