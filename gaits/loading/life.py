@@ -9,7 +9,8 @@ import numpy as np
 
 from gaits.loading.schema import Habit, Life
 from gaits.table import LifeTable, RootChannel, SpringTable
-from puppets.rotations import Array, X, Z, unit
+from puppets.rotations import Array, X, Z
+from puppets.vectors import unit
 from puppets.skeleton import GRAVITY, Puppet
 
 LOOSE_DAMPING, FLICK_DAMPING = 0.25, 0.2  # of the critical damping, which other habits have
