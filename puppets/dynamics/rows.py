@@ -35,7 +35,6 @@ class Rows:
     at_least: Array  # bool: an inequality
     rules: Array  # what a row enforces; "" for one that is only a wish
     nodes: Array
-    gives: Array
 
 
 class RowBuilder:
@@ -74,7 +73,6 @@ class RowBuilder:
                 np.full(len(node), at_least),
                 np.full(len(node), rule),
                 node.astype(int),
-                give,
             ]
         )
 

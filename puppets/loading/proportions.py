@@ -46,7 +46,7 @@ class Stretch:
             along = unit(self.span)
             half = np.linalg.norm(along @ axes)
             low, high = self.point(centre - half * along), self.point(centre + half * along)
-            moved, axes = (low + high) / 2, self.matrix @ _along(along, np.linalg.norm(high - low) / 2 / half) @ axes
+            moved, axes = (low + high) / 2, self.matrix @ scaling(along, np.linalg.norm(high - low) / 2 / half) @ axes
         # The nearest rotation to the old axes, so that an ellipsoid that is only scaled keeps them.
         turn, lengths, back = np.linalg.svd(axes)
         order = np.argsort(np.abs(back).argmax(axis=1), kind="stable")
@@ -61,7 +61,7 @@ class Mould:
     bulk: float  # the new weight against the old
 
 
-def _along(direction: Array, length: float | np.floating, width: float = 1.0) -> Array:
+def scaling(direction: Array, length: float | np.floating, width: float = 1.0) -> Array:
     """Scales by `length` along `direction` and by `width` across it."""
     square = np.outer(direction, direction) / max(direction @ direction, 1e-18)
     return width * np.eye(3) + (length - width) * square
@@ -106,9 +106,9 @@ class _Moulder:
             root, spine = np.append(root[:2], tops[0][2]), (tops[-1] - tops[0]) * [0, 0, 1]
         axis = np.eye(3)[1 if abs(spine[1]) > abs(spine[2]) else 2]
         if abs(spine @ axis) > 1e-6:
-            stretch = Stretch(root, root, _along(axis, 1, wanted.girth), spine * axis, wanted.trunk_length)
+            stretch = Stretch(root, root, scaling(axis, 1, wanted.girth), spine * axis, wanted.trunk_length)
         else:
-            stretch = Stretch(root, root, _along(axis, wanted.trunk_length, wanted.girth))
+            stretch = Stretch(root, root, scaling(axis, wanted.trunk_length, wanted.girth))
         lift = tops[0][1] * wanted.leg_length - stretch.point(tops[0])[1] if tops else 0.0
         return replace(stretch, new=root + np.array([0, lift, 0]))
 
@@ -124,14 +124,14 @@ class _Moulder:
     def mould(self) -> list[Stretch]:
         wanted, puppet = self.wanted, self.puppet
         if self.neck is not None and self.head is not None and (span := self._span(self.neck, self.head)) is not None:
-            self._shape(self.neck, _along(span, 1, self.plump * wanted.neck_girth), span, wanted.neck_length)
+            self._shape(self.neck, scaling(span, 1, self.plump * wanted.neck_girth), span, wanted.neck_length)
         if self.head is not None:
             self._shape(self.head, wanted.head_size * np.eye(3))
         if self.tail is not None:
             self._tail(self.tail)
         for arm in puppet.arms:
             for joint, child in zip(arm.chain, arm.chain[1:], strict=False):
-                self._shape(joint, _along(puppet.offsets[child], wanted.arm_length, self.plump))
+                self._shape(joint, scaling(puppet.offsets[child], wanted.arm_length, self.plump))
             self._shape(arm.chain[-1], np.eye(3))
         for leg in puppet.legs:
             self._leg(leg)
@@ -149,7 +149,7 @@ class _Moulder:
             floor = min(TAIL_CLEARANCE * self.puppet.hip_height, lowest) * self.wanted.leg_length
             length = min(length, max((self._place(base)[1] - floor) / (height - lowest), 0.05))
         span = self._span(base, joints[-1])
-        self._shape(base, np.eye(3) if span is None else _along(span, length, self.plump * min(length, 1) ** 0.5))
+        self._shape(base, np.eye(3) if span is None else scaling(span, length, self.plump * min(length, 1) ** 0.5))
 
     def _leg(self, leg: Leg) -> None:
         """Lengthen the bones upright, the bare ones most, until the foot stands on the ground."""
@@ -173,9 +173,9 @@ class _Moulder:
             new = bone * [1, factor, lean]
             turn, length = swing(bone, new), float(np.linalg.norm(new) / np.linalg.norm(bone))
             if shown < 0.5 and length > 1:  # or a thigh would grow up through the back
-                self._shape(joint, turn @ _along(bone, 1, width), bone, length)
+                self._shape(joint, turn @ scaling(bone, 1, width), bone, length)
             else:
-                self._shape(joint, turn @ _along(bone, length, width))
+                self._shape(joint, turn @ scaling(bone, length, width))
         self._shape(chain[-1], wanted.leg_girth * np.eye(3))
 
 
