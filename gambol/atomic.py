@@ -119,7 +119,7 @@ def _replace(path: Path, temporary: Path) -> None:
 
 
 def _set_aside(path: Path, temporary: Path) -> Path:
-    """Give finished work the first free name like `walk-new.bvh`. If even that fails, it stays where it is."""
+    """Keep a new file that cannot replace the old, as `walk-new.bvh` or the like. If that fails, it stays put."""
     target = _target(path)
     names = (target.with_stem(f"{target.stem}-new{number if number > 1 else ''}") for number in itertools.count(1))
     try:

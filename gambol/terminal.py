@@ -44,7 +44,7 @@ def is_watched() -> bool:
 
 @contextmanager
 def bars() -> Iterator[Bar]:
-    """Progress bars, on a terminal only. What counts a step may be told `done`, the steps so far, instead."""
+    """Progress bars, on a terminal only. Each is a function: call it after a step, or with the steps `done` so far."""
     if not is_watched():
         yield lambda name, total: lambda done=None: None
         return

@@ -39,7 +39,7 @@ def _solids(puppet: Puppet) -> tuple[Array, Array, Array]:
 
 
 def solids(pose: Pose, origin: Array, axes: Array) -> tuple[Array, Array]:
-    """The middles (n, k) of its solids and their reach either way (n, k), from `origin` along `axes` (k, 3)."""
+    """Each blob's and joint's middle (n, k) and half extent (n, k), measured from `origin` along `axes` (k, 3)."""
     joints, centres, halves = _solids(pose.puppet)
     turns = (axes @ pose.rotations)[joints]
     return (pose.positions[joints] - origin) @ axes.T + apply(turns, centres), np.linalg.norm(turns @ halves, axis=-1)

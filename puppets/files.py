@@ -19,6 +19,7 @@ from puppets.paths import on_disk, read_bytes
 from puppets.text import decode
 
 MAX_BYTES = 1_000_000
+MAX_LAYERS = 16  # files that are based on one another
 
 Place = Sequence[str | int]
 Number = Annotated[float, pydantic.Field(strict=True, allow_inf_nan=False, ge=-1e6, le=1e6)]
@@ -80,6 +81,16 @@ class Document:
         cause = re.sub(r"^(Input|List|String) should", "should", cause).replace("a valid dictionary", "a table")
         got = f", not {worst['input']!r:.60}" if cause.startswith("should be") else ""
         raise self.fault(place, cause + got)
+
+    def base(self, kind: str, name: str, folder: Path, above: Sequence[Path]) -> Document:
+        """The file that this one is `based_on`. `above` are the files that are based on this one, outermost first."""
+        with self.blame("based_on"):
+            base, chain = read(find(kind, name, folder, self.path)), [*above, self.path]
+            if any(map(base.path.samefile, chain)):
+                raise GambolError(f"the file includes itself: {' → '.join(path.name for path in [*chain, base.path])}")
+            if len(chain) == MAX_LAYERS:
+                raise GambolError(f"more than {MAX_LAYERS} files are based on one another")
+        return base
 
     def _real(self, location: Place) -> list[str | int]:
         """The steps of pydantic's location that are in the file; the others name members of a union."""

@@ -1,4 +1,4 @@
-"""Keeping a whole body out of the ground, by bending it as little as will do.
+"""Keeping a whole body out of the ground, by bending it as little as possible.
 
 A body's test points are its joints and then the lowest point of each blob. Arrays by `point` are in that order.
 """

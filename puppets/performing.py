@@ -153,7 +153,7 @@ class Performance:
 
 
 def _letting_go(pose: Pose, hold: Hold, share: float) -> Pose:
-    """The leg `share` of the way from `hold` to its keys. It gives up its foot before it would snap straight."""
+    """The leg `share` of the way from `hold` to its keys. The foot lifts before the leg would snap straight."""
     parts, leg = rig(pose.puppet), pose.puppet.legs[hold.leg]
     longest = shape(parts, np.radians(pose.angles[parts.hinges, 0])).reach[hold.leg] * pose.size
     reach = hold.like.positions[leg.chain[-1]] - pose.positions[leg.chain[0]]

@@ -58,7 +58,7 @@ def limited(puppet: Puppet, angles: Array) -> Array:
 
 
 def joint_angles(pose: Pose, within: float = 1.0) -> Array:
-    """`pose.angles`, but of the two triples that give each rotation, the one nearer to the joint's limits.
+    """`pose.angles`, but of the two triples that give each rotation, the one that is less outside the limits.
 
     They differ where a side bend passes a quarter turn, as in an arm raised sideways over the head. The
     second triple is taken only if it is `within` so many degrees of the limits.

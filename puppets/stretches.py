@@ -1,4 +1,4 @@
-"""Where a flag stays up: a foot's contacts, or a flight."""
+"""Runs of True in an array of flags, such as a foot's contacts."""
 
 from __future__ import annotations
 

@@ -74,7 +74,7 @@ def _slowest(points: Array, moves: Array, size: float) -> Array:
 
 
 def _belt(soles: list[Array], moves: list[Array], pace: Array, unit_speed: float) -> Array:
-    """In a clip made on the spot, the lowest point of the feet keeps going backwards while the body stays."""
+    """The velocity of the treadmill under a clip that was made on the spot, or zero. The lowest foot moves with it."""
     heights = np.concatenate(soles, axis=1)[..., 1]
     lowest = heights.min(axis=1)
     under = np.concatenate(moves, axis=1)[np.arange(len(heights)), heights.argmin(axis=1)]
@@ -86,7 +86,7 @@ def _belt(soles: list[Array], moves: list[Array], pace: Array, unit_speed: float
 
 
 def _tidy(down: Array, creep: Array, tick: float, size: float) -> None:
-    """Mend one foot's contacts in place. `creep` is its travel in each frame, and `tick` is in frames."""
+    """Remove flicker from one foot's contacts, and split those that drift. `creep` is its travel in each frame."""
     for swing in stretches(~down):
         if swing.start > 0 and swing.stop < len(down) and swing.stop - swing.start < FLICKER * tick:
             down[swing] = True

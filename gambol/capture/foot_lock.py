@@ -26,9 +26,13 @@ SPIN = 35.0  # degrees that a flat foot may seem to turn; more is a true spin, o
 TOES = 45.0  # degrees that the toes bend before they roll
 TIPTOE = 20.0  # degrees that a heel may rise for want of reach
 BEND_KEPT = 0.3, 0.65  # the share of its captured bend that any knee keeps, and a standing one
-# Lengths are in hip heights, and times in √(hip height / g).
+TOES_EASE, STEEP = 15.0, 45.0  # degrees over which the toes begin to roll; and over which a tipped foot is let turn
+# Lengths are in hip heights, and times in √(hip height / g). `tick` is that unit of time in frames.
 FADE = 0.25  # the time in which a stance's correction dies away in the swing
 DROP_BLUR = 0.15  # the time over which the hips' drop is smoothed
+KNEE_BLUR, TOE_BLUR, FOOT_BLUR = 0.15, 0.12, 0.04  # the times over which captured angles are smoothed
+TIPTOE_BLUR, LIFT_BLUR, LIFT_FADE = 0.1, 0.06, 0.2  # the same for added heel rise and lift; the time for lift to set in
+TRAILING = 0.2  # how far behind its hip a foot must be to get its full heel rise
 CLEARANCE = 0.012  # the least height of a swinging foot
 FIRM = 1e7  # the weight that holds a correction as it is during a stance
 
@@ -41,7 +45,7 @@ def pinned(poses: Pose, contacts: Array, fps: float) -> Pose:
     rig, tick = leg_ik.rig(puppet), np.sqrt(puppet.hip_height / GRAVITY) * fps
     shape = leg_ik.shape_in(poses)
     # A knee that snaps straight draws the eye, so each keeps a share of the bend that it was captured with.
-    opening = smoothed(shape.opening, 0.15 * tick)
+    opening = smoothed(shape.opening, KNEE_BLUR * tick)
     longest, easy = (shape.length(np.maximum(share * opening, shape.least + leg_ik.SOFT)) for share in BEND_KEPT)
     rise = _rise(poses, contacts, tick)
     hips = poses.positions[:, rig.tops] + np.outer(rise, UP)[:, None]
@@ -67,9 +71,9 @@ def _foot(poses: Pose, leg: Leg, down: Array, tick: float, tiptoe: Array) -> tup
     puppet, place, turn = poses.puppet, poses.positions[:, leg.chain[-1]], poses.rotations[:, leg.chain[-1]]
     bend = np.zeros(len(place))
     if leg.ball is not None:  # toes are the noisiest part of any capture
-        bend = smoothed(np.arctan2(poses.local[:, leg.ball, 2, 1], poses.local[:, leg.ball, 1, 1]), 0.12 * tick)
+        bend = smoothed(np.arctan2(poses.local[:, leg.ball, 2, 1], poses.local[:, leg.ball, 1, 1]), TOE_BLUR * tick)
     change = np.zeros((len(place), 7))
-    angles = smoothed(EulerTrack(ORDER).follow(turn), 0.04 * tick)
+    angles = smoothed(EulerTrack(ORDER).follow(turn), FOOT_BLUR * tick)
     for stance in stretches(down):
         level, toes = _levelled(leg, angles[stance], tiptoe[stance])
         rolled = _rolled(_sole(puppet, leg, level, toes))
@@ -86,30 +90,30 @@ def _foot(poses: Pose, leg: Leg, down: Array, tick: float, tiptoe: Array) -> tup
 
 
 def _tiptoe(puppet: Puppet, leg: Leg, to_hip: Array, turn: Array, reach: Array, down: Array, tick: float) -> Array:
-    """Degrees that a trailing foot raises its heel, to spare the hips from coming down to it."""
+    """Degrees that a trailing foot raises its heel, so that the hips need not drop to keep it in reach."""
     lever = puppet.offsets[leg.toe if leg.ball is None else leg.ball]
-    trailing = smoothstep((to_hip[:, ::2] * np.cross(turn[..., 0], UP)[:, ::2]).sum(axis=1) / (0.2 * puppet.hip_height))
+    behind = (to_hip[:, ::2] * np.cross(turn[..., 0], UP)[:, ::2]).sum(axis=1)
+    trailing = smoothstep(behind / (TRAILING * puppet.hip_height))
     short = np.maximum(np.linalg.norm(to_hip, axis=1) - reach, 0) * down * trailing
-    return _envelope(np.minimum(np.degrees(short / np.linalg.norm(lever)), TIPTOE), 0.1 * tick)
+    return _envelope(np.minimum(np.degrees(short / np.linalg.norm(lever)), TIPTOE), TIPTOE_BLUR * tick)
 
 
 def _levelled(leg: Leg, angles: Array, tiptoe: Array) -> tuple[Array, Array]:
     """A stance's rotations with the wobble taken out, and the turn that keeps its toes on the ground."""
     heading, roll, pitch = angles.T
     roll, pitch = (roll + 180) % 360 - 180, (pitch + 180) % 360 - 180
-    roll = roll * smoothstep((np.hypot(roll, pitch) - TILTED) / 45)
+    roll = roll * smoothstep((np.hypot(roll, pitch) - TILTED) / STEEP)
     pitch = pitch * smoothstep((np.abs(pitch) - FLAT) / (TILTED - FLAT))
     pitch = tiptoe + (pitch if leg.heel is not None else np.maximum(pitch, 0))
-    free = smoothstep((np.abs(pitch) - FLAT) / 45)
+    free = smoothstep((np.abs(pitch) - FLAT) / STEEP)
     usual = np.average(heading, weights=1.001 - free)
     if np.ptp((heading - usual) * (1 - free)) > SPIN:
         pitch = np.maximum(pitch, FLAT)
     else:
         heading = usual + (heading - usual) * free
-    toes = (np.maximum(pitch, 0) - soft_excess(pitch - TOES, 15.0)) * smoothstep((150 - pitch) / 50)
-    return from_euler(np.radians(np.column_stack([heading, roll, pitch])), ORDER), -np.radians(toes) * (
-        leg.ball is not None
-    )
+    toes = (np.maximum(pitch, 0) - soft_excess(pitch - TOES, TOES_EASE)) * smoothstep((150 - pitch) / 50)
+    level = from_euler(np.radians(np.column_stack([heading, roll, pitch])), ORDER)
+    return level, -np.radians(toes) * (leg.ball is not None)
 
 
 def _sole(puppet: Puppet, leg: Leg, turn: Array, bend: Array) -> Array:
@@ -131,7 +135,7 @@ def _rolled(sole: Array) -> Array:
 
 
 def _lift(sole: Array, down: Array, clearance: float, tick: float) -> Array:
-    """How far to raise a swinging foot, so that it is no nearer the ground than it has travelled from its prints."""
+    """Metres to raise a swinging foot. Its least height grows to `clearance` as it travels away from its prints."""
     lift = np.zeros(len(sole))
     steps = np.linalg.norm(np.diff(sole[..., ::2], axis=0, prepend=sole[:1, :, ::2]), axis=-1)
     travelled = steps.cumsum(axis=0)
@@ -143,7 +147,8 @@ def _lift(sole: Array, down: Array, clearance: float, tick: float) -> Array:
                 away = np.minimum(away, np.abs(travelled[swing] - travelled[stance]))
                 edge = np.minimum(edge, np.abs(np.arange(swing.start, swing.stop) - stance))
         short = (clearance * np.tanh(0.6 * away / clearance) - sole[swing, :, 1]).max(axis=1)
-        lift[swing] = np.maximum(short, _envelope(np.maximum(short, 0), 0.06 * tick) * smoothstep(edge / (0.2 * tick)))
+        smooth = _envelope(np.maximum(short, 0), LIFT_BLUR * tick) * smoothstep(edge / (LIFT_FADE * tick))
+        lift[swing] = np.maximum(short, smooth)
     return lift
 
 
@@ -156,7 +161,7 @@ def _envelope(values: Array, frames: float) -> Array:
 
 
 def _rise(poses: Pose, contacts: Array, tick: float) -> Array:
-    """The body goes up and down with the slow part of its standing feet's heights, as a floor is seldom level."""
+    """Metres to raise the body, to cancel slow drift in its planted feet's height: a captured floor is seldom level."""
     standing = np.flatnonzero(contacts.any(axis=1))
     if not len(standing):
         return np.zeros(len(contacts))

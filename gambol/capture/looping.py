@@ -1,4 +1,4 @@
-"""Making a captured walk go on for ever, by joining its end to a like moment near its start."""
+"""Making a captured walk go on for ever, by joining its end to a similar pose near its start."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Loop:
 
 
 def looped(clip: Clip, size: float) -> tuple[Clip, Loop] | None:
-    """The clip run on past its seam, if two moments are alike. `size` is the figure's hip height."""
+    """The clip extended past a blended seam, or None if no two poses match. `size` is the figure's hip height."""
     poses, fps = clip.poses, clip.fps
     if (seam := _seam(poses, fps, size)) is None:
         return None

@@ -101,7 +101,7 @@ class Capture:
         return Clip(shifted(pinned(moved, down, fps), belt), fps, down=down)
 
     def afford(self, frames: int, joints: int) -> None:
-        """Refuse to make more than memory is meant to hold. End Sites may have doubled the file's joints."""
+        """Refuse a result past the limit on joints × frames. End Sites may have doubled the file's joints."""
         if frames > (most := 2 * MAX_JOINT_FRAMES // joints):
             raise GambolError(
                 f"{self.file.path}: that makes {frames:,} frames; the limit for {joints} joints is {most:,}"

@@ -60,8 +60,8 @@ def _landings(down: Array) -> list[int]:
 class Playback:
     """A capture as a `Motion` that never ends. With no `at`, it plays where the file has it, over and over.
 
-    With one, it starts there, sets off along `heading`, and keeps going: through a seam if it has two like
-    moments, and otherwise from where it ended.
+    With one, it starts there, sets off along `heading`, and keeps going: through a blended seam if two of its
+    poses match, and otherwise by starting again from where it ended.
     """
 
     def __init__(self, capture: Capture, name: str, at: tuple[float, float] | None = None, heading: float = 0) -> None:

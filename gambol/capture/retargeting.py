@@ -1,4 +1,4 @@
-"""A grown figure's motion on another puppet. Its feet are pinned afterwards.
+"""Retargeting: the motion of the figure grown from a BVH file, moved to another puppet. `foot_lock` comes after.
 
 Both stand in their rest poses with every frame along the world's, so a joint simply takes its match's rotation in
 the world. Where a limb's bone points another way at rest, as between an A-pose and hanging arms, that is added.
@@ -64,7 +64,7 @@ def ratio(body: Rig, puppet: Puppet) -> float:
 
 
 def copied(body: Rig, poses: Pose, puppet: Puppet) -> Pose:
-    """For a puppet that `is_the_same`."""
+    """The poses copied joint for joint, for a puppet of which `is_the_same` holds."""
     joints, scale = [body.roles[name] for name in puppet.names], ratio(body, puppet)
     scale = 1.0 if abs(scale - 1) < 1e-6 else scale
     local = poses.local[:, joints]
@@ -94,7 +94,7 @@ def retargeted(body: Rig, poses: Pose, puppet: Puppet, fps: float) -> Pose:
                 local[:, number] = _hinged(puppet, number, local[:, number])
         world[number] = world[joint.parent] @ local[:, number]
 
-    # The hips lead, as rigs put their roots anywhere near them.
+    # The root is placed so that the hips match, as rigs put their roots anywhere near them.
     hips = [leg.chain[0] for leg in puppet.legs] or [0]
     wanted = poses.positions[:, [found[hip] for hip in hips]].mean(axis=1) * ratio(body, puppet)
     wanted[:, 1] += (
@@ -121,7 +121,7 @@ def _alignments(body: Rig, puppet: Puppet, found: dict[int, int]) -> dict[int, A
 
 
 def _fill_gaps(puppet: Puppet, world: dict[int, Array]) -> None:
-    """Joints with no match, in a row between two that have one, share the bend between those."""
+    """Give unmatched joints of a spine rotations in `world`, interpolated between their matched neighbours."""
     for lower in sorted(world)[1:]:
         gap = [int(puppet.parents[lower])]
         while gap[0] not in world:

@@ -1,4 +1,4 @@
-"""Click, with complaints of one line that name the nearest thing that would do."""
+"""Click, with complaints of one line that suggest the nearest valid flag or value."""
 
 from __future__ import annotations
 

@@ -21,7 +21,7 @@ WEIGHT_STEP = 2.0**-14  # weights in such steps add up to exactly 1 in single pr
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """With the fields of `Mesh`."""
+    """The triangles of one colour. The arrays are as in `Mesh`."""
 
     colour: Colour | None  # None wears the actor's coat
     vertices: Array
@@ -32,7 +32,7 @@ class Patch:
 
 
 def patches(puppet: Puppet, saddled: bool = False) -> list[Patch]:
-    """The coat comes first. A puppet with no blob has none."""
+    """The skin's patches, the coat's first, and then any saddle's. A puppet with no blob has none."""
     if not puppet.blobs:
         return []
     found = _by_colour(skin(puppet))

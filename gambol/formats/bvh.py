@@ -138,7 +138,7 @@ def _unspool(take: Take, scratch: IO[bytes]) -> Iterator[tuple[Array, Array]]:
 
 
 def _best_orders(take: Take, scratch: IO[bytes], near_lock: Array) -> dict[int, str]:
-    """The joints whose largest step between frames is less than half as large in another order."""
+    """A rotation order for each joint near gimbal lock, if it at least halves the largest step between frames."""
     suspects = np.flatnonzero(near_lock)
     if not len(suspects):
         return {}

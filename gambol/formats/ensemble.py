@@ -1,4 +1,4 @@
-"""What a format with bodies holds: any number of actors, and any number of named clips of them all."""
+"""What goes into a glTF or X3D file: any number of actors, and any number of named animations of them all."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The other puppets, as a ragdoll meets them. Only their nearest blobs are in its model."""
+"""A ragdoll's collisions with other puppets. Only their nearest blobs are in its model."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ SURPRISE = 2.0  # m/s by which two bodies may close faster than they were seen t
 
 
 class Crowd:
-    """The nearest blobs of other puppets, each played by a stand-in that is given its place and velocity."""
+    """The nearest blobs of other puppets, each copied to a stand-in: a very heavy body with its place and speed."""
 
     def __init__(self, engine: Engine) -> None:
         plan = engine.plan
@@ -39,7 +39,7 @@ class Crowd:
         self._due: dict[str, int] = {}  # the step before which each cannot have come near
 
     def gather(self, others: Others, step: int, travel: Array, stir: float) -> None:
-        """For `step`, in which the ragdoll will go by `travel`, and none of its parts faster than `stir`."""
+        """Place the stand-ins for `step`, in which the ragdoll moves by `travel`, no part faster than `stir` m/s."""
         watched = [name for name in others if self._due.get(name, 0) <= step]
         if not watched and self.gap == np.inf:
             return
@@ -88,7 +88,7 @@ class Crowd:
 
 @lru_cache(maxsize=64)
 def _bulk(puppet: Puppet) -> tuple[Array, Array, Array, Array]:
-    """The joints, radii, frames and rough sizes of the blobs that are worth meeting: not ears or a mane."""
+    """The joints, radii, frames and rough sizes of the blobs that are worth colliding with: not ears or a mane."""
     blobs = at_rest(puppet)
     blobs = blobs.only(puppet.masses[blobs.joints] >= 0.3 * SLIGHT * puppet.mass)
     frames = np.tile(np.eye(4), (len(blobs.joints), 1, 1))

@@ -16,10 +16,12 @@ FINEST = 12  # time steps from one to the next
 TOO_DEEP, TOO_FAR = 0.01, 0.05  # of the puppet's reach; radians
 BRACED = 12.0  # a braced joint's stiffness per radian, against the weight that it holds: it sags by 5°
 DAMPED = 0.55  # of critical damping
-HEALING = 0.15  # metres or radians a second at which an overlap that was handed over is no longer allowed
+HEALING = 0.15  # metres or radians a second by which the tolerance for overlaps in the starting pose shrinks
 
 
 class Engine:
+    """MuJoCo's state for one body. A step is the stage's `STEP`, and holds many of MuJoCo's time steps."""
+
     def __init__(self, plan: Blueprint, coordinates: Array) -> None:
         if mujoco.get_mju_user_warning() is None:
             mujoco.set_mju_user_warning(lambda _: None)  # or it writes a log into the working directory
@@ -40,7 +42,7 @@ class Engine:
         self._healed = False
 
     def forgive(self) -> None:
-        """Allow what overlaps in the pose that was handed over, or it would be flung apart."""
+        """Tolerate the overlaps of the starting pose for a while, as MuJoCo would fling those parts apart."""
         mujoco.mj_kinematics(self.model, self.data)
         mujoco.mj_collision(self.model, self.data)
         self._overlap = self.depth(self.plan.capsules, self.plan.capsules)
@@ -63,7 +65,7 @@ class Engine:
     def advance(self, fineness: int = 1, wary: bool = False) -> None:
         """Go on by a step, with `fineness` time steps from each sample to the next.
 
-        If `wary`, a step in which a knock that was not foreseen goes too deep is done again, more finely.
+        If `wary`, a step that sinks too deep or passes a joint limit is done again with shorter time steps.
         """
         model, data = self.model, self.data
         if not self._healed:
@@ -84,7 +86,7 @@ class Engine:
             mujoco.mj_forward(model, data)
 
     def _run(self, fineness: int, wary: bool) -> bool:
-        """Returns whether a wary run has found a joint too far past its limit, or a blob too deep in the ground."""
+        """Simulate one step. Returns whether a `wary` run found a joint too far past its limit, or a blob sunk."""
         model, data, samples = self.model, self.data, self.samples
         model.opt.timestep, data.time = STEP / SAMPLES / fineness, 0.0
         samples[0], deepest = self.place, 0.0

@@ -74,14 +74,14 @@ class Fall:
         self.is_still = self._quiet >= STILL_FOR
 
     def _tip(self, time: float) -> Array | None:
-        """Push, level with the ground so that a flight stays ballistic. Returns what lift his grip still gives."""
+        """Apply the push, horizontally so that flight stays ballistic. Returns the lift from a rider's fading grip."""
         doll, push, plan = self.doll, self.push, self.doll.plan
         if push.mount is None:
             if time < push.seconds:
                 force = np.sin(np.pi * time / push.seconds) ** 2 * 2 / (push.seconds * plan.beat)
                 doll.push(self._chest, push.velocity * force * plan.puppet.mass)
             return None
-        # Off a mount it goes on, and grows, for as long as he is still on it.
+        # A rider is pushed harder and harder until he is clear of his mount.
         self._clear += (
             STEP / plan.beat * (time > push.grip and (doll.crowd.gap > 0.03 * plan.reach or self._landed > 0))
         )

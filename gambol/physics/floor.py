@@ -1,4 +1,4 @@
-"""The ground as a ragdoll meets it, found from `height(x, z)` alone.
+"""The ground as collision shapes for a ragdoll, built from `height(x, z)` alone.
 
 Each blob has a plane of its own, tangent to the ground under it, and a block for each of the nearest kerbs. The
 plane lies at the foot of those kerbs, and the blocks stand on it. A kerb may run in any direction.
@@ -42,7 +42,7 @@ class Floor:
         return float(sinking[heights < 1.5 * sinking].max(initial=0))
 
     def lay(self, soles: Array) -> None:
-        """Be ready for blobs at `soles` (sole, 3). On ground that is one plane, that need be done only once."""
+        """Move the planes and blocks under the blobs at `soles` (sole, 3). A single plane is laid only once."""
         model, plan, was_plane = self._model, self._plan, self._bend < PLANE
         if abs(complex(*soles[0, ::2].tolist()) - self._surveyed_at) > 0.5 * plan.reach:
             self._survey(complex(*soles[0, ::2].tolist()))

@@ -1,7 +1,7 @@
 """Physics as a layer over an animation: trunk, neck, arms and tail give way, while the legs go on as they were.
 
-The animation carries each joint along as far as the joint has tone, and springs pull it back to where the animation
-has it. So at the usual tone or more, with nothing pushing, the layer adds exactly nothing; a limp part just hangs.
+Each joint follows the animation's changes in proportion to its tone, and a spring pulls it towards the animated
+angle. So at the usual tone or more, with nothing pushing, the layer adds exactly nothing; a limp part just hangs.
 """
 
 from __future__ import annotations

@@ -38,7 +38,7 @@ def quaternion(rotation: Array) -> Array:
 
 
 class Blueprint:
-    """The compiled `model`, which users copy, and what maps it to poses. Arrays by `hinge` follow its joints."""
+    """The compiled `model`, which each engine copies, and its mapping to poses. Hinges are in MuJoCo's order."""
 
     def __init__(self, puppet: Puppet) -> None:
         self.puppet, self.reach = puppet, shapes.reach(puppet)

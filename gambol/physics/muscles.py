@@ -1,4 +1,4 @@
-"""One actor's tone, and the shoves that it is recovering from. The engine runs only while either shows."""
+"""One actor's tone, and the shoves that it is recovering from. MuJoCo runs only while either changes the pose."""
 
 from __future__ import annotations
 
@@ -49,15 +49,15 @@ class Muscles:
         return bool(self._shoves)
 
     def unsteadiness(self, time: float) -> Array:
-        """What is left of the shoves so far; another adds to it."""
+        """The sum of the recent shoves, each fading with its age."""
         return sum((each * math.exp((when - time) / self.beat) for when, each in self._shoves), np.zeros(3))
 
     def forget(self) -> None:
-        """A fall has taken over."""
+        """Drop the shoves and the layer, as a fall has taken over."""
         self._shoves, self._layer = [], None
 
     def step(self, now: float, animation: Callable[[float], Pose] | None, is_afoot: bool) -> None:
-        """Work out the step that begins `now`. A body that physics has whole has no `animation`."""
+        """Work out the step that begins `now`. `animation` is None while the body is a ragdoll."""
         if self.tone is self.asked and self._layer is None and not self._shoves and self.tone.min() >= USUAL:
             return
         most = STEP / (TONING * self.beat)
@@ -87,7 +87,7 @@ class Muscles:
         self._layer.step(first, last, self.tone, chest(self.puppet), force * FELLING * self.beat * self.puppet.mass)
 
     def over(self, pose: Pose, time: float) -> Pose:
-        """The animation's `pose` at `time` in this step, as the body can manage it."""
+        """The animation's `pose` at `time` in this step, changed by its tone and shoves."""
         if self._layer is None:
             return pose
         weight = 1 - float(ease((time - self._needed - STEP) / (FADE * self.beat)))

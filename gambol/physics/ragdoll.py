@@ -75,7 +75,7 @@ class Ragdoll:
         return inertialize(pose, self._seam, time, MERGE)
 
     def _fineness(self) -> int:
-        """Short time steps cost time, and only hard knocks need them."""
+        """How many time steps to take between samples. More cost time, and only hard impacts need them."""
         if self.stir < 0.4 * self.plan.beat:
             return 1
         sinking = self._floor.nearing(self._soles, self._travel)

@@ -1,4 +1,4 @@
-"""What sends a body over, and the shapes that its muscles make for on the way down."""
+"""The push that starts a fall, and the poses that the muscles pull towards on the way down."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ SHAPES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="u
 
 @dataclass(frozen=True, eq=False)
 class Push:
-    """It begins after the hand-over, from no force at all. Times are a grown man's."""
+    """The force that topples a ragdoll. It builds from zero after the hand-over. Times are a grown man's."""
 
     velocity: Array  # (3,) level, in the world: what it adds, or off a mount what he has more than the mount
     side: int  # to which he goes: 1 for his left, -1 for his right

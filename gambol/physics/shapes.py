@@ -1,4 +1,4 @@
-"""What a puppet collides with, taken from its blobs: the ground meets the blobs themselves, all else a capsule."""
+"""A puppet's collision shapes: its own blobs against the ground, and a capsule for each segment against all else."""
 
 from __future__ import annotations
 

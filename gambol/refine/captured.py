@@ -16,7 +16,7 @@ from puppets.loading.build import species
 
 
 def clip_of(path: Path, on: Puppet | None, hints: Hints | None) -> Clip:
-    """On `on`; or else on the built-in puppet whose joints the file has, at the file's size; or else on the human."""
+    """The motion on the puppet `on`; else on the built-in one with the same joints, resized; else on the human."""
     file = read(path)
     check_length((len(file) - 1) / file.fps, str(path))
     known = [on] if on else map(puppets.load, species())

@@ -8,7 +8,7 @@ COMMENT = re.compile(r"""^(?:[^#"'\n]|"(?:\\.|[^"\\\n])*"|'[^'\n]*')*#+[ \t]*(.*
 
 
 def with_comments_of(old: str, new: str) -> str:
-    """`new`, and at its end each comment of `old` that has gone with the value that it stood in."""
+    """The text `new`, with any comment of `old` that it has lost added at its end."""
     kept = set(COMMENT.findall(new))
     lost = "".join(f"# {comment}\n" for comment in COMMENT.findall(old) if comment not in kept)
     return new.removesuffix("\n") + "\n" + lost

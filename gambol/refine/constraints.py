@@ -1,8 +1,8 @@
 """A constraint: what stays put, and when.
 
-A part's transform between two frames, T, leaves a point x where it is if (T − I) x = 0. Over many frames the least
-squares of that equation have a null space: nothing but one point for a pivot, a line for a hinge, and everything for
-a part at rest, whose sole is then a plane. A part that keeps to the ground while nothing of it stays put slides.
+A part's transform between two frames, T, leaves a point x where it is if (T − I) x = 0. Solved by least squares over
+many frames, that gives one point for a pivot, a line for a hinge, and every point for a part at rest, which is called
+a plane after its sole. A part that keeps to the ground with no fixed point is sliding.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ class Constraint:
         return slice(self.first, self.last + 1)
 
     def padded(self, before: int, after: int, count: int) -> Constraint:
-        """In a sketch of `count` nodes whose first and last poses are now held for so many steps more."""
+        """The same constraint after `Sketch.padded(before, after)`. `count` is the number of nodes before that."""
         first = self.first + before * (self.first > 1)
         return replace(self, first=first, last=self.last + before + after * (self.last >= count - 2))
 

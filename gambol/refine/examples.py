@@ -5,6 +5,7 @@ Lengths are in the puppet's sizes and times in its beats, so an example serves a
 
 from __future__ import annotations
 
+import json
 import os
 from dataclasses import dataclass
 from functools import lru_cache
@@ -198,13 +199,7 @@ def table_of(example: Example) -> dict[str, object]:
     """The example as a file holds it, to three decimals."""
     import tomlkit
 
-    def rounded(value: object) -> object:
-        if isinstance(value, dict):
-            row = tomlkit.inline_table()
-            row.update({name: rounded(each) for name, each in value.items()})
-            return row
-        if isinstance(value, list):
-            return [rounded(each) for each in value]
-        return round(value, 3) + 0.0 if isinstance(value, float) else value
-
-    return {name: rounded(value) for name, value in example.model_dump(exclude_none=True).items()}
+    table = json.loads(example.model_dump_json(exclude_none=True), parse_float=lambda n: round(float(n), 3) + 0.0)
+    flight = tomlkit.inline_table()
+    flight.update(table["flight"])
+    return {**table, "flight": flight}

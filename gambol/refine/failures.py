@@ -1,4 +1,4 @@
-"""Why physics cannot meet a sketch: what can be foreseen, and what the solver's misses show."""
+"""Explaining why a sketch is physically impossible: from estimates before solving, and from residuals after it."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ LUNGE = 1.0  # sizes of a jump's length that the legs can span
 NEAR = 0.1  # sizes by which it may end short of its sketch
 TUCKED = 0.4  # of the inertia at rest
 TWISTED = 0.8  # radians of a turn that the body can make on the ground
-# For each rule, the miss in gives that fails a sketch.
+# For each rule, the residual that fails a sketch, in multiples of the rule's tolerance (its give).
 ALLOWED = {
     "reach": 2.0,
     "floor": 6.0,
@@ -49,7 +49,7 @@ def foresee(sketch: Sketch, stages: list[MotionStage], holds: list[Anchor], rest
 
 
 def _too_slippery(sketch: Sketch) -> str:
-    """From rest to rest. The solver would not settle on such a sketch, and its misses would name no cause.
+    """Why friction cannot carry it so far from rest to rest, or "". The solver would not converge on such a sketch.
 
     Along the ground the centre of mass gains speed by at most μ (g + ÿ), so in half of the time it goes at most
     μ (g t² / 2 + its rise); and likewise as it stops.
@@ -70,6 +70,7 @@ def _too_slippery(sketch: Sketch) -> str:
 def _too_much(
     sketch: Sketch, stage: MotionStage, leaving: Support | None, meeting: Support | None, run_up: bool
 ) -> str:
+    """Why the legs cannot give or absorb this flight, or "" if they can."""
     size, most, seconds = sketch.body.size, sketch.settings.strength, stage.end - stage.start
     fastest = (2 * (most - 1) * GRAVITY * STROKE * size) ** 0.5
     legs = f"legs that bear {most:g} body weights manage {fastest:.1f}"
@@ -111,14 +112,14 @@ def _too_much(
 
 
 def judge(sketch: Sketch, stages: list[MotionStage], rows: Rows, solution: Solution) -> None:
-    """Refuse a solution in which a rule gave way. Misses spread from their cause, so the worst is blamed."""
+    """Refuse a solution that breaks a rule. One cause strains many rules, so the message names the worst."""
     allowed = np.full(len(rows.rules), np.inf)
     for rule, gives in ALLOWED.items():
         allowed[rows.rules == rule] = gives
     excess = np.nan_to_num(solution.misses / allowed, nan=np.inf)
     if excess.max() <= 1:
         return
-    # In flight nothing is at fault but the push that began it, if there is any sign of that.
+    # A residual in flight is caused by the take-off, so prefer to blame a rule on the ground.
     blame = excess * np.where(np.isin(rows.rules, ("fall", "spin")), 0.02, 1)
     if (excess[rows.rules == "fence"] > 1).any():  # all else gives way in the attempt to clear it
         blame *= rows.rules == "fence"

@@ -1,4 +1,7 @@
-"""Step 1: the constraints that a sketch means, though its feet wander."""
+"""Step 1: detect which parts are in contact, and when, though a sketch's feet float and drift.
+
+Many lengths here are in tolerances: multiples of `Sketch.tolerance`.
+"""
 
 from __future__ import annotations
 
@@ -15,17 +18,23 @@ from gambol.refine.sketch import TOLERANCE, Sketch
 from puppets.pose import Pose
 from puppets.rotations import Array
 
-WANDER = 7  # tolerances that a foot may stray on the ground and still be meant to stay
+WANDER = 7  # tolerances that a foot may drift along the ground and still count as planted
+STEPPING = 0.4  # the share of that which is allowed to a captured foot that is seen to move fast
 SLOW = 4.9  # tolerances a beat, below which a foot stands
-HOLD = 0.75  # beats at rest that make a ledge of a first or last pose
+SETTLED, RISEN = 0.35, 0.3  # tolerances: a foot above its usual height is lifting; a root that rises so far has hopped
+KEYED_LIFT, CAPTURED_LIFT = 0.45, 0.1  # how far a planted foot may float, as a share of the depth of the crouch
+KEYED_SLIDE, CAPTURED_SLIDE = 0.8, 1.5  # beats for which a moving part must bear all the weight to count as sliding
+HOLD = 0.75  # beats that a part must rest in the air to count as gripping, or as standing on a ledge
+NEAR_GROUND = 5  # tolerances within which a constraint that the file states is taken to be on the ground
 SNAP = 0.45  # beats from a key within which a constraint is taken to end on it
-REBOUND = 1.0  # beats on the ground between two flights
+REBOUND, REBOUND_TRAVEL = 1.0, 0.7  # beats on the ground between two flights, unless it travels so many sizes sooner
 SPIN = math.radians(75)  # a sole that turns farther on the ground is meant to spin
+HEEL_UP, ON_TOES = 0.4, 0.8  # a heel is up above this share of the foot's length; so for this share of a tiptoe stance
 CROUCHED = 0.07  # sizes below its standing height at which the root is still in a crouch
 
 
 def find(sketch: Sketch) -> list[Constraint]:
-    """The constraints that the sketch shows and states, without those that it forbids, by their start."""
+    """The constraints detected in the motion or stated in the file, less those it forbids, in order of time."""
     finder = _Finder(sketch)
     found = finder.on_ground()
     found += finder.aloft(found)
@@ -46,7 +55,7 @@ def find(sketch: Sketch) -> list[Constraint]:
 
 
 def _without(constraint: Constraint, part: BodyPart, first: int, last: int, forbidden: bool) -> list[Constraint]:
-    """What is left of it outside these nodes. Beside a stated constraint, a foot needs time to move."""
+    """The pieces of `constraint` outside these nodes, with a gap in which the foot can get to a stated one."""
     gap = 1 if forbidden else 5
     if constraint.part.name != part.name or constraint.last < first - 1 or constraint.first > last + 1:
         return [constraint]
@@ -79,8 +88,8 @@ class _Finder:
         return float(np.linalg.norm(np.ptp(part.points.on(self.pose)[first : last + 1, :, ::2], axis=0), axis=-1).min())
 
     def on_ground(self) -> list[Constraint]:
-        # Keys that bend the knees and lower the hips too little lift the feet, and the deeper the more.
-        slack = self.tolerance + np.maximum(-self.rise, 0) * (0.45 if self.keys else 0.1)
+        # A keyed crouch often bends the knees more than it lowers the hips, which lifts the feet by mistake.
+        slack = self.tolerance + np.maximum(-self.rise, 0) * (KEYED_LIFT if self.keys else CAPTURED_LIFT)
         planted, moving = [], []
         for part in self.sketch.parts:
             low, speed = self._low(part), self._speed(part)
@@ -92,29 +101,29 @@ class _Finder:
                     continue
                 first, last = self._trimmed(first, last, low, speed)
                 steps = not self.keys and (speed[first : last + 1] > 2 * self.slow).any()
-                if self._reach(part, first, last) < WANDER * self.tolerance * (0.4 if steps else 1):
+                if self._reach(part, first, last) < WANDER * self.tolerance * (STEPPING if steps else 1):
                     planted.append(Constraint(part, first, last))
                 else:
                     moving.append(Constraint(part, first, last))
         return [self.classified(each) for each in planted + self._steps_or_slides(moving, planted)]
 
     def _bridged(self, part: BodyPart, down: Array, low: Array) -> Array:
-        """A foot that comes down where it left, while the body has not risen, was never meant to leave."""
+        """`down` with its false gaps closed: those where the foot lands where it left, and the body has not risen."""
         down = down.copy()
         for first, last in runs(~down):
             if first == 0 or last == self.count - 1 or self._reach(part, first - 1, last + 1) > WANDER * self.tolerance:
                 continue
             gap = slice(first, last + 1)
             with_the_rest = (low[gap] < self.lowest[gap] + self.tolerance).all()
-            risen = self.rise[gap].max() > max(self.rise[first - 1], self.rise[last + 1]) + 0.3 * self.tolerance
+            risen = self.rise[gap].max() > max(self.rise[first - 1], self.rise[last + 1]) + RISEN * self.tolerance
             if last - first < self.least or (with_the_rest and not risen and self.rise[gap].max() < self.tolerance):
                 down[gap] = True
         return down
 
     def _trimmed(self, first: int, last: int, low: Array, speed: Array) -> tuple[int, int]:
-        """Without the ends at which the part is already on its way."""
+        """The span without the nodes at each end in which the part is still landing, or already lifting."""
         middle = slice(first, last + 1)
-        settled = max(float(np.median(low[middle])), 0) + 0.35 * self.tolerance
+        settled = max(float(np.median(low[middle])), 0) + SETTLED * self.tolerance
         usual = max(2 * self.slow, 1.6 * float(np.median(speed[middle])))
         steady = first + np.flatnonzero((low[middle] <= settled) & (speed[middle] <= usual))
         ends = [first, last]
@@ -137,7 +146,7 @@ class _Finder:
         found = []
         for each, still in stands.items():
             alone = [last - first for first, last in runs(~borne[each.nodes])]
-            if max(alone, default=0) >= self.sketch.steps(0.8 if self.keys else 1.5):
+            if max(alone, default=0) >= self.sketch.steps(KEYED_SLIDE if self.keys else CAPTURED_SLIDE):
                 found.append(replace(each, slides="plane"))
             else:
                 spans = [(first, last) for first, last in runs(still) if last - first >= self.least]
@@ -167,9 +176,10 @@ class _Finder:
     def level(self, part: BodyPart, first: int, last: int) -> float | None:
         """What a stated constraint stands on: the ground if that is near, or else a ledge or a grip."""
         height = float(np.median(self._low(part)[first : last + 1]))
-        return 0.0 if height < 5 * self.tolerance else height if part.is_sole else None
+        return 0.0 if height < NEAR_GROUND * self.tolerance else height if part.is_sole else None
 
     def classified(self, constraint: Constraint) -> Constraint:
+        """With its `kind` and its way of sliding, from how the part turns and travels."""
         part, nodes = constraint.part, constraint.nodes
         joint, middle = part.points.joints[0], part.points.places[part.toes].mean(axis=0)
         turns = self.pose.rotations[nodes, joint]
@@ -185,8 +195,8 @@ class _Finder:
             kind, slides = ("point", slides) if alone else ("plane", "plane")
         else:
             heights = part.points.on(self.pose)[nodes, :, 1]
-            heel_up = heights[:, -1] - heights[:, 0] > 0.4 * (part.rest[0, 2] - part.rest[-1, 2])
-            kind = "line" if (heel_up & (np.abs(heights[:, 0]) < self.tolerance)).mean() > 0.8 else "plane"
+            heel_up = heights[:, -1] - heights[:, 0] > HEEL_UP * (part.rest[0, 2] - part.rest[-1, 2])
+            kind = "line" if (heel_up & (np.abs(heights[:, 0]) < self.tolerance)).mean() > ON_TOES else "plane"
         if constraint.slides:
             path = part.points.on(self.pose)[nodes].mean(axis=1)[:, ::2]
             across = (path - path.mean(axis=0)) @ np.linalg.svd(path - path.mean(axis=0), full_matrices=False)[2][-1]
@@ -208,11 +218,11 @@ class _Finder:
         return found
 
     def with_time_to_rebound(self, found: list[Constraint]) -> list[Constraint]:
-        """Keys may touch the ground for an instant between two flights. The feet take some time from each."""
+        """Keys may touch the ground for an instant between two flights. This lengthens such a contact at both ends."""
         borne = self.borne(found)
         for (early, before), (after, late) in pairwise(runs(~borne)):
             speed = np.hypot(*(self.pose.root[late] - self.pose.root[early])[::2]) / (late - early)
-            wanted = min(self.sketch.steps(REBOUND), 0.7 * self.size / max(speed, 1e-9))
+            wanted = min(self.sketch.steps(REBOUND), REBOUND_TRAVEL * self.size / max(speed, 1e-9))
             if (lack := int(wanted - (after - before - 2)) // 2) > 0:
                 sooner, later = min(lack, (before - early) // 3), min(lack, (late - after) // 3)
                 found = [
@@ -224,7 +234,7 @@ class _Finder:
         return found
 
     def borne(self, found: list[Constraint]) -> Array:
-        """(node,) bool: where any of them holds."""
+        """(node,) bool: where any of the constraints is active."""
         borne = np.zeros(self.count, bool)
         for each in found:
             borne[each.nodes] = True

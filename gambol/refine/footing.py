@@ -1,4 +1,4 @@
-"""Anchors: the exact places at which constraints hold their parts, however the sketch's feet wander."""
+"""Anchors: the exact places at which constraints hold their parts, in place of the sketch's drifting ones."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def holds(sketch: Sketch, constraints: list[Constraint], path: Array | None = No
 
 
 def _steady(sketch: Sketch, constraint: Constraint, values: Array) -> Array:
-    """One value for the whole constraint: as the sketch begins or ends, if it reaches so far."""
+    """One value for the constraint: that at the sketch's start or end if it includes one, else the median."""
     if constraint.first <= 1:
         return values[1 - constraint.first]
     if constraint.last >= len(sketch.rows) - 2:
@@ -104,7 +104,7 @@ def _point(sketch: Sketch, constraint: Constraint, points: Array) -> Anchor:
 
 
 def _on_one_bar(hold: Anchor, every: list[Anchor]) -> Anchor:
-    """Two grips at once are on a bar, the line between them."""
+    """Where two grips overlap in time, they are taken to hold a bar that runs from one to the other."""
     for other in every if hold.level is None and not hold.slides else ():
         if other is not hold and other.level is None and other.covers((hold.first + hold.last) // 2):
             line = other.targets[0, 0] - hold.targets[0, 0] + [1e-9, 0, 0]
@@ -140,7 +140,7 @@ def at_rest(sketch: Sketch, every: list[Anchor]) -> tuple[bool, bool]:
         if under is None or under.grips or any(hold.slides for hold in under.holds):
             return False
         body, centre = sketch.body, sketch.rows[node, :3]
-        # Keys always start and end at rest, so it is their pace over the whole stance that tells of a run.
+        # A curve through keys always starts and ends at rest, so use the mean speed over the whole stance.
         far = under.holds[0].last if node == 1 else under.holds[0].first
         other = min(max(far, 1), len(sketch.rows) - 2) if sketch.keys else near
         travel = (centre - sketch.rows[other, :3]) * [1, not sketch.keys, 1] / max(abs(other - node), 1)

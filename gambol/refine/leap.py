@@ -18,7 +18,7 @@ from puppets.rotations import Array
 
 @dataclass(frozen=True, eq=False)
 class Solved:
-    """Along +Z from the origin. It holds only numbers, so that it can come from another process."""
+    """A solved jump, along +Z from the origin. It holds only numbers, so that it can come from another process."""
 
     phase: float  # of the stride before it, at its time 0
     resume: float  # what to add to its time for that of the stride after it
@@ -49,7 +49,7 @@ class Leap(Solved):
 
 
 def solved(before: Stride, after: Stride, apart: bool = False) -> Leap:
-    """`apart` solves it in another process: a thread would hold Python's lock, and the picture would stutter."""
+    """Solve the jump. `apart` uses another process, as a thread would hold the GIL and make the picture stutter."""
     made = _in_another_process(before, after) if apart else None
     if made is None:
         from gambol.refine.leaping import build
@@ -59,7 +59,7 @@ def solved(before: Stride, after: Stride, apart: bool = False) -> Leap:
 
 
 def _in_another_process(before: Stride, after: Stride) -> Solved | None:
-    """None where that cannot be done. A fault of the jump's own then shows when it is solved here."""
+    """None if the process fails. The caller then solves it itself, which raises any real error."""
     command = [sys.executable, "-P", "-m", "gambol.refine.leaping"]
     settings = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OMP_NUM_THREADS": "1"}
     try:

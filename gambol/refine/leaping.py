@@ -1,6 +1,6 @@
 """A four-legged animal's jump out of its stride and back into it.
 
-The sketch is put together from three: the gait up to the last foreleg's stance, the poses of the shipped `fence`
+The sketch has three parts: the gait up to the last foreleg's stance, the poses of the shipped sketch `fence`
 retimed for the speed, and a canter or gallop from the moment that a hind foot is down again.
 """
 

@@ -60,7 +60,7 @@ def _merged(path: Path, new: list[Example]) -> str:
 
 
 def _is_outdated(old: Example, new: list[Example]) -> bool:
-    """One with no `source` may be from any file of its name, so it gives way only to the very same flight."""
+    """Whether `new` replaces `old`. One with no `source` is replaced only if its name and flight are the same."""
     if old.source is not None:
         return old.source == new[0].source
     return any(old.name == each.name and table_of(old)["flight"] == table_of(each)["flight"] for each in new)

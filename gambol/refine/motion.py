@@ -1,7 +1,7 @@
 """From the solver's nodes to motion at any time.
 
-Conditions met at the nodes say little of what lies between them. So the nodes are taken as the control points of a
-B-spline, whose force lies between theirs and whose angles keep within the same limits. On a finer grid, inverse
+A curve through the nodes could break the limits between them. So the nodes are taken as the control points of a
+B-spline, whose accelerations and angles stay within the range of theirs. On a finer grid, inverse
 kinematics then holds each planted point exactly, and in flight the body's turn is integrated from its momentum.
 """
 
@@ -102,7 +102,7 @@ def _stiffness(body: Body, nodes: Array) -> Array:
 def _steadied(poses: Pose, step: float) -> Array:
     """(frame, 3): turns of the whole body, none at either end, that make its angular momentum L constant.
 
-    A small turn e changes L by I ė + e × L. That is integrated with the constant left open, which the end settles.
+    A small turn e changes L by I ė + e × L. That is integrated for an unknown L, chosen so that e ends at zero.
     """
     turns = np.zeros((len(poses.root), 3))
     for _ in range(2):

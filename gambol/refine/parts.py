@@ -1,4 +1,4 @@
-"""The parts of a body that can be held by the world: soles, and single points such as a hand."""
+"""The parts of a body that can be in contact with the world: soles, and single points such as a hand."""
 
 from __future__ import annotations
 

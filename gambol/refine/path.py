@@ -1,4 +1,4 @@
-"""Step 4: the path of the centre of mass, which gives a motion the momentum that it should have."""
+"""Step 4: the path of the centre of mass, planned so that momentum builds and fades as in a real jump."""
 
 from __future__ import annotations
 

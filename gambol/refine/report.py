@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 import numpy as np
@@ -57,15 +58,8 @@ def report(refined: Refined) -> dict[str, Any]:
         "residuals": residuals,
         "iterations": refined.solution.iterations,
     }
-    return dict(_plain(made))
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _plain(each) for name, each in value.items()}
-    if isinstance(value, list | np.ndarray):
-        return [_plain(each) for each in value]
-    return round(float(value), 6) + 0.0 if isinstance(value, float) else value
+    text = json.dumps(made, default=np.ndarray.tolist)
+    return dict(json.loads(text, parse_float=lambda digits: round(float(digits), 6) + 0.0))
 
 
 def _stage(stage: MotionStage, times: Array, centres: Array, angular: Array, forces: Array) -> dict[str, Any]:

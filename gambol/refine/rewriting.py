@@ -21,7 +21,7 @@ CAPTURED_GAP = 0.1  # seconds between the keys that stand for captured motion
 
 
 def suggested(plan: Plan, puppet: str | None) -> str:
-    """Every key that is not locked is drawn towards the suggested poses too. `puppet` replaces the file's own."""
+    """The move file's new text. Unlocked keys move towards the suggested poses. `puppet` replaces the file's own."""
     sketch, typed = plan.sketch, ""
     if sketch.keys and sketch.file:
         typed = files.read(sketch.file).text

@@ -28,7 +28,7 @@ def _lines(starts: Array, ends: Array, radius: float, colour: Colour | Array) ->
 
 
 class Showing(MotionSource):
-    """Plays it over and over. With `compare`, the sketch plays beside it, and both show their paths and constraints."""
+    """Repeats the refined motion. With `compare`, the sketch plays beside it, and both show paths and constraints."""
 
     def __init__(self, refined: Refined, compare: bool = False) -> None:
         self._refined, self._compare = refined, compare

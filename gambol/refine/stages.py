@@ -1,4 +1,4 @@
-"""Step 2: on the ground, and in flight."""
+"""Step 2: split the motion into stages on the ground and stages in flight."""
 
 from __future__ import annotations
 
@@ -55,5 +55,5 @@ def airborne(sketch: Sketch, stages: list[MotionStage]) -> Array:
 
 
 def stage_at(stages: list[MotionStage], node: float) -> MotionStage:
-    """At a take-off or a landing it is the one on the ground."""
+    """The stage that holds `node`. At a take-off or a landing it is the one on the ground."""
     return min(stages, key=lambda each: (max(each.first - node, node - each.last, 0), each.kind == "flight"))

@@ -17,7 +17,7 @@ from puppets.ik.least_squares import reach
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY
 
-FAR = 3.0  # the distance past which an example says nothing
+FAR = 3.0  # the distance between two flights past which an example is not used
 POSED = np.radians(12)  # a joint that ranges farther in the sketch was posed by its author
 FADE = 1.4  # beats from the sketch's own pose to a gather, and from a settle back
 # How stiffly each joint keeps to the sketch while IK makes a pose, against a weight of 1 on the centres of mass.
@@ -82,7 +82,7 @@ def _around(
 
 
 def _already_physical(sketch: Sketch, flight: MotionStage) -> bool:
-    """Captured motion that falls as it should has its own take-off and landing."""
+    """Whether it is captured motion with a crouch and a ballistic arc, which needs no suggested poses."""
     heights = sketch.rows[flight.first : flight.last + 1, 1]
     times = sketch.times[: len(heights)]
     arc = heights + GRAVITY / 2 * times**2
@@ -136,8 +136,8 @@ def _posed(sketch: Sketch, node: int, feet: Stance, centres: Array, moment: str)
 def guided(sketch: Sketch, stages: list[MotionStage], suggestions: list[Suggestion]) -> Array:
     """The sketch's rows, drawn through the suggested poses.
 
-    On the ground the poses take over from the sketch, and give way to it again. In flight they are added to it, and
-    fade by mid-flight only from the joints that its author posed, so that idle arms stay up and do not flap.
+    On the ground the sketch is cross-faded to the poses and back. In flight their offsets are added to it. Those fade
+    out by mid-flight in joints that the author animated; in the others they stay, so that idle arms do not flap.
     """
     if not suggestions:
         return sketch.rows.copy()

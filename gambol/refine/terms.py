@@ -1,4 +1,7 @@
-"""Step 5: what the solver must keep to, and what it should wish for."""
+"""Step 5: the optimisation's hard constraints (rules) and its costs (wishes), as `puppets.dynamics.rows`.
+
+A row's give is its tolerance: the miss that costs ½.
+"""
 
 from __future__ import annotations
 
@@ -17,6 +20,7 @@ from puppets.rotations import Array
 
 # The give of each rule: in sizes and in radians.
 PLACE, ANGLE = 1e-3, 3e-3
+SCUFF = 10  # how many times softer than `PLACE` is the rule that a foot leaves the ground steeply
 STAND_SLACK, GRIP_SLACK = 300, 30  # how many times softer the limits of a force are where they are only wishes
 # Weights of the wishes. A displacement of all the mass by one size weighs 1.
 PATH = 0.6  # the centre of mass's distance from its planned path
@@ -30,11 +34,16 @@ STEEP = 0.25  # how far it may move along the ground for its height, as it leave
 FENCE_DEPTH, FENCE_CLEAR = 0.12, 0.06  # sizes
 GAIT_TRUST = 0.9  # from this trust, the sketch is a gait that is to be kept
 STILL, NEAR_FLIGHT = 0.05, 1.5  # a figure stands below this speed in sizes a beat, this many beats from any flight
+TRUSTED = 60  # how much more a fully trusted pose is held to the guide
+AT_REST = 1e3  # the weight of any velocity at an end where the figure stands still
+END_POSE, LOCKED_POSE, GAIT_POSE = 0.3, 0.08, 0.1  # gives: of the first and last poses, a locked key's and a gait's
+JOINT_CLEAR = 0.04  # sizes that any other joint keeps above the ground
+BALANCE_INSET, BALANCE_GIVE = 0.2, 0.3  # the share of the feet's span that is left at each side; the give in sizes
 XYZ = np.eye(3)
 
 
 class Markers:
-    """The points that the solver watches: those of each part that is held or could be, then the other joints."""
+    """The points whose positions rows can refer to: those of soles and held parts, then the other joints."""
 
     def __init__(self, sketch: Sketch, holds: list[Anchor]) -> None:
         body = sketch.body
@@ -59,7 +68,7 @@ def problem(
     markers = Markers(sketch, holds)
     rows = RowBuilder(count, len(body.free), len(markers.points.joints))
     flying, pivots = airborne(sketch, stages), np.full((count, 3), np.nan)
-    closeness = 1 + 60 * sketch.trust**4
+    closeness = 1 + TRUSTED * sketch.trust**4
 
     _hold_parts(rows, sketch, markers, holds)
     _keep_clear(rows, sketch, markers, holds, guide)
@@ -69,7 +78,7 @@ def problem(
         under = support(sketch, holds, node)
         assert under is not None
         pivots[node] = under.middle
-        # Where nothing leaves the ground, or a gait is to be kept, physics is a wish and fails nothing.
+        # Where nothing leaves the ground, or a gait is to be kept, the limits on force are only costs.
         strict = bool(flying.any() and sketch.trust[node] < GAIT_TRUST)
         _bear(rows, sketch, node, under, strict)
         if still[node] and not under.grips:
@@ -84,7 +93,7 @@ def problem(
     speed = np.tile(SPEED * inertia / rate**2, (count - 1, 1))
     speed[:, :6] = 0
     for steps, rests in zip((slice(2), slice(-2, None)), resting, strict=True):
-        speed[steps] += rests * 1e3 / body.units**2
+        speed[steps] += rests * AT_REST / body.units**2
     swerve = np.tile(SWERVE * inertia / rate**4, (count - 2, 1))
     for hold in holds:
         if (leg := hold.part.leg) is not None:
@@ -106,21 +115,22 @@ def _hold_parts(rows: RowBuilder, sketch: Sketch, markers: Markers, holds: list[
         rows.add(Feature.MARKER, *where, "reach", slots[point, None])
         if not hold.part.is_sole or hold.slides or hold.kind == "point":
             continue
-        # A foot that left at a slant would scuff.
+        # Just before and after a stance the toes stay in an upright cone, or they would scuff along the ground.
         cone = np.insert(-np.array([[1.0, 0], [-1, 0], [0, 1], [0, -1]]), 1, STEEP, axis=1)
         for beside, row in ((hold.first - 1, 0), (hold.last + 1, -1)):
             if 0 < beside < last and sketch.trust[beside] < GAIT_TRUST:
                 offsets = hold.targets[row, :2] @ cone.T
-                rows.add(Feature.MARKER, beside, cone, offsets, 10 * give, "scuff", slots[:2, None], at_least=True)
+                rows.add(Feature.MARKER, beside, cone, offsets, SCUFF * give, "scuff", slots[:2, None], at_least=True)
 
 
 def _keep_clear(rows: RowBuilder, sketch: Sketch, markers: Markers, holds: list[Anchor], guide: Array) -> None:
-    """Nothing goes into the ground or a fence, and a foot that is off the ground is plainly so."""
+    """Nothing goes into the ground or a fence, and a swinging foot keeps well above the ground."""
     body, nodes = sketch.body, np.arange(len(guide))
     floors = np.zeros((len(guide), len(markers.points.joints)))
     sketched = Configuration(body, sketch.rows).places(markers.points)
     pinned = np.zeros(floors.shape, bool)
-    floors[:, len(markers.of_parts.joints) :] = np.minimum(0.04 * body.size, body.puppet.places[markers.joints, 1] / 2)
+    at_rest = body.puppet.places[markers.joints, 1]
+    floors[:, len(markers.of_parts.joints) :] = np.minimum(JOINT_CLEAR * body.size, at_rest / 2)
     for name, slots in markers.slots.items():
         own = [hold for hold in holds if hold.part.name == name]
         away = np.min([_steps_from(hold, nodes) for hold in own] or [nodes + 5], axis=0)
@@ -192,8 +202,8 @@ def _balance(rows: RowBuilder, sketch: Sketch, node: int, under: Support) -> Non
         return
     for axis in (0, 2):
         points = np.concatenate([hold.at(node) for hold in under.holds])[:, axis]
-        low, high = points.min() + 0.2 * np.ptp(points), points.max() - 0.2 * np.ptp(points)
-        give = 0.3 * sketch.body.size
+        low, high = points.min() + BALANCE_INSET * np.ptp(points), points.max() - BALANCE_INSET * np.ptp(points)
+        give = BALANCE_GIVE * sketch.body.size
         rows.add(Feature.COORDINATE, node, [[1], [-1]], [low, -high], give, slot=axis, at_least=True)
 
 
@@ -207,9 +217,9 @@ def _keep_poses(rows: RowBuilder, sketch: Sketch, guide: Array, weights: Array, 
     rows.add(Feature.COORDINATE, nodes, [-1], -high, ANGLE, "limit", slots[6:], at_least=True)
     for node in (1, len(guide) - 2):
         if not flying[node]:
-            rows.add(Feature.COORDINATE, node, [1], sketch.rows[node, body.free], 0.3 * units, slot=slots)
+            rows.add(Feature.COORDINATE, node, [1], sketch.rows[node, body.free], END_POSE * units, slot=slots)
             rows.add(Feature.COORDINATE, node, [1], sketch.rows[node, [0, 2, 3]][:, None], 0.1, slot=[[0], [2], [3]])
     for node in map(sketch.node, sketch.locks):
-        rows.add(Feature.COORDINATE, node, [1], sketch.rows[node, body.free[3:]], 0.08, "lock", slots[3:])
+        rows.add(Feature.COORDINATE, node, [1], sketch.rows[node, body.free[3:]], LOCKED_POSE, "lock", slots[3:])
     for node in np.flatnonzero(sketch.trust >= 1).tolist():
-        rows.add(Feature.COORDINATE, node, [1], sketch.rows[node, body.free], 0.1 * units, slot=slots)
+        rows.add(Feature.COORDINATE, node, [1], sketch.rows[node, body.free], GAIT_POSE * units, slot=slots)

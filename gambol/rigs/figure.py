@@ -18,6 +18,8 @@ from puppets.skeleton import Arm, Joint, Leg, other_side
 from puppets.vectors import FORWARD, LEFT, UP, unit
 
 FLEXING_FORWARD = ("hip", "scapula", "shoulder", "elbow", "hock", "ankle", "ball")
+LOW, ASIDE = 0.15, 0.015  # of the figure's height: a foot is within this of the floor, and this far off the midline
+UNDER_TOE, UNDER_ANKLE = 0.02, 0.07  # how far the sole is below each, as a share of its distance below the hip
 FREE = np.tile([-180.0, 180.0], (3, 1))
 
 
@@ -84,12 +86,12 @@ def poses_of(file: Recording, body: Rig, measures: Measures) -> Pose:
 
 
 def _feet_by_shape(file: Recording, places: Array) -> Roles:
-    """Where names tell nothing, the feet are the lowest tips, if there are one or two on each side."""
+    """For a skeleton with unknown names: its feet are its lowest tips, if there are one or two on each side."""
     height = np.ptp(places[:, 1])
-    low = places[:, 1] < places[:, 1].min() + 0.15 * height
+    low = places[:, 1] < places[:, 1].min() + LOW * height
     feet: Roles = {}
     for side, sign in zip(SIDES, (1, -1), strict=True):
-        own = low & (sign * places[:, 0] > 0.015 * height)
+        own = low & (sign * places[:, 0] > ASIDE * height)
         entries = [
             joint
             for joint in np.flatnonzero(own).tolist()
@@ -123,13 +125,13 @@ def _legs(file: Recording, roles: Roles, places: Array, own: bool) -> tuple[Leg,
 
 
 def _floor(places: Array, legs: tuple[Leg, ...], own: bool) -> float:
-    """Other people's joints lie inside the flesh, so the sole is lower than any of them."""
+    """The height of the soles. In other programs' rigs the joints lie inside the foot, so it is lower than any."""
     if own or not legs:
         return float(places[:, 1].min())
     floors = []
     for leg in legs:
         hip, ankle, toe = places[[leg.chain[0], leg.chain[-1], leg.toe], 1]
-        floors += [toe - 0.02 * (hip - toe), ankle - 0.07 * (hip - ankle) * (leg.chain[-1] != leg.toe)]
+        floors += [toe - UNDER_TOE * (hip - toe), ankle - UNDER_ANKLE * (hip - ankle) * (leg.chain[-1] != leg.toe)]
     return float(min(floors))
 
 

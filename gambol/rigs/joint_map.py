@@ -120,7 +120,7 @@ def _parse(name: str) -> tuple[str | None, str]:
 
 
 def _limb(file: Recording, parsed: list[tuple[str | None, str]], side: str, kind: str) -> list[int]:
-    """Top, middle and end."""
+    """The hip, knee and ankle of one side, or its shoulder, elbow and wrist; nothing if they are not found."""
 
     def named(pattern: str) -> list[int]:
         return [joint for joint, (own, stem) in enumerate(parsed) if own == side and re.search(pattern, stem)]

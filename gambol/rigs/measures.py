@@ -1,4 +1,4 @@
-"""A BVH file states neither its units, unless it is ours, nor which way is up. Here they are guessed."""
+"""Guessing a BVH file's units and its up axis. Only our own files state their units, and none states the axis."""
 
 from __future__ import annotations
 
@@ -32,8 +32,10 @@ UNIT_WORDS = {
     "ft": "feet",
 }
 UPS = {"y": UP, "z": FORWARD, "x": LEFT, "-y": -UP, "-z": -FORWARD, "-x": -LEFT}
-HABIT = {"y": 0.6, "z": 0.2}  # a head start, for how often each is used
+HABIT = {"y": 0.6, "z": 0.2}  # added to an axis's score, as files mostly use these
+UPRIGHT, ON_FLOOR, BOBBING = 1.2, 0.8, 0.15  # the score's weights: legs along it, feet near zero, the root's range
 LEG = 0.845  # metres from hip to ankle in a person of 1.75 m
+ADULT_LEG, ANY_LEG = (0.66, 1.05), (0.3, 1.6)  # the range of that in grown people, and with children and giants
 SIZES = 0.02, 300.0  # metres across, for a skeleton in units that were given
 
 
@@ -105,8 +107,8 @@ def _guess_units(size: float, leg: float | None) -> float:
     metric = list(UNITS.values())[:3]
     if leg:
         # A grown person in any usual unit; then a child or a giant in a metric one.
-        fits = [metres for metres in UNITS.values() if 0.66 <= leg * metres <= 1.05]
-        fits += [metres for metres in metric if 0.3 <= leg * metres <= 1.6]
+        fits = [metres for metres in UNITS.values() if ADULT_LEG[0] <= leg * metres <= ADULT_LEG[1]]
+        fits += [metres for metres in metric if ANY_LEG[0] <= leg * metres <= ANY_LEG[1]]
         return fits[0] if fits else float(f"{LEG / leg:.3g}")
     fits = [metres for metres in metric if 0.1 <= size * metres < 18]
     return fits[0] if fits else float(f"{1.5 / size:.3g}") if size > 1e-12 else 1.0
@@ -123,6 +125,7 @@ def _guess_up(positions: Array, roles: Roles, size: float) -> str:
         floor = np.percentile(heights.min(axis=1), 25)
         tall = min(3 * np.median(np.ptp(heights, axis=1)), 1)  # a flat skeleton lies near zero for no reason
         wander = min(np.ptp(heights[:, 0]), 2)
-        return HABIT.get(up, 0) + 1.2 * standing @ axis + 0.8 * tall * np.exp(-((floor / 0.1) ** 2)) - 0.15 * wander
+        grounded = tall * np.exp(-((floor / 0.1) ** 2))
+        return HABIT.get(up, 0) + UPRIGHT * standing @ axis + ON_FLOOR * grounded - BOBBING * wander
 
     return max(UPS, key=likelihood)

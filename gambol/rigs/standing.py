@@ -17,6 +17,11 @@ from puppets import Pose
 from puppets.rotations import Array, apply, from_vector, inverse
 from puppets.vectors import FORWARD, LEFT, UP, mean_rotation, swing, unit
 
+LEAP, LEAPERS, SUDDEN = 15, 4, 6  # after a calibration pose: degrees, joints that turn so far, times any later step
+NEAR_AXIS = 0.85  # the cosine above which a direction is taken to be an axis
+LEG_SPREAD, ARM_SPREAD = 0.04, 0.7  # how far a standing limb points outwards, for each metre downwards
+INSTEP = 0.42  # how far a flat foot falls from ankle to ball, for each metre forwards
+
 
 class Standing:
     """A pose of the file's skeleton, in the file's units, that is turned bone by bone until it stands."""
@@ -49,14 +54,14 @@ def opens_with_a_pose(file: Recording) -> bool:
     local = file.local(slice(10))
     cosines = (np.einsum("fjab,fjab->fj", local[1:], local[:-1]) - 1) / 2
     steps = np.degrees(np.arccos(cosines.clip(-1, 1)))
-    return bool((steps[0] > 15).sum() >= 4 and steps[0].sum() > 6 * steps[1:].sum(axis=1).max())
+    return bool((steps[0] > LEAP).sum() >= LEAPERS and steps[0].sum() > SUDDEN * steps[1:].sum(axis=1).max())
 
 
 def stand(file: Recording, roles: Roles, own: bool, up: Array) -> Standing:
-    """`up` is in the file's axes. A file of our `own` already stands in its zero pose."""
+    """The skeleton stood upright. `up` is in the file's axes. Our `own` files already stand in their zero pose."""
     frames = file.sample()
     person = all(f"{side}_{part}" in roles for side in SIDES for part in LEG)
-    # Feet are levelled by the motion, so a calibration pose is only trusted further than the zero pose for the trunk.
+    # Start from a calibration pose if there is one, else the zero pose; and if that is not standing, the mean pose.
     posed = opens_with_a_pose(file) and not own
     pose = Standing(file, file.local([0])[0] if posed else np.tile(np.eye(3), (len(file.names), 1, 1)))
     trusted = own or _stands(pose, roles)
@@ -115,8 +120,8 @@ def _face_forward(pose: Standing, roles: Roles, motion: Pose, up: Array, by_shap
 
 
 def _on_axis(way: Array) -> Array:
-    """Rigs are built along their axes, so a direction that is near one means it."""
-    return np.where(np.abs(way) > 0.85, np.sign(way), 0.0) if np.abs(way).max() > 0.85 else way
+    """`way` snapped to an axis if it is near one, as rigs are built along their axes."""
+    return np.where(np.abs(way) > NEAR_AXIS, np.sign(way), 0.0) if np.abs(way).max() > NEAR_AXIS else way
 
 
 def _unbend(pose: Standing, roles: Roles) -> None:
@@ -135,15 +140,15 @@ def _unbend(pose: Standing, roles: Roles) -> None:
                     pose.turn(top, from_vector(along * np.arctan2(np.cross(way, bends_to) @ along, way @ bends_to)))
                 pose.aim(middle, end, along)
         ankle, toe = roles[f"{side}_ankle"], roles[f"{side}_toe"]
-        pose.aim(ankle, roles.get(f"{side}_ball", toe), FORWARD - 0.42 * UP)
+        pose.aim(ankle, roles.get(f"{side}_ball", toe), FORWARD - INSTEP * UP)
         pose.aim(roles.get(f"{side}_ball", toe), toe, FORWARD)
 
 
 def _straighten(pose: Standing, roles: Roles, side: str, outward: Array) -> None:
     hip, ankle = roles[f"{side}_hip"], roles[f"{side}_ankle"]
-    pose.aim(hip, ankle, 0.04 * outward - UP)
+    pose.aim(hip, ankle, LEG_SPREAD * outward - UP)
     if all(f"{side}_{part}" in roles for part in ARM):
-        pose.aim(roles[f"{side}_shoulder"], roles[f"{side}_elbow"], 0.7 * outward - UP)
+        pose.aim(roles[f"{side}_shoulder"], roles[f"{side}_elbow"], ARM_SPREAD * outward - UP)
 
 
 def _level_foot(pose: Standing, roles: Roles, side: str, motion: Pose, up: Array) -> None:

@@ -138,9 +138,8 @@ class Configuration:
         twists[:, :3, 3:], twists[:, 3:, 3:] = axes.swapaxes(1, 2), np.cross(pivots, axes).swapaxes(1, 2)
         levers = np.concatenate([cross_matrix(-self.arms(points)), np.tile(np.eye(3), (frames, count, 1, 1))], axis=-1)
         jacobian = (levers.reshape(frames, -1, 6) @ twists).reshape(frames, count, 3, -1)
-        jacobian *= np.pad(body.puppet.carries[body.turn_joints][:, points.joints].T, ((0, 0), (3, 0)))[:, None].astype(
-            float
-        )
+        carried = body.puppet.carries[body.turn_joints][:, points.joints].T
+        jacobian *= np.pad(carried, ((0, 0), (3, 0)))[:, None].astype(float)
         if not body.kinematic:
             jacobian -= self._recoil[:, None]
         if not relative:

@@ -19,10 +19,7 @@ FORCE, MOMENT = 1e-2, 3e-3  # the gives of a rule: in body weights, and in those
 INSIDE = 0.9  # the share of the support polygon in which the centre of pressure may lie
 TWIST = 0.8  # the moment that friction gives about the vertical, as a share of the force at the polygon's radius
 DOME = 0.45  # radians from the vertical to each side plane of the dome that bounds a push
-PUSH, PULL = (
-    0.96,
-    0.92,
-)  # how far the planes that bound a force stand inside its sphere, so that their corners are on it
+PUSH, PULL = 0.96, 0.92  # the planes that bound a force stand at this share of its limit, so no corner passes it
 WRIST = 0.015  # the greatest moment about a gripped bar, in body weights times sizes
 OCTAGON = np.column_stack([f(np.arange(8) * np.pi / 4 + np.pi / 8) for f in (np.sin, np.cos)])
 SQUARE = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
@@ -54,7 +51,7 @@ def fly(rows: RowBuilder, nodes: Array) -> None:
 
 @dataclass(frozen=True, eq=False)
 class WrenchLimits:
-    """Adds limits to the wrench at one node. With a `slack` above 1 they are that much softer, and only wishes."""
+    """Adds limits to the wrench at one node. With a `slack` above 1 they are that much softer, and only costs."""
 
     rows: RowBuilder
     node: int

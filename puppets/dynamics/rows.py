@@ -33,7 +33,7 @@ class Rows:
     squares: sparse.csr_array  # from weights on the rows to each feature's block of their Hessian
     offsets: Array
     at_least: Array  # bool: an inequality
-    rules: Array  # what a row enforces; "" for one that is only a wish
+    rules: Array  # what a row enforces; "" for one that is only a cost
     nodes: Array
 
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from puppets import files
-from puppets.errors import GambolError
 from puppets.loading.schema import MAX_ENTRIES, PuppetFile
 from puppets.rotations import Array
 
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
     from puppets.loading.proportions import Mould
 
 SPECIES = Path(__file__).parents[1] / "species"
-MAX_LAYERS = 16
 
 
 @dataclass(frozen=True)
@@ -50,19 +48,11 @@ def read_layers(path: Path) -> list[FileLayer]:
         _check_order(document)
         file = document.check(PuppetFile)
         layers.insert(0, FileLayer(document, file, file.scale * (layers[0].scale if layers else 1)))
-        with layers[0].blame("scale"):
-            if not 0.05 <= layers[0].scale <= 20:
-                raise GambolError(f"the scales multiply to {layers[0].scale:g}, outside 0.05 to 20")
+        if not 0.05 <= layers[0].scale <= 20:
+            raise document.fault(("scale",), f"the scales multiply to {layers[0].scale:g}, outside 0.05 to 20")
         if file.based_on is None:
             return layers
-        with layers[0].blame("based_on"):
-            base = files.find("puppet", file.based_on, SPECIES, document.path)
-            document = files.read(base)
-            if any(base.samefile(layer.document.path) for layer in layers):
-                circle = " → ".join([*(layer.document.path.name for layer in reversed(layers)), base.name])
-                raise GambolError(f"the file includes itself: {circle}")
-            if len(layers) == MAX_LAYERS:
-                raise GambolError(f"more than {MAX_LAYERS} files are based on one another")
+        document = document.base("puppet", file.based_on, SPECIES, [layer.document.path for layer in layers[:0:-1]])
 
 
 def _check_order(document: files.Document) -> None:

@@ -152,7 +152,7 @@ class _Moulder:
         self._shape(base, np.eye(3) if span is None else scaling(span, length, self.plump * min(length, 1) ** 0.5))
 
     def _leg(self, leg: Leg) -> None:
-        """Lengthen the bones upright, the bare ones most, until the foot stands on the ground."""
+        """Stretch the bones vertically, those below the belly most, until the foot stands on the ground."""
         wanted, chain = self.wanted, list(leg.chain)
         bones, heights = self.puppet.offsets[chain[1:]], self.places[chain, 1]
         drops = np.maximum(-bones[:, 1], 0)

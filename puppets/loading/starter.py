@@ -15,7 +15,7 @@ from puppets.colours import to_hex
 from puppets.errors import GambolError
 from puppets.loading import proportions
 from puppets.loading.build import load
-from puppets.loading.layers import MAX_LAYERS, SPECIES, read_layers
+from puppets.loading.layers import SPECIES, read_layers
 from puppets.loading.schema import Proportions
 from puppets.skeleton import Puppet
 
@@ -26,8 +26,8 @@ def starter(path: Path, base: str) -> str:
     layers, puppet = read_layers(source), load(base)
     if os.path.exists(path) and any(path.samefile(layer.document.path) for layer in layers):
         raise GambolError(f"{path} cannot be based on itself; choose another name")
-    if len(layers) == MAX_LAYERS:
-        raise GambolError(f"{source}: no more than {MAX_LAYERS} files can be based on one another")
+    if len(layers) == files.MAX_LAYERS:
+        raise GambolError(f"{source}: no more than {files.MAX_LAYERS} files can be based on one another")
     palette = {name: colour for layer in layers for name, colour in layer.file.colours.items()}
     lines = [
         "# A puppet. Open this file with `gambol`, and every save shows at once. To use a line, take its # away.",

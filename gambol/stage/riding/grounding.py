@@ -1,4 +1,4 @@
-"""A rough motion, bent smoothly and as little as will keep it on the ground and out of it."""
+"""Correcting a rough motion, smoothly and as little as possible, so that it neither sinks nor floats."""
 
 from __future__ import annotations
 
@@ -17,9 +17,7 @@ from puppets.rotations import Array
 from puppets.solids import clearance, heights
 
 ROUNDS, EXACT_ROUNDS = 12, 3  # of least squares; the last few are not smoothed, if there are pins to meet
-RELAXING = (
-    0.15  # the share of what has been added that is given up before a round, so that no more stays than is needed
-)
+RELAXING = 0.15  # the share of the correction that is dropped before each round, so that only what is needed stays
 SETTLING = 0.6  # the same for the root's rise in a roll, or a thin limb would prop the body up
 PLAY = 0.007  # metres that the lowest point may sink or float before the whole body is moved; less for a small one
 
@@ -52,7 +50,7 @@ class Grounded:
         self._at_ends = clearance(ends, self._height)
 
     def at(self, time: float) -> Pose:
-        """Whatever the fit has left, the body neither sinks nor floats more than it does at the motion's ends."""
+        """The corrected pose, then raised or lowered so that it sinks or floats no more than at the motion's ends."""
         time = min(max(time, 0.0), self.seconds)
         pose = corrected(self._rough(time), *(through_keys(self.times, k, time) for k in (self._bends, self._rises)))
         play = PLAY * min(pose.puppet.hip_height, 1)
