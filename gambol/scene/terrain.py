@@ -55,7 +55,12 @@ def mesh(ground: Ground, x: float, z: float, rings: Rings) -> Terrain:
         xs, zs = _bends(
             ground, *(each if len(each) == 2 else np.arange(each[0], each[-1], FINEST) for each in (xs, zs))
         )
-    vertices, triangles = _on(ground, *(grid.ravel() for grid in np.meshgrid(xs, zs))), lattice(len(zs), len(xs))
+    heights, east, north = np.broadcast_arrays(*tangent(ground, xs, zs[:, None]), xs, zs[:, None])[:3]
+    grid = np.stack(np.broadcast_arrays(xs, heights, zs[:, None]), axis=-1)
+    vertices, triangles = grid.reshape(-1, 3), lattice(len(zs), len(xs))
+    if _is_smooth(ground, grid, north) and _is_smooth(ground, grid.swapaxes(0, 1), east.T):
+        return Terrain(vertices, _normals(east.ravel(), north.ravel()), triangles, False)
+
     for splits_left in range(SPLITS, -1, -1):
         lines, sides = edges_of(triangles)
         ends = vertices[lines]
@@ -74,7 +79,7 @@ def mesh(ground: Ground, x: float, z: float, rings: Rings) -> Terrain:
     points = _cut(vertices, triangles[crossed], found[sides[crossed]], brackets[sides[crossed]])
     treads, risers = (_with_area(points[:, parts].reshape(-1, 3, 3)) for parts in (TREADS, RISERS))
     extra = np.concatenate([treads, risers]).reshape(-1, 3)
-    normals = _normals(ground, np.concatenate([vertices, treads.reshape(-1, 3)]))
+    normals = _normals(*tangent(ground, *np.concatenate([vertices, treads.reshape(-1, 3)]).T[::2])[1:])
     return Terrain(
         np.concatenate([vertices, extra]),
         np.concatenate([normals, np.repeat(unit(_area_vectors(risers)), 3, axis=0)]),
@@ -104,9 +109,15 @@ def _on(ground: Ground, x: Array, z: Array) -> Array:
     return np.column_stack([x, ground.height(x, z), z])
 
 
-def _normals(ground: Ground, points: Array) -> Array:
-    _, east, north = tangent(ground, points[:, 0], points[:, 2])
+def _normals(east: Array, north: Array) -> Array:
     return unit(np.column_stack([-east, np.ones_like(east), -north]))
+
+
+def _is_smooth(ground: Ground, grid: Array, slopes: Array) -> bool:
+    """Whether no edge lies between the rows of `grid`. It looks only where the slopes do not account for the rise."""
+    rise, run = np.diff(grid[..., 1], axis=0), np.diff(grid[:, :1, ::2].sum(axis=-1), axis=0)
+    odd = np.abs(rise - run * (slopes[:-1] + slopes[1:]) / 2) > LEAST_EDGE * np.maximum(run / 2, 0.5)
+    return not _edges(ground, np.stack([grid[:-1][odd], grid[1:][odd]], axis=1))[0].any()
 
 
 def _cut(vertices: Array, triangles: Array, found: Array, brackets: Array) -> Array:
