@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -100,21 +99,14 @@ def draw_list(snapshot: Snapshot, look: Look, eye: Array, target: Array, selecte
 
 
 _props = lru_cache(maxsize=2)(Props)
-# By puppet, and then by `Look.body`. They go when their puppet does, as after a reload.
-_MESHES: WeakKeyDictionary[Puppet, dict[str, Mesh]] = WeakKeyDictionary()
-_TACKS: WeakKeyDictionary[Puppet, dict[str, tack.Tack]] = WeakKeyDictionary()
 
 
+@lru_cache(maxsize=128)
 def body_mesh(puppet: Puppet, body: str) -> Mesh:
     """The mesh of its "skin" or of its "blobs"."""
-    made = _MESHES.setdefault(puppet, {})
-    if body not in made:
-        made[body] = blob_mesh(puppet) if body == "blobs" else skin(puppet)
-    return made[body]
+    return blob_mesh(puppet) if body == "blobs" else skin(puppet)
 
 
+@lru_cache(maxsize=128)
 def _tack(puppet: Puppet, body: str) -> tack.Tack:
-    made = _TACKS.setdefault(puppet, {})
-    if body not in made:
-        made[body] = tack.fit(puppet, body_mesh(puppet, body))
-    return made[body]
+    return tack.fit(puppet, body_mesh(puppet, body))

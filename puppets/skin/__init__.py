@@ -2,20 +2,41 @@
 
 from __future__ import annotations
 
+from dataclasses import fields
+from pathlib import Path
+
+from puppets import disk_cache
 from puppets.skeleton import Puppet
-from puppets.skin import cache
 from puppets.skin.meshes import Mesh
 
 __all__ = ["Mesh", "skin"]
 
+VERSION = 6  # raise it whenever the same puppet would get another skin
+KEPT = 64  # each save of a puppet that is being sculpted leaves a skin behind
+
 
 def skin(puppet: Puppet) -> Mesh:
     """The skin of `puppet`: meshed the first time, and after that read from disk."""
-    path = cache.path_for(puppet)
-    made = cache.read(path)
-    if made is None:
+    path = cache_path(puppet)
+    if (arrays := disk_cache.read(path, [field.name for field in fields(Mesh)])) is None:
         from puppets.skin.making import make  # slow to import, and not needed while the cache is warm
 
-        made = make(puppet)
-        cache.write(path, made)
-    return made
+        arrays = vars(make(puppet))
+        disk_cache.write(path, arrays, KEPT)
+    return Mesh(**arrays)
+
+
+def cache_path(puppet: Puppet) -> Path:
+    """The file for this puppet's skin, named after all that the skin depends on."""
+    content = (
+        VERSION,
+        puppet.names,
+        puppet.parents.tolist(),
+        puppet.places.tolist(),
+        puppet.colour,
+        [limb.chain for limb in puppet.legs],
+        [limb.chain for limb in puppet.arms],
+        [(b.joint, b.centre.tolist(), b.radii.tolist(), b.rotation.tolist(), b.colour, b.melt) for b in puppet.blobs],
+        [(spot.joint, spot.centre.tolist(), spot.radii.tolist(), spot.colour) for spot in puppet.spots],
+    )
+    return disk_cache.path_for("skin", content)

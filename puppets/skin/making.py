@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from puppets.colours import Colour
 from puppets.loading import spots
 from puppets.rotations import Array
 from puppets.skeleton import Puppet
 from puppets.skin import surface
-from puppets.skin.binding import INFLUENCES, bind
+from puppets.skin.binding import bind
 from puppets.skin.field import Field, cell_for, melt
-from puppets.skin.meshes import Mesh, join
+from puppets.skin.meshes import NOTHING, Mesh, ellipsoid, join
 from puppets.skin.parts import Part, distances, parts_of
 
 TRIANGLES_A_BLOB = 120
@@ -22,17 +23,18 @@ LANE, SPREAD = 0.24, 0.6  # against a spot's radius: the coat left between patch
 
 
 def make(puppet: Puppet) -> Mesh:
-    parts = parts_of(puppet)
-    if not parts:
-        none = np.zeros((0, 3))
-        return _piece(puppet, none, none, none, [], np.zeros((0, INFLUENCES)), np.zeros((0, INFLUENCES)))
-    cell = cell_for(parts)
+    parts, pieces = parts_of(puppet), [NOTHING]
+    cell = cell_for(parts) if parts else 0
     soft = [part for part in parts if part.fillet > 0 and part.radii.min() >= THINNEST * cell]
-    field = melt(soft, cell) if soft else None
-    if field is None or field.values.min() > -cell / 10:  # limbs that lie in one another cut each other away
-        return join([_crisp(puppet, part, part.centre, cell) for part in parts])
-    crisp = [_crisp(puppet, part, _lifted(part, soft, field), cell) for part in parts if part not in soft]
-    return join([_melted(puppet, soft, field), *crisp])
+    # Limbs that lie in one another cut each other away. Then nothing melts, and every blob stays crisp.
+    if soft and (field := melt(soft, cell)).values.min() <= -cell / 10:
+        pieces.append(_melted(puppet, soft, field))
+        parts = [replace(part, centre=_lifted(part, soft, field)) for part in parts if part not in soft]
+    for part in parts:
+        rounds, paint = 3 if np.median(part.radii) > 4 * cell else 2, part.colour or puppet.colour
+        pieces.append(ellipsoid(part.centre, part.rotation * part.radii, rounds, part.joint, paint, not part.colour))
+    types = {"triangles": np.uint32, "joints": np.int32}
+    return Mesh(**{name: array.astype(types.get(name, np.float32)) for name, array in vars(join(pieces)).items()})
 
 
 def _melted(puppet: Puppet, parts: list[Part], field: Field) -> Mesh:
@@ -56,7 +58,8 @@ def _melted(puppet: Puppet, parts: list[Part], field: Field) -> Mesh:
     joints, weights = bind(puppet, parts, vertices, triangles)
     # Melting swells a sole, which must not sink into the ground.
     vertices[:, 1] = np.maximum(vertices[:, 1], min(0, *(part.centre[1] - part.reach[1] for part in parts)))
-    return _piece(puppet, vertices, normals, triangles, [palette[paint] for paint in paints], joints, weights)
+    colours, coat = np.array([each or puppet.colour for each in palette]), np.array([not each for each in palette])
+    return Mesh(vertices, normals, colours[paints], coat[paints], joints, weights, triangles)
 
 
 def _in_patch(puppet: Puppet, points: Array, lane: float) -> Array:
@@ -74,32 +77,3 @@ def _lifted(part: Part, soft: list[Part], field: Field) -> Array:
     if not -part.radii.max() < bare < 2 * field.cell:
         return part.centre
     return part.centre + field.normals(at)[0] * np.clip(bare - field.at(at)[0], 0, part.radii.max())
-
-
-def _crisp(puppet: Puppet, part: Part, centre: Array, cell: float) -> Mesh:
-    ball, triangles = surface.sphere(3 if np.median(part.radii) > 4 * cell else 2)
-    normals = ball / part.radii @ part.rotation.T
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-    weights = np.tile(np.eye(INFLUENCES)[0], (len(ball), 1))
-    vertices = centre + ball * part.radii @ part.rotation.T
-    return _piece(puppet, vertices, normals, triangles, [part.colour] * len(ball), weights * part.joint, weights)
-
-
-def _piece(
-    puppet: Puppet,
-    vertices: Array,
-    normals: Array,
-    triangles: Array,
-    colours: list[Colour | None],
-    joints: Array,
-    weights: Array,
-) -> Mesh:
-    return Mesh(
-        vertices=vertices.astype(np.float32),
-        normals=normals.astype(np.float32),
-        triangles=triangles.astype(np.uint32),
-        colours=np.array([colour or puppet.colour for colour in colours], np.float32).reshape(-1, 3),
-        coat=np.array([colour is None for colour in colours], np.float32),
-        joints=joints.astype(np.int32),
-        weights=weights.astype(np.float32),
-    )

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
+from functools import cache
 
 import numpy as np
 
 from puppets.colours import Colour
-from puppets.pose import Pose
-from puppets.rotations import Array, apply
+from puppets.rotations import Array
 from puppets.skeleton import Puppet
 from puppets.vectors import unit
 
@@ -30,20 +30,15 @@ class Mesh:
         """(V,): how much of each vertex belongs to `joints`."""
         return (self.weights * np.isin(self.joints, joints)).sum(axis=1)
 
-    def posed(self, pose: Pose) -> Mesh:
-        """The same mesh bent to `pose` and in the world, by linear blend skinning."""
-        shifts = pose.positions - apply(pose.rotations, pose.puppet.places)
-        frames = np.concatenate([pose.rotations, shifts[..., None]], axis=-1)
-        frames = np.einsum("vk,vkij->vij", self.weights, frames[self.joints])
-        turns, shifts = frames[..., :3], frames[..., 3]
-        return replace(self, vertices=apply(turns, self.vertices) + shifts, normals=apply(turns, self.normals))
-
 
 def rigid(vertices: Array, normals: Array, triangles: Array, joint: int, colour: Colour, coat: bool = False) -> Mesh:
     """A mesh of one colour that moves with one joint."""
     count = len(vertices)
-    colours, joints, weights = np.tile(colour, (count, 1)), np.full((count, 4), joint), np.eye(4)[[0] * count]
+    colours, joints, weights = (np.tile(each, (count, 1)) for each in (colour, [joint, 0, 0, 0], [1.0, 0, 0, 0]))
     return Mesh(vertices, unit(normals), colours, np.full(count, float(coat)), joints, weights, triangles)
+
+
+NOTHING = rigid(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3), int), 0, (0, 0, 0))
 
 
 def join(parts: Sequence[Mesh]) -> Mesh:
@@ -101,27 +96,40 @@ def smooth_normals(vertices: Array, triangles: Array) -> Array:
     return unit(normals)
 
 
+@cache
+def sphere(rounds: int) -> tuple[Array, Array]:
+    """A unit sphere of 8 · 4^`rounds` triangles."""
+    vertices = np.concatenate([np.eye(3), -np.eye(3)])
+    triangles = np.array([[0, 1, 2], [1, 3, 2], [3, 4, 2], [4, 0, 2], [1, 0, 5], [3, 1, 5], [4, 3, 5], [0, 4, 5]])
+    for _ in range(rounds):
+        edges, sides = edges_of(triangles)
+        (a, b, c), (ab, bc, ca) = triangles.T, (sides + len(vertices)).T
+        triangles = np.concatenate([np.column_stack(t) for t in ((a, ab, ca), (b, bc, ab), (c, ca, bc), (ab, bc, ca))])
+        vertices = np.concatenate([vertices, vertices[edges].mean(axis=1)])
+        vertices /= np.linalg.norm(vertices, axis=1, keepdims=True)
+    return vertices, triangles
+
+
+def ellipsoid(middle: Array, halves: Array, rounds: int, joint: int, colour: Colour, coat: bool = False) -> Mesh:
+    """A `sphere`, stretched so that its half axes are the columns of `halves`."""
+    ball, triangles = sphere(rounds)
+    triangles = triangles if np.linalg.det(halves) > 0 else triangles[:, ::-1]
+    return rigid(middle + ball @ halves.T, ball @ np.linalg.inv(halves), triangles, joint, colour, coat)
+
+
 def blob_mesh(puppet: Puppet) -> Mesh:
     """Each blob as an ellipsoid on its own joint."""
-    parts = []
-    largest = max(np.median(blob.radii) for blob in puppet.blobs)
+    parts, largest = [], max(np.median(blob.radii) for blob in puppet.blobs)
     for blob in puppet.blobs:
-        columns = int(10 + 18 * np.median(blob.radii) / largest)
-        points, triangles = globe(np.linspace(0, np.pi, columns // 2 + 5), columns)
-        points = np.roll(points, int(np.argmax(blob.radii)) + 1, axis=1)  # the poles go at the pointed ends
-        vertices = puppet.places[blob.joint] + blob.centre + (points * blob.radii) @ blob.rotation.T
-        normals = (points / blob.radii) @ blob.rotation.T
-        triangles = triangles if np.linalg.det(blob.rotation) > 0 else triangles[:, ::-1]
-        parts.append(rigid(vertices, normals, triangles, blob.joint, blob.colour or puppet.colour, blob.colour is None))
+        shape = puppet.places[blob.joint] + blob.centre, blob.rotation * blob.radii
+        rounds = 3 if np.median(blob.radii) > largest / 4 else 2
+        parts.append(ellipsoid(*shape, rounds, blob.joint, blob.colour or puppet.colour, blob.colour is None))
     return join(parts)
 
 
 def head_joints(puppet: Puppet) -> list[int]:
     """The neck and all that it carries."""
-    found = [number for number, name in enumerate(puppet.names) if name in ("neck", "head")]
-    for number, parent in enumerate(puppet.parents):
-        found += [number] * (parent in found)
-    return found
+    return np.flatnonzero(puppet.carries[np.isin(puppet.names, ("neck", "head"))].any(axis=0)).tolist()
 
 
 def coarse(mesh: Mesh, triangles: Array, cell: float) -> Array:

@@ -60,16 +60,3 @@ def paint(vertices: Array, triangles: Array, paint_at: Callable[[Array], Array])
         vertices, triangles = split_edges(vertices, triangles, sides, cut, start + share * span)
         paints = np.concatenate([paints, paints[crossing[:, side]]])
     return vertices, triangles, paints
-
-
-def sphere(rounds: int) -> tuple[Array, Array]:
-    """A unit sphere of 8 · 4^`rounds` triangles."""
-    vertices = np.concatenate([np.eye(3), -np.eye(3)])
-    triangles = np.array([[0, 1, 2], [1, 3, 2], [3, 4, 2], [4, 0, 2], [1, 0, 5], [3, 1, 5], [4, 3, 5], [0, 4, 5]])
-    for _ in range(rounds):
-        edges, sides = edges_of(triangles)
-        (a, b, c), (ab, bc, ca) = triangles.T, (sides + len(vertices)).T
-        triangles = np.concatenate([np.column_stack(t) for t in ((a, ab, ca), (b, bc, ab), (c, ca, bc), (ab, bc, ca))])
-        vertices = np.concatenate([vertices, vertices[edges].mean(axis=1)])
-        vertices /= np.linalg.norm(vertices, axis=1, keepdims=True)
-    return vertices, triangles

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 import puppets
 from puppets.loading.build import species
 from puppets.rotations import apply
-from puppets.skin import cache, field, making, skin
+from puppets.skin import Mesh, cache_path, field, making, skin
 from puppets.skin.meshes import edges_of
 from puppets.skin.parts import distances, parts_of
 
@@ -192,19 +192,19 @@ def test_meshing_is_deterministic_and_done_once(monkeypatch):
 
 def test_the_cache_follows_content_and_version_but_not_the_name(ball, load, monkeypatch):
     changed = [load(BALL + "melt = 2"), load(BALL + "colour = 'red'"), load("colour = 'red'\n" + BALL)]
-    paths = {cache.path_for(puppet) for puppet in (ball, replace(ball, name="other"), *changed)}
-    monkeypatch.setattr(cache, "VERSION", -1)
-    assert len(paths | {cache.path_for(ball)}) == 5
+    paths = {cache_path(puppet) for puppet in (ball, replace(ball, name="other"), *changed)}
+    monkeypatch.setattr("puppets.skin.VERSION", -1)
+    assert len(paths | {cache_path(ball)}) == 5
 
 
 @pytest.mark.parametrize(
     "damage", [lambda raw: b"", lambda raw: raw[: len(raw) // 2], lambda raw: raw[:900] + b"damage" + raw[906:]]
 )
 def test_a_damaged_cache_is_made_again(ball, damage):
-    mesh, path = skin(ball), cache.path_for(ball)
+    mesh, path = skin(ball), cache_path(ball)
     path.write_bytes(damage(path.read_bytes()))
     assert_same(skin(ball), mesh)
-    assert_same(cache.read(path), mesh)
+    assert_same(Mesh(**np.load(path)), mesh)
 
 
 def test_an_unwritable_cache_is_no_error(ball, folder):
@@ -213,7 +213,7 @@ def test_an_unwritable_cache_is_no_error(ball, folder):
 
 
 def test_the_cache_stays_small_and_leaves_other_files_alone(ball, folder, monkeypatch):
-    monkeypatch.setattr(cache, "KEPT", 2)
+    monkeypatch.setattr("puppets.skin.KEPT", 2)
     folder.mkdir()
     (folder / "skin-mine.npz").touch()
     for shade in range(4):

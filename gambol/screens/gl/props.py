@@ -10,7 +10,6 @@ from gaits.terrain import Ground
 from gambol.model.obstacles import Shape
 from gambol.scene.props import Props
 from gambol.screens.gl.shadows import TO_SUN
-from puppets.rotations import Array
 from puppets.skin import meshes
 from puppets.skin.meshes import Mesh
 
@@ -30,19 +29,12 @@ def shadow(mesh: Mesh, ground: Ground) -> Mesh:
 
 
 def _mesh(shape: Shape, joint: int) -> Mesh:
-    girth = np.linalg.norm(shape.halves[:, 0])
-    if shape.kind == "cylinder":
-        points, normals, triangles = _cylinder(int(min(6 + 12 * girth, 32)))
-    else:
-        points, triangles = meshes.globe(np.linspace(0, np.pi, 8), 12)
-        points = normals = np.roll(points, -1, axis=1)  # its poles upright
-    vertices = shape.middle + points @ shape.halves.T
-    return meshes.rigid(vertices, normals @ np.linalg.inv(shape.halves), triangles, joint, shape.colour)
-
-
-def _cylinder(columns: int) -> tuple[Array, Array, Array]:
-    """Along Z, from -1 to 1. Each rim is there twice, for its two normals."""
+    if shape.kind != "cylinder":
+        return meshes.ellipsoid(shape.middle, shape.halves, 2, joint, shape.colour)
+    # Along Z, from -1 to 1. Each rim is there twice, for its two normals.
+    columns = int(min(6 + 12 * np.linalg.norm(shape.halves[:, 0]), 32))
     normals, triangles = meshes.globe(np.radians([0, 0, 90, 90, 180, 180]), columns)
     points = meshes.globe(np.radians([0, 90, 90, 90, 90, 180]), columns)[0]
     points[:, 2] = np.repeat([1, -1], 3 * columns)
-    return points, normals, triangles
+    vertices = shape.middle + points @ shape.halves.T
+    return meshes.rigid(vertices, normals @ np.linalg.inv(shape.halves), triangles, joint, shape.colour)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import base64
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from numpy.typing import ArrayLike
 from puppets.rotations import Array
 
 LIBRARIES = ("jquery.min.js", "jquery-ui.custom.min.js", "glow.min.js")
-SCALARS = ("visible", "fov", "range", "shininess", "emissive")  # the other attributes are vectors
+SCALARS = ("visible", "fov", "range", "shininess", "emissive", "members", "bone")  # the other attributes are vectors
 
 
 def load() -> Any:
@@ -65,67 +66,59 @@ class Progress:
 
 
 class Canvas:
+    """Objects come in named groups, and a group is changed as one, from arrays. The canvas itself is "scene".
+
+    VPython's setters are passed by: each of `axis` and `up` corrects the other, which spoils a half turn in one step.
+    """
+
     def __init__(self, vpython: Any) -> None:
         self._vpython = vpython
         self._scene = vpython.canvas(autoscale=False, userspin=False, userzoom=False, userpan=False)
         self._scene.lights = []
         self._commands = vpython.baseObj.updates["cmds"]
-        self._values: dict[tuple[int | str, str], tuple[int, Array]] = {}  # each with the number of its last change
+        self._values: dict[tuple[str, str], tuple[int, Array]] = {}  # each with the number of its last change
         self._changes = 0
-        self.itself = Objects(self, [self._scene])
+        self.groups: dict[str, list[Any]] = defaultdict(list)
+        self.set("scene", members=self._scene.idx)
 
-    def add(self, kind: str, count: int, **attributes: Any) -> Objects:
-        """`count` VPython objects of one kind, such as "ellipsoid"."""
-        given = {
-            name: self._vpython.vector(*value) if isinstance(value, tuple) else value
-            for name, value in attributes.items()
-        }
-        return Objects(self, [getattr(self._vpython, kind)(canvas=self._scene, **given) for _ in range(count)])
+    def add(self, name: str, kind: str, count: int = 1, **attributes: tuple[float, float, float]) -> None:
+        """Put `count` more VPython objects of one kind, such as "ellipsoid", in the group `name`."""
+        group, given = self.groups[name], {key: self._vpython.vector(*value) for key, value in attributes.items()}
+        group += [getattr(self._vpython, kind)(canvas=self._scene, **given) for _ in range(count)]
+        self.set(name, len(group), members=[each.idx for each in group])
 
-    def mesh(self, name: str, triangles: Array, **attributes: ArrayLike) -> None:
-        """Show the triangles (n, 3) of the mesh `name`. Its vertices' attributes have a row each, or one for all.
+    def show(self, name: str, kind: str, count: int, **attributes: ArrayLike) -> None:
+        """Show just `count` objects in the group `name`. A page cannot forget one, so spares are hidden."""
+        if count > len(self.groups[name]):
+            self.add(name, kind, count - len(self.groups[name]))
+        self.set(name, count, **attributes)
+        self.set(name, len(self.groups[name]), visible=np.arange(len(self.groups[name])) < count)
 
-        The page makes the vertices and triangles itself, as there are thousands and their number changes.
-        """
+    def mesh(self, name: str, triangles: Array, pos: Array, **attributes: ArrayLike) -> None:
+        """Show triangles (n, 3). The page makes them and their vertices itself, as there are thousands."""
+        self.set(name, len(pos), pos=pos, **attributes)
+        self.set(name, len(triangles), triangles=triangles)
+
+    def set(self, name: str, count: int = 1, **attributes: ArrayLike) -> None:
+        """Give the first `count` of a group one value for all, or one for each."""
         for attribute, value in attributes.items():
-            self.store(name, attribute, value, len(np.asarray(attributes["pos"])))
-        self.store(name, "triangles", triangles, len(triangles))
-
-    def store(self, owner: int | str, attribute: str, value: ArrayLike, count: int) -> None:
-        """Keep a value for each of `count` things: the objects from number `owner` on, or parts of the mesh `owner`."""
-        shape = count, 1 if attribute in SCALARS else 3
-        rounded = np.asarray(value, float).reshape(-1, shape[1]).round(5) + 0.0  # rounding hides a camera's creep
-        values = np.broadcast_to(rounded, shape).astype("<f4")
-        _, before = self._values.get((owner, attribute), (0, None))
-        if before is None or before.tobytes() != values.tobytes():
-            self._changes += 1
-            self._values[owner, attribute] = (self._changes, values)
+            shape = count, 1 if attribute in SCALARS else 3
+            rounded = np.asarray(value, float).reshape(-1, shape[1]).round(5) + 0.0  # rounding hides a camera's creep
+            values = np.broadcast_to(rounded, shape).astype("<f4")
+            _, before = self._values.get((name, attribute), (0, None))
+            if before is None or before.tobytes() != values.tobytes():
+                self._changes += 1
+                self._values[name, attribute] = (self._changes, values)
 
     def news(self, progress: Progress) -> dict[str, Any]:
         """What a page lacks, as JSON's types. However long it was away, that is one value for each attribute."""
         news = {
             "cmds": self._commands[progress.commands :],
             "values": [
-                [first, attribute, values.shape[1], base64.b64encode(values.tobytes()).decode()]
-                for (first, attribute), (change, values) in self._values.items()
+                [name, attribute, values.shape[1], base64.b64encode(values.tobytes()).decode()]
+                for (name, attribute), (change, values) in self._values.items()
                 if change > progress.change
             ],
         }
         progress.commands, progress.change = len(self._commands), self._changes
         return news
-
-
-@dataclass(frozen=True)
-class Objects:
-    """Objects that were made together, and are changed together from arrays.
-
-    VPython's setters are passed by: each of `axis` and `up` corrects the other, which spoils a half turn in one step.
-    """
-
-    canvas: Canvas
-    objects: list[Any]
-
-    def set(self, **attributes: ArrayLike) -> None:
-        """Give each attribute one value for all the objects, or one for each."""
-        for attribute, value in attributes.items() if self.objects else ():
-            self.canvas.store(self.objects[0].idx, attribute, value, len(self.objects))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import asdict, replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,10 +16,9 @@ from gambol.screens.page import bodies, shapes
 from gambol.screens.page.bridge import Canvas, Progress
 from gambol.screens.page.callouts import callouts
 from gambol.screens.page.room import Arena
-from gambol.screens.page.shapes import Pool
 from gambol.screens.player import Player
-from puppets.rotations import Array
-from puppets.skin.meshes import join, rigid
+from puppets.rotations import Array, apply
+from puppets.skin.meshes import NOTHING, join
 
 SKY = (0.9, 0.93, 0.96)
 SUN = (-0.36, 0.88, 0.31)
@@ -29,19 +27,16 @@ SUN = (-0.36, 0.88, 0.31)
 ORIGIN_STEP = 20.0
 LOOK = Look("blobs", bones=(0.36, 0.39, 0.46))  # dark bones, for a pale room
 SHININESS = {"bodies": 0.15, "crowds": 0.15, "rods": 0.15, "prints": 0.01, "props": 0.075}  # by layer
-NO_MESH = rigid(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3), int), 0, SKY)
 KEYS = tuple(keys.actions(keys.PAGE))
 
 
 class PageScene:
     def __init__(self, canvas: Canvas) -> None:
         self.canvas = canvas
-        canvas.itself.set(background=SKY, ambient=(0.44, 0.45, 0.48))
-        canvas.add("distant_light", 1, direction=SUN, color=(0.56, 0.53, 0.46))
-        self._fill = canvas.add("distant_light", 1, direction=(0, 0, 1), color=(0.27, 0.28, 0.31))
+        canvas.set("scene", background=SKY, ambient=(0.44, 0.45, 0.48))
+        canvas.add("sun", "distant_light", direction=SUN, color=(0.56, 0.53, 0.46))
+        canvas.add("fill", "distant_light", direction=(0, 0, 1), color=(0.27, 0.28, 0.31))
         self._room = Arena(canvas)
-        # Each layer has objects of its own, so that one that keeps still is not sent again when another moves.
-        self._pool = cache(lambda layer, kind: Pool(canvas, kind, SHININESS[layer]))
         self._members: dict[str, Array] = {}
 
     def picture(self, player: Player, aspect: float, progress: Progress) -> dict[str, Any]:
@@ -73,12 +68,25 @@ class PageScene:
             "prints": {"cylinder": shapes.of_prints(items.marks)},
             "props": shapes.of_props(items.props, items.opacities),
         }
+        # Each layer has objects of its own, so that one that keeps still is not sent again when another moves.
         for layer, kinds in layers.items():
             for kind, rows in kinds.items():
-                self._pool(layer, kind).show(rows, origin)
-        harnesses = [body.harness.posed(body.figure.pose) for body in items.bodies if body.harness]
-        tack = join(harnesses or [NO_MESH])
-        self.canvas.mesh("tack", tack.triangles, pos=tack.vertices - origin, normal=tack.normals, color=tack.colours)
+                values = shapes.attributes(rows, kind, origin)
+                self.canvas.show(f"{layer} {kind}", kind, len(rows.middles), shininess=SHININESS[layer], **values)
+        self._saddle(items, origin)
+
+    def _saddle(self, items: DrawList, origin: Array) -> None:
+        """Tack is sent once, at rest. On blobs each vertex follows one bone, whose axes and shift are its frame."""
+        parts, frames = [NOTHING], np.zeros((0, 4, 3))
+        for pose, harness in ((body.figure.pose, body.harness) for body in items.bodies if body.harness):
+            used, bones = np.unique(harness.joints, return_inverse=True)
+            parts.append(replace(harness, joints=len(frames) + bones.reshape(-1, 4)))
+            shifts = pose.positions - origin - apply(pose.rotations, pose.puppet.places)
+            frames = np.concatenate([frames, np.hstack([pose.rotations.swapaxes(1, 2), shifts[:, None]])[used]])
+        tack = join(parts)
+        at_rest = {"rest": tack.vertices, "facing": tack.normals, "bone": tack.joints[:, 0]}
+        self.canvas.mesh("tack", tack.triangles, tack.vertices, color=tack.colours, **at_rest)
+        self.canvas.set("tack", 4 * len(frames), frames=frames)
 
     def _aim(self, view: View, origin: Array) -> None:
         sight = view.target - view.eye
@@ -87,5 +95,5 @@ class PageScene:
         # VPython draws from a hundredth of the way to its centre to ten times as far, so keep that well off.
         reach, half = max(distance, 12.0), np.radians(view.fov) / 2
         centre = view.eye - origin + ahead * reach
-        self.canvas.itself.set(center=centre, axis=ahead, up=view.up, fov=2 * half, range=reach * np.tan(half))
-        self._fill.set(direction=np.cross(ahead, view.up) * -0.5 - ahead)
+        self.canvas.set("scene", center=centre, axis=ahead, up=view.up, fov=2 * half, range=reach * np.tan(half))
+        self.canvas.set("fill", direction=np.cross(ahead, view.up) * -0.5 - ahead)

@@ -9,7 +9,6 @@ import numpy as np
 
 from gambol.scene.marks import SHADE, Marks
 from gambol.scene.props import Props
-from gambol.screens.page.bridge import Canvas, Objects
 from puppets.rotations import Array, length
 from puppets.vectors import unit
 
@@ -35,33 +34,11 @@ def joined(parts: list[Shapes]) -> Shapes:
     return Shapes(*map(np.concatenate, zip(none, *parts, strict=True)))
 
 
-class Pool:
-    """As many objects of one kind as have ever been needed at once. A page cannot forget one, so spares are hidden."""
-
-    def __init__(self, canvas: Canvas, kind: str, shininess: float) -> None:
-        self._canvas, self._kind, self._shininess = canvas, kind, shininess
-        self._groups: list[Objects] = []
-
-    def show(self, shapes: Shapes, origin: Array) -> None:
-        made = sum(len(group.objects) for group in self._groups)
-        if (lacking := len(shapes.middles) - made) > 0:
-            self._groups.append(self._canvas.add(self._kind, max(lacking, made), shininess=self._shininess))
-        halves = shapes.halves.swapaxes(1, 2)[:, [2, 0, 1]]  # as rows; VPython's shapes run along their x
-        places = shapes.middles - origin - halves[:, 0] * (self._kind != "ellipsoid")  # the others' place is their base
-        axes = unit(halves)
-        rows = {
-            "pos": places,
-            "size": 2 * length(halves),
-            "axis": axes[:, 0],
-            "up": axes[:, 1],
-            "color": shapes.colours,
-        }
-        start = 0
-        for group in self._groups:
-            used = group.objects[: max(len(places) - start, 0)]
-            Objects(self._canvas, used).set(**{name: each[start : start + len(used)] for name, each in rows.items()})
-            group.set(visible=np.arange(len(group.objects)) < len(used))
-            start += len(group.objects)
+def attributes(shapes: Shapes, kind: str, origin: Array) -> dict[str, Array]:
+    """As VPython has them. Its shapes run along their x, and the place of any but an ellipsoid is its base."""
+    halves = shapes.halves.swapaxes(1, 2)[:, [2, 0, 1]]  # as rows
+    places, axes = shapes.middles - origin - halves[:, 0] * (kind != "ellipsoid"), unit(halves)
+    return {"pos": places, "size": 2 * length(halves), "axis": axes[:, 0], "up": axes[:, 1], "color": shapes.colours}
 
 
 def of_rods(rods: Array) -> dict[str, Shapes]:

@@ -6,7 +6,7 @@ const SHADOW_UNIT = 13; // VPython uses the texture units up to 11
 const ON_CPU = drawnOnCpu();
 const MOST_PIXELS = ON_CPU ? 5e5 : 4e6;
 const casters = [];
-const meshes = {}; // by name: its vertices and its triangles, of which some may be spare
+const groups = {}; // by name: its objects; or a mesh's vertices and triangles. Some may be spare.
 let render, gl, look = {}, drawn = "";
 
 export function prepare(room) {
@@ -66,6 +66,7 @@ export function show(picture) {
   if (picture.values.length === 0 && state === drawn) return;
   drawn = state;
   look = picture.look;
+  bend(groups.tack);
   fit(scene);
   gl ??= adopt(scene.__canvas_element.getContext("webgl2"));
   gl.activeTexture(gl.TEXTURE0 + SHADOW_UNIT);
@@ -78,14 +79,16 @@ export function show(picture) {
   scene.range = range;
 }
 
-function assign(owner, attribute, width, packed) {
+function assign(name, attribute, width, packed) {
   const text = atob(packed), bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   const values = new Float32Array(bytes.buffer);
-  const mesh = typeof owner === "string" ? (meshes[owner] ??= { vertices: [], triangles: [] }) : null;
-  if (attribute === "triangles") return connect(mesh, values);
+  const group = (groups[name] ??= { members: [], triangles: [] });
+  if (attribute === "members") return void (group.members = Array.from(values, (index) => glowObjs[index]));
+  if (attribute === "frames") return void (group.frames = values);
+  if (attribute === "triangles") return connect(group, values);
   for (let at = 0; at < values.length; at += width) {
-    const object = mesh ? (mesh.vertices[at / width] ??= vertex()) : glowObjs[owner + at / width];
+    const object = (group.members[at / width] ??= vertex());
     if (attribute === "visible") object.visible = values[at] > 0;
     else if (width === 1) object[attribute] = values[at];
     else {
@@ -96,9 +99,18 @@ function assign(owner, attribute, width, packed) {
   }
 }
 
-function connect({ vertices, triangles }, corners) {
+// Carry each vertex from rest by its bone's frame, which is three axes and a shift.
+function bend({ members, frames }) {
+  for (const point of members.filter(({ bone }) => 12 * bone < frames.length)) {
+    const m = frames.subarray(12 * point.bone);
+    const carry = ({ x, y, z }, w) => vec(...[0, 1, 2].map((i) => x * m[i] + y * m[3 + i] + z * m[6 + i] + w * m[9 + i]));
+    [point.pos, point.normal] = [carry(point.rest, 1), carry(point.facing, 0)];
+  }
+}
+
+function connect({ members, triangles }, corners) {
   for (let at = 0; at < corners.length; at += 3) {
-    const [v0, v1, v2] = [0, 1, 2].map((corner) => vertices[corners[at + corner]]);
+    const [v0, v1, v2] = [0, 1, 2].map((corner) => members[corners[at + corner]]);
     Object.assign((triangles[at / 3] ??= triangle({ v0, v1, v2 })), { v0, v1, v2, visible: true });
   }
   for (const spare of triangles.slice(corners.length / 3)) spare.visible = false;

@@ -26,7 +26,8 @@ def test_vpythons_warnings_do_not_reach_users():
 def test_objects_are_vpythons_and_start_none_of_its_servers():
     threads = threading.active_count()
     with bridge.canvas() as canvas:
-        assert isinstance(canvas.add("ellipsoid", 1).objects[0], bridge.load().ellipsoid)
+        canvas.add("blobs", "ellipsoid")
+        assert isinstance(canvas.groups["blobs"][0], bridge.load().ellipsoid)
     assert "vpython.no_notebook" not in sys.modules
     assert threading.active_count() <= threads
 
@@ -35,7 +36,7 @@ def test_vpython_is_left_as_it_was():
     vpython = bridge.load()
     waiting = list(vpython.baseObj.updates["cmds"])
     with bridge.canvas() as canvas:
-        canvas.add("box", 2)
+        canvas.add("boxes", "box", 2)
     assert vpython.baseObj.updates["cmds"] == waiting
     assert vpython.canvas.selected is vpython.scene
     assert not vpython.baseObj._view_constructed
@@ -44,14 +45,15 @@ def test_vpython_is_left_as_it_was():
 def test_a_page_is_sent_only_what_it_lacks():
     with bridge.canvas() as canvas:
         early, late = bridge.Progress(), bridge.Progress()
-        boxes = canvas.add("box", 2)
-        boxes.set(pos=[1, 2, 3], visible=[True, False])
+        canvas.add("boxes", "box", 2)
+        canvas.set("boxes", 2, pos=[1, 2, 3], visible=[True, False])
         assert [command.get("cmd") for command in canvas.news(early)["cmds"]].count("box") == 2
         for height in range(50):
-            boxes.set(pos=[0, height, 0], visible=[True, False])
+            canvas.set("boxes", 2, pos=[0, height, 0], visible=[True, False])
         assert values(canvas.news(early)) == {"pos": [0, 49, 0] * 2}
         assert canvas.news(early) == {"cmds": [], "values": []}
-        assert values(canvas.news(late)) == {"pos": [0, 49, 0] * 2, "visible": [1, 0]}
+        members = [box.idx for box in canvas.groups["boxes"]]
+        assert values(canvas.news(late)) == {"members": members, "pos": [0, 49, 0] * 2, "visible": [1, 0]}
 
 
 def test_the_pages_half_of_vpython_opens_no_socket_of_its_own():

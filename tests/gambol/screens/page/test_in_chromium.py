@@ -130,7 +130,8 @@ def test_names_stay_text_and_blobs_lie_as_they_are_posed(browser, tmp_path):
             const pack = (...numbers) => btoa(String.fromCharCode(...new Uint8Array(new Float32Array(numbers).buffer)));
             const look = { sun: [0, 1, 0], shade: [0, 0, 0, 9] }, length = blob.size.x;
             for (const way of [1, -1]) {
-                const values = [[blob.idx, "up", 3, pack(0, way, 0)], [blob.idx, "axis", 3, pack(0, 0, way)]];
+                const values = [["one", "members", 1, pack(blob.idx)], ["one", "up", 3, pack(0, way, 0)]];
+                values.push(["one", "axis", 3, pack(0, 0, way)]);
                 show({ cmds: [], values, look });
             }
             return [blob.axis.norm().z, blob.up.y, blob.size.x / length];

@@ -21,12 +21,11 @@ def canvas():
 
 
 def sent(picture, attribute):
-    """The rows of `attribute` for each batch, by the kind of its objects or the name of its mesh."""
-    kinds = {command["idx"]: command["cmd"] for command in picture["cmds"] if "cmd" in command}
+    """The rows of `attribute` for each group, by the kind of its objects or the name of its mesh."""
     return [
-        (kinds.get(first, first), np.frombuffer(base64.b64decode(packed), "<f4").reshape(-1, width))
-        for first, name, width, packed in picture["values"]
-        if name == attribute
+        (group.split()[-1], np.frombuffer(base64.b64decode(packed), "<f4").reshape(-1, width))
+        for group, name, width, packed in picture["values"]
+        if name == attribute and packed
     ]
 
 
@@ -43,7 +42,8 @@ def test_after_an_hours_gallop_the_picture_is_the_same(canvas):
         by, now, view = np.array([0, 0, metres]), player.snapshot, player.view
         player.snapshot = replace(now, figures=tuple(moved(figure, by) for figure in now.figures))
         player.view = replace(view, eye=view.eye + by, target=view.target + by)
-        return sent(scene.picture(player, 1.5, bridge.Progress()), "pos")
+        picture = scene.picture(player, 1.5, bridge.Progress())
+        return sent(picture, "pos") + sent(picture, "frames")
 
     near, far = after(40.0), after(17 * 3600.0)  # by the first, the walls have begun to give way
     assert {kind for kind, _ in near} == {"ellipsoid", "cylinder", "tack", "floor", "walls"}
@@ -74,11 +74,21 @@ def test_the_reins_pass_outside_the_neck(canvas):
 
 def test_the_page_wears_the_saddle_and_bridle_of_the_draw_list(canvas):
     player = Player(open_source("horsewalk"))
-    worn = dict(sent(PageScene(canvas).picture(player, 1.5, bridge.Progress()), "pos"))["tack"]
+    picture = PageScene(canvas).picture(player, 1.5, bridge.Progress())
+    rest, bones, frames = (dict(sent(picture, name))["tack"] for name in ("rest", "bone", "frames"))
+    frames = frames.reshape(-1, 4, 3)[bones.astype(int).ravel()]
+    worn = np.einsum("vi,vij->vj", rest, frames[:, :3]) + frames[:, 3]
     horse = player.draw_list(Look("blobs")).bodies[0]
     assert len(worn) == len(horse.harness.vertices) > 0
     assert solids(horse.figure.pose).distance(worn).max() < 0.13  # the cantle stands highest
     assert np.linalg.norm(worn - horse.figure.pose.position("muzzle"), axis=1).min() < 0.2
+
+
+def test_a_moving_page_is_not_sent_the_tack_again(canvas):
+    player, scene, progress = Player(open_source("horsewalk")), PageScene(canvas), bridge.Progress()
+    scene.picture(player, 1.5, progress)
+    player.advance(0.1)
+    assert len(json.dumps(scene.picture(player, 1.5, progress))) < 23_000
 
 
 def test_a_paused_page_is_sent_nothing(canvas):
