@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -26,38 +25,30 @@ AXES = ("X, left", "Y, up", "Z, forward")
 DASHED = {"linestyle": (0, (3, 2)), "linewidth": 1.1, "alpha": 0.75}
 
 
-@dataclass(frozen=True, eq=False)
-class Momenta:
-    times: Array  # between the frames
-    linear: Array  # (time, 3)
-    angular: Array
-
-
-def of_poses(poses: Pose, step: float, start: float = 0.0) -> Momenta:
+def of_poses(poses: Pose, step: float, start: float = 0.0) -> Array:
+    """A row for each moment between two frames: its time, the linear momentum (3) and the angular (3)."""
     linear, angular, _ = momenta(poses, step)
-    return Momenta(start + (np.arange(len(linear)) + 0.5) * step, linear, angular)
+    return np.column_stack([start + (np.arange(len(linear)) + 0.5) * step, linear, angular])
 
 
-def of_take(take: Take) -> Momenta:
+def of_take(take: Take) -> Array:
     parts, before = [], None
     for piece in take.pieces():
         if before is not None:
             parts.append(of_poses(stack([before, piece.pose.pick(0)]), 1 / take.fps, piece.times[0] - 1 / take.fps))
         parts.append(of_poses(piece.pose, 1 / take.fps, piece.times[0]))
         before = piece.pose.pick(-1)
-    return Momenta(
-        *(np.concatenate([getattr(part, name) for part in parts]) for name in ("times", "linear", "angular"))
-    )
+    return np.concatenate(parts)
 
 
-def plot(pair: Sequence[Axes], found: Momenta, sketch: Momenta | None = None) -> None:
+def plot(pair: Sequence[Axes], found: Array, sketch: Array | None = None) -> None:
     """Linear momentum on the first of `pair` and angular on the second."""
     titles = ("Linear momentum", "kg·m/s"), ("Angular momentum about the centre of mass", "kg·m²/s")
-    for axes, name, (title, unit) in zip(pair, ("linear", "angular"), titles, strict=True):
-        for axis, (label, colour) in enumerate(zip(AXES, paper.SERIES, strict=False)):
-            axes.plot(found.times, getattr(found, name)[:, axis], color=colour, linewidth=1.7, label=label)
+    for axes, first, (title, unit) in zip(pair, (1, 4), titles, strict=True):
+        for column, (label, colour) in enumerate(zip(AXES, paper.SERIES, strict=False), first):
+            axes.plot(found[:, 0], found[:, column], color=colour, linewidth=1.7, label=label)
             if sketch is not None:
-                axes.plot(sketch.times, getattr(sketch, name)[:, axis], color=colour, **DASHED)  # type: ignore[arg-type]
+                axes.plot(sketch[:, 0], sketch[:, column], color=colour, **DASHED)  # type: ignore[arg-type]
         axes.set(title=title, ylabel=unit)
         panels.at_least(axes, 0.01)
         panels.key(axes)
@@ -79,7 +70,7 @@ def draw(figure: Figure, refined: Refined, title: str) -> None:
     ]
     panels.key(height, [*lines, Patch(color=panels.AIRBORNE, label="flight")])
     plot(pair, found, of_poses(drawn, sketch.step))
-    weights = np.diff(found.linear, axis=0) / (motion.step * sketch.body.puppet.mass * GRAVITY) + [0, 1, 0]
+    weights = np.diff(found[:, 1:4], axis=0) / (motion.step * sketch.body.puppet.mass * GRAVITY) + [0, 1, 0]
     for label, colour, curve in zip(AXES, paper.SERIES, weights.T, strict=False):
         force.plot(motion.times[1:-1], curve, color=colour, linewidth=1.7, label=label)
     force.set(title="The force that holds it", ylabel="body weights", xlabel="seconds", xlim=(0, sketch.seconds))
