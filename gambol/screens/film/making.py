@@ -1,4 +1,4 @@
-"""From a source and a few settings to a file."""
+"""From a source and a few settings to the frames of a film, with their sound."""
 
 from __future__ import annotations
 
@@ -6,32 +6,33 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from itertools import pairwise
 
-from PIL import Image
+import numpy as np
 
 from gambol.model.snapshot import Source
-from gambol.scene import framing
+from gambol.scene import keys
+from gambol.scene.camera import Camera
+from gambol.scene.history import History
 from gambol.scene.look import Look
+from gambol.scene.readout import DIAGRAM_SECONDS
 from gambol.screens import hoofbeats, picture
-from gambol.screens.film import gif, mp4
-from gambol.screens.film.reel import Reel
-from gambol.screens.film.sheet import Sheet
 from gambol.screens.film.steady import Steady
 from gambol.screens.gl import context
 from gambol.screens.gl.renderer import Renderer
+from gambol.screens.player import Player
 from gambol.screens.rig import CameraRig
+from puppets.checks import choose
 from puppets.rotations import Array
 
+DIAGRAM_RATE = 85  # moments a second from which a footfall diagram is drawn
 Bar = Callable[[str, int], Callable[[], None]]  # from a task's name and length to what counts one step of it
-
-
-def no_bar(name: str, total: int) -> Callable[[], None]:
-    return lambda: None
 
 
 @dataclass(frozen=True, eq=False)
 class Shoot:
+    """Frame `i` is at `i / fps`. It is the same whichever frames before it were drawn, so pieces of a film join."""
+
     source: Source
     fps: float
     view: str = "follow"
@@ -39,31 +40,69 @@ class Shoot:
     rig: CameraRig = field(default_factory=CameraRig)
     look: Look = field(default_factory=Look)
     readout: bool = False
-    bar: Bar = no_bar
-
-    def reel(self, size: tuple[int, int], frame: int) -> Reel:
-        """Wound on to `frame`."""
-        reel = Reel(self.source, self.fps, self.view, self.rig.aspect(size), self.actor, self.readout)
-        reel.player.sides, reel.player.skeleton = self.look.sides, self.look.body == "skeleton"
-        if frame:
-            reel.wind(frame, self.bar("Winding on", frame))
-        return reel
-
-    def picture(self, renderer: Renderer, reel: Reel, size: tuple[int, int]) -> Array:
-        words = replace(reel.player.readout(), hint="") if self.readout else None
-        picture.paint(renderer, size, reel.player, self.rig, self.look, words)
-        return renderer.read()
+    bar: Bar = lambda name, total: lambda: None
 
     def frames(self, renderer: Renderer, size: tuple[int, int], frames: range) -> Iterator[tuple[Array, Array]]:
         """Each picture, with the samples that sound until the next."""
-        reel = self.reel(size, frames.start)
-        tick = self.bar("Filming", len(frames))
-        for frame in frames:
-            pixels = self.picture(renderer, reel, size)
-            reel.wind(frame + 1)
-            first, last = (round(each / self.fps * hoofbeats.RATE) for each in (frame, frame + 1))
-            yield pixels, hoofbeats.mixed(reel.beats, first, last - first)
-            tick()
+        times = [frame / self.fps for frame in range(frames.stop + 1)]
+        beats: list[hoofbeats.Beat] = []  # those that may still be ringing
+        before, pixels, tick = -hoofbeats.SECONDS, None, lambda: None
+        for frame, player in enumerate(self._play(size, times, frames.start)):
+            beats = [beat for beat in beats if beat.time > before - hoofbeats.SECONDS]
+            beats += hoofbeats.heard(player.snapshot, before + 1e-9, player.view.target)
+            if pixels is not None:
+                first, last = (round(time * hoofbeats.RATE) for time in (before, times[frame]))
+                yield pixels, hoofbeats.mixed(beats, first, last - first)
+                tick()
+            if frame == frames.start:
+                tick = self.bar("Filming", len(frames))
+            before, pixels = times[frame], self._picture(renderer, player, size) if frame in frames else None
+
+    def still(self, renderer: Renderer, size: tuple[int, int], time: float) -> Array:
+        """The picture at `time`, which may lie between two frames."""
+        times = [frame / self.fps for frame in range(math.ceil(time * self.fps - 1e-9))]
+        *_, player = self._play(size, [*times, time], len(times))
+        return self._picture(renderer, player, size)
+
+    @property
+    def selected(self) -> int:
+        """The number of the actor."""
+        names = self.source.at(0.0).names
+        return 0 if self.actor is None else names.index(choose("actor", self.actor, names))
+
+    def _picture(self, renderer: Renderer, player: Player, size: tuple[int, int]) -> Array:
+        words = replace(player.readout(), hint="") if self.readout else None
+        picture.paint(renderer, size, player, self.rig, self.look, words)
+        return renderer.read()
+
+    def _play(self, size: tuple[int, int], times: list[float], unseen: int) -> Iterator[Player]:
+        """One player, at each of `times` in turn. They start at 0, and the first `unseen` only wind it on."""
+        source, aspect = self.source, self.rig.aspect(size)
+        player = Player(source, keys.WINDOW)
+        actor = player.selected = self.selected
+        player.camera, player.sides = Camera(self.view), self.look.sides
+        player.view = first = player.camera.update(player.snapshot, 0.0, selected=actor, aspect=aspect)
+        steps = math.ceil(DIAGRAM_RATE / self.fps) if self.readout else 1  # to a frame
+        if isinstance(source, Steady) and self.readout:
+            past = np.arange(-math.ceil(DIAGRAM_SECONDS * self.fps * steps) - 1, 1) / (self.fps * steps)
+            player.history = History(source.at(past[0]))
+            for time in past[1:]:
+                player.history.add(source.at(time))
+        yield player
+        tick = self.bar("Winding on", unseen) if unseen else lambda: None
+        for number, (before, time) in enumerate(pairwise(times)):
+            for step in reversed(range(steps)):
+                player.snapshot = source.at(time - (time - before) * step / steps)
+                player.history.add(player.snapshot)
+            # A steady gait needs no damping: the camera keeps pace with it exactly, so that a stride loops.
+            if isinstance(source, Steady) and self.view not in ("orbit", "rider"):
+                shift = source.travel * time / source.stride.seconds
+                player.view = replace(first, eye=first.eye + shift, target=first.target + shift)
+            else:
+                player.view = player.camera.update(player.snapshot, time - before, selected=actor, aspect=aspect)
+            if number < unseen:
+                tick()
+            yield player
 
 
 @contextmanager
@@ -74,52 +113,3 @@ def studio() -> Iterator[Renderer]:
         yield Renderer(made)
     finally:
         made.release()
-
-
-def looping(look: Look, length: float) -> Look:
-    """The same look, with marks on the ground that repeat after a stride of `length`."""
-    return replace(look, period=length / max(round(length / look.period), 1)) if length else look
-
-
-def still(shoot: Shoot, path: Path, size: tuple[int, int], time: float) -> None:
-    with studio() as renderer:
-        reel = shoot.reel(size, math.floor(time * shoot.fps + 1e-9))
-        if time - reel.player.snapshot.time > 1e-9:
-            reel.move(time)
-        Image.fromarray(shoot.picture(renderer, reel, size)).save(path, "PNG")
-
-
-def movie(shoot: Shoot, path: Path, size: tuple[int, int], frames: range, colours: int = 255) -> None:
-    """A GIF or an MP4, by the suffix of `path`."""
-    with studio() as renderer:
-        shots = shoot.frames(renderer, size, frames)
-        if path.suffix.lower() == ".mp4":
-            mp4.write(path, shots, size, shoot.fps)
-        else:
-            gif.write(path, (pixels for pixels, _ in shots), shoot.fps, shoot.bar("Packing", len(frames)), colours)
-
-
-def sheet(
-    shoot: Shoot, path: Path, size: tuple[int, int] | None, count: int, start: float, seconds: float | None
-) -> str:
-    """`count` frames over `seconds`, or else over one stride. Returns the sheet's title."""
-    source = shoot.source
-    with studio() as renderer:
-        actor = shoot.reel((16, 9), 0).player.selected
-        first = source.at(start)
-        mover = framing.carrier(first, first.actor(actor))
-        if seconds is None and mover.hz and not mover.gait.startswith("stand"):
-            times = [start + number / count / mover.hz for number in range(count)]
-            labels = [f"{100 * number / count:.0f} %" for number in range(count)]
-            lead = f", {mover.lead} lead" if mover.lead else ""
-            stride = f"{mover.speed:.2f} m/s, a stride of {mover.stride:.2f} m in {1 / mover.hz:.2f} s"
-            title = f"{mover.name}: {mover.gait}{lead}, {stride}"
-        else:
-            span = seconds or (source.seconds if isinstance(source, Steady) else max(source.seconds - start, 1.0))
-            times = [start + span * number / count for number in range(count)]
-            labels = [f"{time:.2f} s" for time in times]
-            title = mover.name if source.title == mover.name else f"{source.title}: {mover.name}"
-        layout = Sheet([source.at(time) for time in times], actor, shoot.view, size)
-        layout.paint(renderer, shoot.look, title, labels)
-        Image.fromarray(renderer.read()).save(path, "PNG")
-    return title

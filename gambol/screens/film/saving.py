@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+from PIL import Image
 
 from gambol import atomic, terminal
 from gambol.model.snapshot import Source
 from gambol.quantities import MAX_SECONDS
+from gambol.scene import framing
 from gambol.scene.look import Look
 from gambol.screens import defaults
 from gambol.screens.film import gif, making, mp4
+from gambol.screens.film.sheet import Sheet
 from gambol.screens.film.steady import Steady
 from gambol.screens.rig import rig_for
 from gambol.stage.export import frame_count, loop_remark
@@ -62,17 +66,20 @@ def film(what: What, output: Path, options: FilmOptions, **settings: Any) -> str
         stride = subject.stride(fps if options.loop else None) if subject.puppet else None
         source: Source = Steady(stride) if stride else subject.source()
         if stride and options.loop:
-            source.seconds, look = stride.seconds, making.looping(look, stride.length)
+            source.seconds = stride.seconds
+            if stride.length:  # the marks on the ground repeat after a stride
+                look = replace(look, period=stride.length / max(round(stride.length / look.period), 1))
             remark += f" {loop_remark(stride)}" * bool(stride.hz)
         view, actor = options.view or ("side" if options.sheet else "follow"), subject.actor(options.actor, source)
         with terminal.bars() as bar:
             shoot = making.Shoot(source, fps, view, actor, rig, look, options.readout, bar)
             if options.sheet:
                 source.seconds = options.seconds or subject.length(source, MAX_SECONDS)
-                title = making.sheet(shoot, path, options.size, options.sheet, options.start, options.seconds)
+                title = _sheet(shoot, path, options.size, options.sheet, options.start, options.seconds)
                 made = f"{terminal.plural(options.sheet, 'frame')} of {title}"
             elif kind == ".png":
-                making.still(shoot, path, size, options.start)
+                with making.studio() as renderer:
+                    Image.fromarray(shoot.still(renderer, size, options.start)).save(path, "PNG")
                 made = f"{size[0]}x{size[1]}, at {options.start:g} s"
             else:
                 made = _movie(shoot, path, size, options.start, options.seconds or subject.length(source, MAX_SECONDS))
@@ -92,6 +99,30 @@ def _refuse_clashes(options: FilmOptions, kind: str) -> None:
         raise GambolError(f"{flag} needs a camera that keeps pace: --view follow, side, front or top")
 
 
+def _sheet(
+    shoot: making.Shoot, path: Path, size: tuple[int, int] | None, count: int, start: float, seconds: float | None
+) -> str:
+    """`count` frames over `seconds`, or else over one stride. Returns the sheet's title."""
+    source, actor = shoot.source, shoot.selected
+    first = source.at(start)
+    mover = framing.carrier(first, first.actor(actor))
+    if seconds is None and mover.hz and not mover.gait.startswith("stand"):
+        times = [start + number / count / mover.hz for number in range(count)]
+        labels = [f"{100 * number / count:.0f} %" for number in range(count)]
+        lead = f", {mover.lead} lead" if mover.lead else ""
+        stride = f"{mover.speed:.2f} m/s, a stride of {mover.stride:.2f} m in {1 / mover.hz:.2f} s"
+        title = f"{mover.name}: {mover.gait}{lead}, {stride}"
+    else:
+        span = seconds or (source.seconds if isinstance(source, Steady) else max(source.seconds - start, 1.0))
+        times = [start + span * number / count for number in range(count)]
+        labels = [f"{time:.2f} s" for time in times]
+        title = mover.name if source.title == mover.name else f"{source.title}: {mover.name}"
+    with making.studio() as renderer:
+        Sheet([source.at(time) for time in times], actor, shoot.view, size).paint(renderer, shoot.look, title, labels)
+        Image.fromarray(renderer.read()).save(path, "PNG")
+    return title
+
+
 def _movie(shoot: making.Shoot, path: Path, size: tuple[int, int], start: float, seconds: float) -> str:
     # Both ends are rounded, not the length, so that a piece begins on the frame after the one before it ends.
     first, last = (round(time * shoot.fps + 1e-6) for time in (start, start + seconds))
@@ -102,5 +133,10 @@ def _movie(shoot: making.Shoot, path: Path, size: tuple[int, int], start: float,
     elif len(frames) > (most := gif.MAX_PIXELS // (size[0] * size[1])):
         limit = f"a GIF of {size[0]}x{size[1]} may have {most:,} frames, not {len(frames):,}"
         raise GambolError(f"{limit}; ask for fewer --seconds, a smaller --size or an MP4")
-    making.movie(shoot, path, size, frames)
+    with making.studio() as renderer:
+        shots = shoot.frames(renderer, size, frames)
+        if path.suffix.lower() == ".mp4":
+            mp4.write(path, shots, size, shoot.fps)
+        else:
+            gif.write(path, (pixels for pixels, _ in shots), shoot.fps, shoot.bar("Packing", len(frames)))
     return f"{size[0]}x{size[1]}, {terminal.plural(len(frames), 'frame')} at {shoot.fps:.4g} a second"
