@@ -49,7 +49,6 @@ def _shot(style: str, size: tuple[int, int], view: str, key: str, joint: str, sh
     for _ in range(2):  # the panel finds its scroll bar in the first
         lab.frame(size, 1, 1)
     image = Image.fromarray(lab.renderer.read())
-    lab.gui.close()
     made.release()
     return image
 

@@ -38,14 +38,10 @@ def _solids(puppet: Puppet) -> tuple[Array, Array, Array]:
     return joints, centres, np.array([0.01 * size(puppet) * np.eye(3)] * count + [b.rotation * b.radii for b in blobs])
 
 
-def solids(pose: Pose, origin: Array, axes: Array) -> tuple[Array, Array]:
-    """Each blob's and joint's middle (n, k) and half extent (n, k), measured from `origin` along `axes` (k, 3)."""
+def extent(pose: Pose, origin: Array, axes: Array) -> tuple[Array, Array]:
+    """The low and high corner of the box around it, from `origin` along `axes` (k, 3)."""
     joints, centres, halves = _solids(pose.puppet)
     turns = (axes @ pose.rotations)[joints]
-    return (pose.positions[joints] - origin) @ axes.T + apply(turns, centres), np.linalg.norm(turns @ halves, axis=-1)
-
-
-def extent(pose: Pose, origin: Array, axes: Array) -> tuple[Array, Array]:
-    """The low and high corner of the box around it."""
-    middles, reach = solids(pose, origin, axes)
+    middles = (pose.positions[joints] - origin) @ axes.T + apply(turns, centres)
+    reach = np.linalg.norm(turns @ halves, axis=-1)
     return (middles - reach).min(axis=0), (middles + reach).max(axis=0)

@@ -65,7 +65,7 @@ def _pill(
     bold: bool = False,
 ) -> None:
     width = overlay.width(text, size, bold) + 1.8 * size
-    overlay.boxes((x - align * width, top, width, 2 * size), PANEL, size)
+    overlay.box((x - align * width, top, width, 2 * size), PANEL, size)
     overlay.text(x - align * width + 0.9 * size, top + 1.36 * size, text, size, colour, bold)
 
 
@@ -77,7 +77,7 @@ def _cut(overlay: Overlay, text: str, size: float, room: float, bold: bool = Fal
 
 
 def _figures(overlay: Overlay, readout: Readout, left: float, top: float, scale: float) -> None:
-    overlay.boxes((left, top, WIDTH * scale, 108 * scale), PANEL, ROUND * scale)
+    overlay.box((left, top, WIDTH * scale, 108 * scale), PANEL, ROUND * scale)
     x, room = left + PAD * scale, (WIDTH - 2 * PAD) * scale
     who = readout.actor if readout.title == readout.actor else f"{readout.title} · {readout.actor}"
     overlay.text(x, top + 23 * scale, _cut(overlay, who, 13 * scale, room), 13 * scale, DIM)
@@ -92,16 +92,15 @@ def _diagram(overlay: Overlay, tracks: Sequence[Track], left: float, bottom: flo
     """Returns its height."""
     pitch, bar = round(18 * scale), max(round(11 * scale), 1)
     height = pitch * (len(tracks) - 1) + bar + 2 * PAD * scale
-    overlay.boxes((left, bottom - height, WIDTH * scale, height), PANEL, ROUND * scale)
+    overlay.box((left, bottom - height, WIDTH * scale, height), PANEL, ROUND * scale)
     start, length = left + 86 * scale, (WIDTH - 86 - PAD) * scale
     for number, track in enumerate(tracks):
         y = round(bottom - height + PAD * scale) + number * pitch
         label = _cut(overlay, track.label, 12 * scale, 68 * scale)
         overlay.text(left + PAD * scale, y + bar - scale, label, 12 * scale, DIM)
-        overlay.boxes((start, y, length, bar), FAINT, 3 * scale)
-        if track.stances:
-            boxes = [(start + a * length, y, (b - a) * length, bar) for a, b in track.stances]
-            overlay.boxes(boxes, track.colour, 3 * scale)
+        overlay.box((start, y, length, bar), FAINT, 3 * scale)
+        for down, up in track.stances:
+            overlay.box((start + down * length, y, (up - down) * length, bar), track.colour, 3 * scale)
     return height
 
 
@@ -111,12 +110,12 @@ def _help(overlay: Overlay, rows: Sequence[Row], area: Box, scale: float) -> Non
     scale = min(scale, width / (wide + 8), height / (tall + 8))
     x = left + max(width - (wide + MARGIN) * scale, (width - wide * scale) / 2)
     y = top + (height - tall * scale) / 2
-    overlay.boxes((x, y, wide * scale, tall * scale), (*PANEL[:3], 0.92), ROUND * scale)
+    overlay.box((x, y, wide * scale, tall * scale), (*PANEL[:3], 0.92), ROUND * scale)
     for number, row in enumerate(rows):
         pen, line = x + PAD * scale, round(y + (PAD + 2 + 24 * number) * scale)
         for cap in row.caps:
             key = max(overlay.width(cap, 13 * scale, True) + 12 * scale, 22 * scale)
-            overlay.boxes((pen, line, key, round(20 * scale)), (1, 1, 1, 0.2), 4 * scale)
+            overlay.box((pen, line, key, round(20 * scale)), (1, 1, 1, 0.2), 4 * scale)
             overlay.text(pen + key / 2, line + 15 * scale, cap, 13 * scale, WHITE, bold=True, align=0.5)
             pen += key + 4 * scale
         overlay.text(x + 132 * scale, line + 15 * scale, row.does, 14 * scale, WHITE)
@@ -134,6 +133,6 @@ def labels(overlay: Overlay, names: Labels, pane: Pane, scale: float) -> None:
             clashes = ((corner < taken[:, 2:]) & (corner + extent > taken[:, :2])).all(axis=1).any()
             if (corner >= low).all() and (corner + extent <= high).all() and not clashes:
                 taken = np.vstack([taken, [*corner, *corner + extent]])
-                overlay.boxes((*corner, *extent), (*PANEL[:3], 0.6), 0.3 * size)
+                overlay.box((*corner, *extent), (*PANEL[:3], 0.6), 0.3 * size)
                 overlay.text(corner[0] + 0.3 * size, corner[1] + 0.98 * size, text[:40], size, WHITE)
                 break

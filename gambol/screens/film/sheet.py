@@ -123,7 +123,7 @@ class Sheet:
         x = box[0] + box[2] - 0.9 * size - chip * len(legs)
         for leg, down in sorted(zip(legs, mover.contacts, strict=True), key=lambda pair: pair[0].name):
             initials = "".join(word[:1] for word in leg.name.split("_")[:2]).upper()
-            overlay.boxes((x, y, chip - 2, round(1.4 * size)), leg_colour(leg.name) if down else RULE, 0.3 * size)
+            overlay.box((x, y, chip - 2, round(1.4 * size)), leg_colour(leg.name) if down else RULE, 0.3 * size)
             colour = INK if down and "hind" not in leg.name else (1, 1, 1)
             overlay.text(x + chip / 2 - 1, y + size, initials, 0.8 * size, colour, bold=True, align=0.5)
             x += chip

@@ -1,113 +1,126 @@
-"""Text and boxes on top of the picture. Glyphs are rasterised at the very size that they are shown at."""
+"""What lies flat on top of the picture. Dear ImGui turns text, boxes and the lab's widgets into triangles."""
 
 from __future__ import annotations
 
+import ctypes
 import importlib.util
-from functools import lru_cache
+import math
+import weakref
+from collections.abc import Sequence
 from pathlib import Path
 
 import moderngl
-import numpy as np
-from numpy.typing import ArrayLike
-from PIL import Image, ImageDraw, ImageFont
+from slimgui import imgui
 
-from gambol.screens.gl.context import CORNERS, UNITS, bind, program, put, refill
-from puppets.rotations import Array
+from gambol.screens.gl.context import UNITS, program, put, refill
 
-ATLAS = 2048
-MAX_TEXTS = 2000
+USUAL_LINE = 15.0  # points, for ImGui's widgets
+WEIGHT = 1.25  # times the ink of a glyph's edges, which keeps small type bright
+LINE, ASCENT = 1.164, 0.928  # of DejaVu Sans, in ems: ImGui sizes type by its line, and places it by its top
 
 
-@lru_cache(maxsize=32)
-def font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
-    """DejaVu Sans, which has the arrows. matplotlib ships it, and need not be imported to lend it."""
+def ink(colour: Sequence[float], alpha: float = 1.0) -> int:
+    """A colour of three or four parts, as ImGui packs it."""
+    red, green, blue, opacity = (*colour, alpha)[:4]
+    return imgui.color_convert_float4_to_u32((red, green, blue, opacity))
+
+
+def _font(name: str) -> imgui.Font:
+    """DejaVu Sans has the arrows. matplotlib ships it, and need not be imported to lend it."""
     spec = importlib.util.find_spec("matplotlib")
-    folder = Path(spec.origin).parent if spec and spec.origin else Path()
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    # Where it has been packaged apart, Pillow finds the name among the system's fonts.
-    return ImageFont.truetype(folder / "mpl-data/fonts/ttf" / name, size, layout_engine=ImageFont.Layout.BASIC)
+    assert spec and spec.origin
+    file = Path(spec.origin).parent / "mpl-data/fonts/ttf" / name
+    config = imgui.FontConfig()
+    config.rasterizer_multiply = WEIGHT
+    return imgui.get_io().fonts.add_font_from_memory_ttf(file.read_bytes(), USUAL_LINE, config)
 
 
 class Overlay:
-    """Places are pixels from the top left. Colours have three or four parts. Later things cover earlier ones."""
+    """`begin`, then `box`, `text` and ImGui's own calls, then `draw` on top of the framebuffer in use.
+
+    Places are points from the top left. Later things cover earlier ones.
+    """
 
     def __init__(self, context: moderngl.Context) -> None:
-        self._context = context
-        self._atlas = context.texture((ATLAS, ATLAS), 1)
-        self._buffer = context.buffer(reserve=44, dynamic=True)
-        layout = self._buffer, "4f 3f 4f/i", "box shape colour"
-        self._quads = bind(program(context, "overlay"), (context.buffer(CORNERS), "2f", "corner"), layout)
-        self._rows: list[Array] = []
-        self._forget()
+        self._context, self._own = context, imgui.create_context()
+        weakref.finalize(self, imgui.destroy_context, self._own)
+        imgui.set_current_context(self._own)
+        self.io = imgui.get_io()
+        self.io.ini_filename = None
+        self.io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
+        self._fonts = {False: _font("DejaVuSans.ttf"), True: _font("DejaVuSans-Bold.ttf")}  # by whether it is bold
+        self._vertices, self._indices = (context.buffer(reserve=20, dynamic=True) for _ in range(2))
+        layout = [(self._vertices, "2f 2f 4f1", "place", "at", "colour")]
+        self._array = context.vertex_array(program(context, "overlay"), layout, self._indices, imgui.INDEX_SIZE)
+        self._textures: dict[int, moderngl.Texture] = {}
 
-    def boxes(self, boxes: ArrayLike, colour: ArrayLike, radius: float = 0.0) -> None:
-        """One box or many (n, 4), as left, top, width and height."""
-        shapes = np.atleast_2d(boxes)
-        rows = np.ones((len(shapes), 11), "f4")
-        rows[:, :4], rows[:, 6] = shapes, np.minimum(radius, shapes[:, 2:].min(axis=1).clip(0) / 2)
-        rows[:, 7 : 7 + np.shape(colour)[-1]] = colour
-        self._rows.append(rows)
+    def begin(self, pixels: tuple[int, int], scale: float) -> None:
+        """`scale` is pixels to the point."""
+        imgui.set_current_context(self._own)
+        self._scale = scale
+        self.io.display_size, self.io.display_framebuffer_scale = (pixels[0] / scale, pixels[1] / scale), (scale, scale)
+        imgui.new_frame()
+
+    def box(self, box: Sequence[float], colour: Sequence[float], radius: float = 0.0) -> None:
+        """As left, top, width and height."""
+        x, y, width, height = box
+        imgui.get_background_draw_list().add_rect_filled((x, y), (x + width, y + height), ink(colour), radius)
 
     def text(
-        self, x: float, y: float, text: str, size: float, colour: ArrayLike, bold: bool = False, align: float = 0.0
+        self, x: float, y: float, text: str, size: float, colour: Sequence[float], bold: bool = False, align: float = 0
     ) -> float:
         """Write on the baseline `y`, and return the width. `align` is 0 to start at `x`, 1 to end there."""
-        glyphs, width = self._layout(text, size, bold)
-        rows = glyphs.copy()
-        rows[:, :2] += round(x - align * width), round(y)
-        rows[:, 7 : 7 + np.shape(colour)[-1]] = colour
-        self._rows.append(rows)
+        width, size = self.width(text, size, bold), _line(size)
+        corner = round(x - align * width), round(y) - math.ceil(size * ASCENT / LINE)
+        imgui.get_background_draw_list().add_text(self._fonts[bold], size, corner, ink(colour), _printable(text))
         return width
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
-        return self._layout(text, size, bold)[1]
+        """Of that text, in type of `size` to the em."""
+        imgui.push_font(self._fonts[bold], _line(size))
+        width, _ = imgui.calc_text_size(_printable(text))
+        imgui.pop_font()
+        return width
 
-    def draw(self, size: tuple[int, int]) -> None:
-        """Draw all that has been asked for since the last time."""
-        rows, self._rows = self._rows, []
-        if count := sum(len(each) for each in rows):
-            refill(self._buffer, np.concatenate(rows))
-            put(self._quads.program, size=size)
-            self._atlas.use(UNITS["glyphs"])
-            self._context.enable_only(moderngl.BLEND)
-            self._quads.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=count)
-        # Resizing a window goes through many sizes of type.
-        if self._shelf[1] > ATLAS * 0.6 or len(self._texts) > MAX_TEXTS:
-            self._forget()
+    def draw(self) -> None:
+        imgui.render()
+        data, target = imgui.get_draw_data(), self._context.fbo
+        for texture in data.textures or ():
+            self._update(texture)
+        put(self._array.program, size=self.io.display_size)
+        self._context.enable_only(moderngl.BLEND)
+        for drawn in data.commands_lists:
+            for buffer, address, size in (
+                (self._vertices, drawn.vtx_buffer_data, drawn.vtx_buffer_size * imgui.VERTEX_SIZE),
+                (self._indices, drawn.idx_buffer_data, drawn.idx_buffer_size * imgui.INDEX_SIZE),
+            ):
+                refill(buffer, memoryview(ctypes.string_at(address, size)))
+            for command in drawn.commands:
+                left, top, right, bottom = (round(edge * self._scale) for edge in command.clip_rect)
+                if right > left and bottom > top and command.elem_count:
+                    target.scissor = left, target.height - bottom, right - left, bottom - top
+                    self._textures[command.tex_ref.get_tex_id()].use(UNITS["glyphs"])
+                    self._array.render(vertices=command.elem_count, first=command.idx_offset)
+        target.scissor = 0, 0, *target.size
 
-    def _forget(self) -> None:
-        self._glyphs: dict[tuple[str, int, bool], tuple[float, ...]] = {}
-        self._texts: dict[tuple[str, int, bool], tuple[Array, float]] = {}
-        self._shelf = 0, 0, 0  # where the next glyph goes, and the height of its row so far
+    def _update(self, texture: imgui.TextureData) -> None:
+        status = imgui.TextureStatus
+        if texture.status == status.WANT_CREATE:
+            made = self._context.texture((texture.width, texture.height), 4)
+            self._textures[made.glo] = made
+            texture.set_tex_id(made.glo)
+        if texture.status in (status.WANT_CREATE, status.WANT_UPDATES):
+            self._textures[texture.get_tex_id()].write(texture.get_pixels())
+            texture.set_status(status.OK)
+        elif texture.status == status.WANT_DESTROY and texture.unused_frames > 0:
+            del self._textures[texture.get_tex_id()]
+            texture.set_tex_id(0)
+            texture.set_status(status.DESTROYED)
 
-    def _layout(self, text: str, size: float, bold: bool) -> tuple[Array, float]:
-        key = text, max(round(size), 1), bold
-        if key not in self._texts:
-            rows, pen = np.ones((len(text), 11), "f4"), 0.0
-            for row, letter in zip(rows, text, strict=True):
-                *glyph, advance = self._glyph(letter if letter.isprintable() else " ", key[1], bold)
-                row[:7] = *glyph, -1
-                row[0] += round(pen)
-                pen += advance
-            self._texts[key] = rows, pen
-        return self._texts[key]
 
-    def _glyph(self, letter: str, size: int, bold: bool) -> tuple[float, ...]:
-        """Its box from the pen, its place in the atlas, and how far it moves the pen."""
-        key = letter, size, bold
-        if key not in self._glyphs:
-            face = font(size, bold)
-            left, top, right, bottom = (int(edge) for edge in face.getbbox(letter, anchor="ls"))
-            width, height = right - left, bottom - top
-            x, y, tallest = self._shelf
-            if x + width > ATLAS:
-                x, y, tallest = 0, y + tallest, 0
-            if y + height > ATLAS:
-                width = height = 0
-            if width and height:
-                image = Image.new("L", (width, height))
-                ImageDraw.Draw(image).text((-left, -top), letter, 255, face, anchor="ls")
-                self._atlas.write(image.tobytes(), (x, y, width, height))
-            self._shelf = x + width, y, max(tallest, height)
-            self._glyphs[key] = left, top, width, height, x, y, face.getlength(letter)
-        return self._glyphs[key]
+def _line(size: float) -> int:
+    return min(max(math.ceil(size * LINE), 1), 500)  # ImGui makes no larger glyphs
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -8,17 +8,19 @@ import moderngl
 import numpy as np
 
 from gambol.scene.draw_list import DrawList
-from gambol.scene.panes import Box, Pane
+from gambol.scene.framing import CORNERS
+from gambol.scene.panes import Pane
 from gambol.screens.gl import shadows
 from gambol.screens.gl.canvas import RenderTarget
-from gambol.screens.gl.coverage import covered
 from gambol.screens.gl.figures import Figures
 from gambol.screens.gl.herds import Herds
 from gambol.screens.gl.overlay import Overlay
 from gambol.screens.gl.scenery import REACH, Scenery
+from puppets.bounds import extent, size
 from puppets.rotations import Array
 
 SURROUND = (0.07, 0.08, 0.1)  # where no pane is
+STANDOFF = 0.035  # of a puppet's size: how far its skin and tack may stand off from its blobs
 SOLID = moderngl.DEPTH_TEST | moderngl.CULL_FACE
 
 # The uniform block of shaders/scene.glsl. Its matrices go by columns.
@@ -50,8 +52,10 @@ class Renderer:
         self._scene = context.buffer(reserve=SCENE.itemsize, dynamic=True)
         self.overlay = Overlay(context)
 
-    def begin(self, size: tuple[int, int], background: tuple[float, float, float] = SURROUND) -> None:
+    def begin(self, size: tuple[int, int], background: tuple[float, float, float] = SURROUND, scale: float = 1) -> None:
+        """`scale` is the overlay's pixels to the point."""
         self._canvas.clear(size, background)
+        self.overlay.begin(size, scale)
         self.context.gc()
 
     def draw(self, items: DrawList, panes: Sequence[Pane], floor: Callable[[], None] = lambda: None) -> None:
@@ -86,19 +90,24 @@ class Renderer:
             self._herds.draw_faded()
             floor()
             self._figures.draw_ghosts()
-            if not self._canvas.samples:
-                busy = items.crowds or items.props.shapes or items.ghosts or (scenic and self._scenery.has_edges)
-                self._canvas.jagged += [pane.box] if busy else covered(items.figures, pane)
+            if items.crowds or items.props.shapes or items.ghosts or (scenic and self._scenery.has_edges):
+                self._canvas.jagged.append(pane.box)
+            else:
+                for pose in (figure.pose for figure in items.figures if not self._canvas.samples):
+                    low, high = extent(pose, pane.eye, pane.axes)
+                    corners = low + CORNERS * (high - low) + (2 * CORNERS - 1) * STANDOFF * size(pose.puppet)
+                    self.soften(pane, pane.eye + corners @ pane.axes)
 
-    def soften(self, box: Box) -> None:
-        """Have the edges within `box` smoothed too, where something other than `draw` has drawn."""
-        if not self._canvas.samples:
-            self._canvas.jagged.append(box)
+    def soften(self, pane: Pane, points: Array) -> None:
+        """Have the edges smoothed in the box round some points of the world. A CPU cannot afford the whole picture."""
+        whole, pixels = np.cumsum(np.reshape(pane.box, (2, 2)), axis=0), pane.pixels(points)
+        pixels = whole if np.isnan(pixels).any() else pixels.clip(*whole)
+        self._canvas.jagged.append((*pixels.min(axis=0), *np.ptp(pixels, axis=0)))
 
     def finish(self) -> None:
         """Smooth the edges, and lay the overlay on top."""
         self._canvas.resolve()
-        self.overlay.draw(self._canvas.size)
+        self.overlay.draw()
 
     def read(self) -> Array:
         """(height, width, 3) bytes, top row first."""

@@ -14,16 +14,15 @@ from slimgui import imgui
 
 from gambol.screens.gl.context import is_software
 from gambol.screens.gl.renderer import Renderer
-from gambol.screens.lab import viewport
+from gambol.screens.lab import theme, viewport
 from gambol.screens.lab.bench import Bench
 from gambol.screens.lab.gui import Gui
 from gambol.screens.lab.panel import Panel
 from gambol.screens.lab.saving import Keeper
 from gambol.screens.lab.scene import BACKDROP, VIEWS, LabScene
 from gambol.screens.lab.timeline import Timeline
-from gambol.screens.lab.widgets import Fields, area
+from gambol.screens.lab.widgets import area
 from gambol.screens.window.layouts import ALT
-from puppets import GambolError
 
 PANEL, TOOLBAR = 384, 43  # points
 RESTLESS = 1.0  # seconds after any input in which every frame is drawn, for the camera and the tooltips
@@ -34,16 +33,22 @@ class Lab:
 
     def __init__(self, context: moderngl.Context, bench: Bench, keeper: Keeper, fast: bool) -> None:
         self.bench, self.keeper, self.running = bench, keeper, True
-        self.renderer, self.gui, self._fields = Renderer(context, fast), Gui(context), Fields()
+        self.renderer = Renderer(context, fast)
+        self.gui = Gui(self.renderer.overlay.io)
+        theme.apply()
         self.scene = LabScene(self.renderer, bench)
-        self.panel, self.timeline = Panel(bench, keeper, self.scene, self._fields), Timeline(bench, self._fields)
+        self.panel = Panel(bench, keeper, self.scene)
+        self.timeline = Timeline(bench, self.panel.fields)
 
     def frame(self, pixels: tuple[int, int], density: float, elapsed: float) -> None:
         """Act on the input that the gui has been given, and paint the renderer's picture."""
-        width, height = self.gui.begin(pixels, density, elapsed)
+        self.gui.fit(pixels, density, elapsed)
+        self.renderer.begin(pixels, BACKDROP, self.gui.scale)
+        width, height = self.gui.io.display_size
         left, below, scale = width - PANEL, round(min(max(0.3 * height, 200), 300)), self.gui.scale
         rect = 0, TOOLBAR, left, height - TOOLBAR - below
-        self._keys()
+        with self.panel.reporting():
+            self._keys()
         with area("panel", (left, 0, PANEL, height)):
             self.panel.draw()
         with area("toolbar", (0, 0, left, TOOLBAR)):
@@ -52,26 +57,16 @@ class Lab:
             self.timeline.draw(self.panel.sliders.chosen)
         self.panel.dialogs.draw((width - 14, 40))
 
-        self.renderer.begin(pixels, BACKDROP)
         box = 0, round(rect[1] * scale), max(round(rect[2] * scale), 1), max(round(rect[3] * scale), 1)
         pane = self.scene.draw(box, elapsed)
         with area("picture", rect, clear=True):
             viewport.picture(self.scene, pane, rect, scale)
         self.renderer.finish()
-        self.gui.draw()
-        self._settle()
-
-    def _settle(self) -> None:
-        """A drag or a dialog is one step of the history, and the draft follows each step."""
-        if self._fields.fault:
-            self.panel.say(self._fields.fault, is_fault=True)
-            self._fields.fault = None
+        # A drag or a dialog is one step of the history, and the draft follows each step.
         if not imgui.is_mouse_down(imgui.MouseButton.LEFT) and not self.panel.dialogs.is_open:
             self.bench.commit()
-            try:
+            with self.panel.reporting():
                 self.keeper.keep()
-            except GambolError as error:
-                self.panel.say(str(error), is_fault=True)
 
     def _keys(self) -> None:
         io, bench, head, dialogs = self.gui.io, self.bench, self.bench.playhead, self.panel.dialogs
@@ -88,7 +83,7 @@ class Lab:
         with_ctrl: dict[str, Callable[[], None]] = {
             "Z": bench.undo,
             "Y": bench.redo,
-            "S": self.panel.save,
+            "S": dialogs.save,
             "O": dialogs.open,
             "E": self.panel.export,
             "Q": partial(setattr, self, "running", False),
@@ -110,7 +105,6 @@ def run(bench: Bench, keeper: Keeper, size: tuple[int, int], message: str | None
     with ExitStack() as at_exit:
         display = at_exit.enter_context(closing(Display(f"Gambol lab: {bench.puppet.name}", size)))
         lab = Lab(display.context, bench, keeper, fast=is_software(display.context))
-        at_exit.callback(lab.gui.close)
         at_exit.callback(keeper.keep, True)
         if message:
             lab.panel.say(message)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -55,10 +54,9 @@ class Bench:
             raise GambolError(f"the lab {why}")
         self.puppet, self.legs, self.playhead = puppet, LEGS[build_of(puppet)], Playhead(fps)
         self.natural = self.cycle = Cycle(stride)
-        self.now = self._committed = Version()
+        self.now = Version()
         self.stored: dict[str | None, Style] = {None: Style()}  # what each origin holds
-        self._undos: deque[Version] = deque(maxlen=UNDOS)
-        self._redos: list[Version] = []
+        self._steps, self._step = [self.now], 0  # the history, and the number of the step last committed
         self._apart = {"sides": False, "pairs": False}
         self._belt = 0.0
         lacking = {name for name, channel in BY_NAME.items() if not chains(puppet, channel)}
@@ -141,39 +139,36 @@ class Bench:
 
     def saved_as(self, style: Style, path: Path) -> None:
         self.commit()
-        self.now = self._committed = Version(replace(style, name=path.stem), origin_of(path))
+        self.now = self._steps[self._step] = Version(replace(style, name=path.stem), origin_of(path))
         self.stored[self.now.origin] = self.style
 
     def commit(self) -> None:
-        if self.now != self._committed:
-            self._undos.append(self._committed)
-            self._committed, self._redos = self.now, []
+        if self.now != self._steps[self._step]:
+            self._steps = [*self._steps[: self._step + 1][-UNDOS:], self.now]
+            self._step = len(self._steps) - 1
 
     def forget(self) -> None:
         """Make the present the start of the history."""
-        self.commit()
-        self._undos.clear()
+        self._steps, self._step = [self.now], 0
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._undos) or self.now != self._committed
+        return self._step > 0 or self.now != self._steps[0]
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._redos) and self.now == self._committed
+        return self._step + 1 < len(self._steps) and self.now == self._steps[self._step]
 
     def undo(self) -> None:
-        self.commit()
-        if self._undos:
-            self._redos.append(self._committed)
-            self._committed = self._undos.pop()
-            self._show(self._committed)
+        self._go(-1)
 
     def redo(self) -> None:
-        if self.can_redo:
-            self._undos.append(self._committed)
-            self._committed = self._redos.pop()
-            self._show(self._committed)
+        self._go(1)
+
+    def _go(self, by: int) -> None:
+        self.commit()
+        self._step = min(max(self._step + by, 0), len(self._steps) - 1)
+        self._show(self._steps[self._step])
 
     def _start(self, version: Version) -> None:
         self.commit()

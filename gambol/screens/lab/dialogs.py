@@ -11,6 +11,7 @@ from pathlib import Path
 from slimgui import imgui
 
 from gaits import Style, styles
+from gambol.screens.gl.overlay import ink
 from gambol.screens.lab import theme
 from gambol.screens.lab.bench import Bench
 from gambol.screens.lab.saving import Keeper
@@ -123,9 +124,9 @@ class Dialogs:
             (x, y), pen = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
             if imgui.selectable(f"##{number}", name == chosen, size=(0, 32))[0]:
                 picked = name
-            pen.add_text((x + 6, y), theme.ink(theme.TEXT), name)
+            pen.add_text((x + 6, y), ink(theme.TEXT), name)
             with theme.sized(theme.SMALL):
-                pen.add_text((x + 6, y + 17), theme.ink(theme.DIM), style.about or "In this folder.")
+                pen.add_text((x + 6, y + 17), ink(theme.DIM), style.about or "In this folder.")
         imgui.end_child()
         return picked
 

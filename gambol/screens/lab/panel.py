@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from slimgui import imgui
@@ -22,27 +24,27 @@ GREETING = "Drag a slider, or type any number beside it. A right click puts it b
 
 
 class Panel:
-    def __init__(self, bench: Bench, keeper: Keeper, scene: LabScene, fields: Fields) -> None:
+    def __init__(self, bench: Bench, keeper: Keeper, scene: LabScene) -> None:
+        fields = Fields(self.reporting)
         self.bench, self.keeper, self.scene, self.fields = bench, keeper, scene, fields
         self.sliders, self.dialogs = Sliders(bench, fields), Dialogs(bench, keeper, fields, self.say)
         self.message, self._is_fault = GREETING, False
         self._suffixes, self._suffix = sorted(formats.WRITTEN, key=lambda suffix: suffix != ".glb"), 0
         self._seed = 0
 
-    def say(self, message: str, is_fault: bool = False) -> None:
-        self.message, self._is_fault = message, is_fault
+    def say(self, message: str) -> None:
+        self.message, self._is_fault = message, False
 
-    def save(self) -> None:
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """A fault within it becomes the message."""
         try:
-            self.dialogs.save()
+            yield
         except GambolError as error:
-            self.say(str(error), is_fault=True)
+            self.message, self._is_fault = str(error), True
 
     def export(self) -> None:
-        try:
-            self.say(self.keeper.export(self._suffixes[self._suffix], in_place=not self.scene.travel))
-        except GambolError as error:
-            self.say(str(error), is_fault=True)
+        self.say(self.keeper.export(self._suffixes[self._suffix], in_place=not self.scene.travel))
 
     def draw(self) -> None:
         bench = self.bench
@@ -65,12 +67,13 @@ class Panel:
     def _files(self) -> None:
         for label, tip, action in (
             ("Open", "A shipped style, or a file (Ctrl+O)", self.dialogs.open),
-            ("Save", "Ctrl+S", self.save),
+            ("Save", "Ctrl+S", self.dialogs.save),
             ("Save as", "Ctrl+Shift+S", self.dialogs.save_as),
             ("Export loop", "One stride at this frame rate, into the working folder (Ctrl+E)", self.export),
         ):
             if button(label, tip):
-                action()
+                with self.reporting():
+                    action()
             imgui.same_line(spacing=4)
         self._suffix = choice("format", self._suffix, [suffix[1:] for suffix in self._suffixes], -1)
 

@@ -83,8 +83,7 @@ class LabScene:
         items.ghosts = ghosts if puppet.blobs else []
         self.renderer.draw(items, [pane], lambda: self._treadmill.draw(low, high, radius, bench.belt, pane.eye))
         if not (pane.parallel or items.ghosts):  # the belt's slanting edges
-            top = int(np.clip(np.nanmin([*pane.pixels(deck)[:, 1], np.inf]), box[1], box[1] + box[3]))
-            self.renderer.soften((box[0], top, box[2], box[1] + box[3] - top))
+            self.renderer.soften(pane, deck + (2 * framing.CORNERS - 1) * [0, 0, radius])
         return pane
 
     def _poses(self) -> tuple[Pose, list[tuple[Pose, Tint]]]:

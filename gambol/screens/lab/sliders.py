@@ -5,6 +5,7 @@ from __future__ import annotations
 from slimgui import imgui
 
 from gaits.styles.controls import FOREMOST, Control
+from gambol.screens.gl.overlay import ink
 from gambol.screens.lab import theme
 from gambol.screens.lab.bench import Bench
 from gambol.screens.lab.cycle import BY_NAME
@@ -47,9 +48,7 @@ class Sliders:
         imgui.set_item_tooltip(tip)
         if moved:
             (_, top), (right, bottom) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-            imgui.get_window_draw_list().add_circle_filled(
-                (right - 14, (top + bottom) / 2), 3.5, theme.ink(theme.ACCENT)
-            )
+            imgui.get_window_draw_list().add_circle_filled((right - 14, (top + bottom) / 2), 3.5, ink(theme.ACCENT))
 
     def _control(self, control: Control, label: str, name: str) -> None:
         bench, key = self.bench, control.key

@@ -4,21 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 from slimgui import imgui
 
 from gambol.scene.colours import leg_colour
-from gambol.screens.gl.overlay import font
 
 PANEL, WELL, FIELD, HOVER = (0.115, 0.128, 0.155), (0.08, 0.09, 0.11), (0.19, 0.21, 0.255), (0.26, 0.29, 0.35)
 TEXT, DIM, RULE = (0.92, 0.93, 0.95), (0.6, 0.64, 0.7), (0.23, 0.255, 0.3)
 ACCENT, CHOSEN, FAULT = (1.0, 0.72, 0.28), (0.27, 0.4, 0.62), (1.0, 0.5, 0.45)
-SIZE, SMALL, LARGE = 15.0, 13.0, 21.0
-
-
-def ink(colour: Sequence[float], alpha: float = 1.0) -> int:
-    return imgui.color_convert_float4_to_u32((colour[0], colour[1], colour[2], alpha))
+SMALL, LARGE = 13.0, 21.0  # points to a line of type
 
 
 def side_colour(side: str) -> Sequence[float]:
@@ -36,7 +30,6 @@ def sized(size: float) -> Iterator[None]:
 
 
 def apply() -> None:
-    imgui.get_io().fonts.add_font_from_memory_ttf(Path(str(font(16, False).path)).read_bytes(), SIZE)
     style = imgui.get_style()
     style.window_border_size, style.popup_border_size = 0, 1
     style.frame_rounding = style.grab_rounding = style.scrollbar_rounding = 4

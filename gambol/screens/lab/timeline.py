@@ -8,11 +8,11 @@ from collections.abc import Sequence
 import numpy as np
 from slimgui import imgui
 
+from gambol.screens.gl.overlay import ink
 from gambol.screens.lab import theme
 from gambol.screens.lab.bench import Bench
 from gambol.screens.lab.cycle import PHASES, SAMPLES, Graph
 from gambol.screens.lab.playhead import RATES
-from gambol.screens.lab.theme import ink
 from gambol.screens.lab.widgets import Fields, button, choice, is_held
 from puppets.rotations import Array
 

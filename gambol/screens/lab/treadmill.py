@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 import moderngl
 import numpy as np
 
 from gambol.screens.gl.context import bind, program, put
 from puppets.rotations import Array
 from puppets.skin import meshes
-
-SHADERS = Path(__file__).parent / "shaders"
 
 
 class Treadmill:
@@ -24,7 +20,7 @@ class Treadmill:
         corners = [np.column_stack([x + 0 * angles, r * np.cos(angles), r * np.sin(angles), rollers]) for x, r in rings]
         order = meshes.lattice(len(rings), len(angles), closed=True)
         layout = context.buffer(np.array(corners, "f4")), "4f", "corner"
-        self._array = bind(program(context, str(SHADERS / "treadmill"), "FAST"), layout, triangles=order)
+        self._array = bind(program(context, "treadmill", "FAST"), layout, triangles=order)
 
     def draw(self, low: Array, high: Array, radius: float, run: float, origin: Array) -> None:
         """Its flat top runs from the corner `low` to `high`. It leaves no depths, so ghosts show in front of it."""

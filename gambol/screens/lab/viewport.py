@@ -6,9 +6,9 @@ import numpy as np
 from slimgui import imgui
 
 from gambol.scene.panes import Pane
+from gambol.screens.gl.overlay import ink
 from gambol.screens.lab import theme
 from gambol.screens.lab.scene import VIEWS, LabScene
-from gambol.screens.lab.theme import ink
 from gambol.screens.lab.widgets import Rect, button, choice
 
 PATH, WORDS = (0.55, 0.12, 0.7), (0.25, 0.28, 0.34)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 
 from slimgui import imgui
 
 from gaits.styles.style import LARGEST
+from gambol.screens.gl.overlay import ink
 from gambol.screens.lab import theme
-from gambol.screens.lab.theme import ink
 from puppets import GambolError
 
 Rect = tuple[float, float, float, float]  # left, top, width and height in points
@@ -76,9 +76,9 @@ def parsed(text: str) -> float:
 class Fields:
     """Numbers that can be typed over. What is typed counts on Enter, or on leaving the field."""
 
-    def __init__(self) -> None:
+    def __init__(self, reporting: Callable[[], AbstractContextManager[None]]) -> None:
         self._typed: dict[str, str] = {}
-        self.fault: str | None = None
+        self._reporting = reporting
 
     def number(self, name: str, shown: str, width: float = FIELD) -> float | None:
         imgui.set_next_item_width(width)
@@ -88,11 +88,9 @@ class Fields:
         if imgui.is_item_active() or name not in self._typed:
             return None
         text = self._typed.pop(name)
-        try:
+        with self._reporting():
             return None if text == shown else parsed(text)
-        except GambolError as error:
-            self.fault = str(error)
-            return None
+        return None
 
     def slider(
         self, name: str, value: float, ends: tuple[float, float], rest: float, digits: int, colour: Sequence[float]

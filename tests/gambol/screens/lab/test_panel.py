@@ -56,7 +56,6 @@ def hands(tmp_path, monkeypatch):
     bench = Bench(puppets.load("human"))
     lab = Lab(made, bench, Keeper(bench, "human"), fast=True)
     yield Hands(lab)
-    lab.gui.close()
     made.release()
 
 
