@@ -89,8 +89,7 @@ class Canvas:
 
     def show(self, name: str, kind: str, count: int, **attributes: ArrayLike) -> None:
         """Show just `count` objects in the group `name`. A page cannot forget one, so spares are hidden."""
-        if count > len(self.groups[name]):
-            self.add(name, kind, count - len(self.groups[name]))
+        self.add(name, kind, count - len(self.groups[name]))  # even none, so that members are always sent first
         self.set(name, count, **attributes)
         self.set(name, len(self.groups[name]), visible=np.arange(len(self.groups[name])) < count)
 

@@ -56,6 +56,14 @@ def test_a_page_is_sent_only_what_it_lacks():
         assert values(canvas.news(late)) == {"members": members, "pos": [0, 49, 0] * 2, "visible": [1, 0]}
 
 
+def test_a_page_learns_of_new_members_before_their_values():
+    with bridge.canvas() as canvas:
+        progress = bridge.Progress()
+        for count in (0, 1, 3):
+            canvas.show("prints", "cylinder", count, pos=[1, 2, 3])
+            assert list(values(canvas.news(progress)))[:2] == ["members", "pos"]
+
+
 def test_the_pages_half_of_vpython_opens_no_socket_of_its_own():
     builder = bridge.scripts()["glowcomm.js"].decode()
     assert "function handler(" in builder
