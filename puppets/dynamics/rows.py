@@ -33,9 +33,8 @@ class Rows:
     squares: sparse.csr_array  # from weights on the rows to each feature's block of their Hessian
     offsets: Array
     at_least: Array  # bool: an inequality
-    rules: Array  # what a row enforces; "" for one that is only a wish
+    rules: Array  # what a row enforces; "" for one that is only a cost
     nodes: Array
-    gives: Array
 
 
 class RowBuilder:
@@ -74,7 +73,6 @@ class RowBuilder:
                 np.full(len(node), at_least),
                 np.full(len(node), rule),
                 node.astype(int),
-                give,
             ]
         )
 
