@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import numpy as np
 
+from gaits.precision import single
 from gaits.state import State, lean
 from gaits.table import STAND, GaitTable, SpringTable
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY
 
 AT_REST = 1e-5  # springs that are all within this of nothing are not stepped
+WHIM_STEPS = 4  # the habits' goals are looked at once in so many steps
 SOONEST, LATEST = 0.4, 1.6  # of a habit's usual interval
 UNIT_SPREAD = np.sqrt(3)  # gives even chances from -1 to 1 a standard deviation of 1
 TIMING, LIFT, AHEAD, ASIDE, GOAL, INTERVAL = range(6)  # what a random number is for
@@ -32,11 +34,15 @@ def keys_from(seeds: Array, members: Array) -> Array:
 
 
 class Springs:
-    """Arrays are (spring, actor). The acceleration holds through a step, of `seconds` (actor,)."""
+    """Arrays are (spring, actor). The acceleration holds through a step, of `seconds` (actor,).
+
+    They are in single precision, which halves their cost in a herd.
+    """
 
     def __init__(self, table: SpringTable, seconds: Array) -> None:
+        table, seconds = single(table), single(seconds)
         self.table, self.seconds, self.moving = table, seconds, False
-        self.value, self.rate, self.acceleration = np.zeros((3, len(table.frequency), len(seconds)))
+        self.value, self.rate, self.acceleration = np.zeros((3, len(table.frequency), len(seconds)), np.float32)
         # The trapezoid rule, which is stable for the stiffest spring, solved for the acceleration.
         omega, damping = table.frequency[:, None], table.damping[:, None]
         implicit = 1 + damping * omega * seconds + (omega * seconds / 2) ** 2
@@ -50,12 +56,12 @@ class Springs:
     def step(self, goal: Array) -> None:
         """End one step and begin the next."""
         self.value, self.rate = self.after(self.seconds)
-        self.acceleration = self._stiffness * (goal - self.value) - self._drag * self.rate
+        self.acceleration = self._stiffness * (single(goal) - self.value) - self._drag * self.rate
         self.moving = any(np.abs(each).max(initial=0) > AT_REST for each in (goal, self.value, self.rate))
 
     def sway(self, seconds: Array) -> Array:
         """(actor, column of `LifeTable.columns`): what the springs add to the pose."""
-        return (self.table.turns @ np.concatenate(self.after(seconds))).T
+        return (self.table.turns @ np.concatenate(self.after(single(seconds)))).T
 
 
 class Life:
@@ -68,6 +74,7 @@ class Life:
         self._steps = 0
         self._loose, self._habits = (Springs(each, seconds) for each in (table.loose, table.habits))
         self._goals = np.zeros_like(self._habits.value)  # (habit, actor)
+        self._pulls = np.zeros_like(self._goals)  # as much of them as counts now
         self._since = np.zeros_like(self._goals)  # seconds since each goal was drawn
         self._lasts = np.zeros_like(self._goals)  # and how long it holds
         self._noise = np.zeros((len(level), legs, ASIDE + 1), order="F")  # of each foot's coming step
@@ -83,7 +90,9 @@ class Life:
             self._loose.step(self._felt(state, turn_acceleration))
         if self.level.any() or self._habits.moving or self.lifts is not None:
             level = self.level * self._by_gait[state.gaits[:, 1]]
-            self._habits.step(level * self._whims(state.gaits[:, 1] == STAND))
+            if self._steps % WHIM_STEPS == 1:
+                self._pulls = level * self._whims(state.gaits[:, 1] == STAND)
+            self._habits.step(self._pulls)
             if landed.any():
                 self._vary_steps(level, *np.nonzero(landed))
 
@@ -102,7 +111,7 @@ class Life:
     def _whims(self, standing: Array) -> Array:
         """(habit, actor): the habits' goals, of which those that have had their time are drawn anew."""
         table = self.table
-        self._since += self._seconds
+        self._since += WHIM_STEPS * self._seconds
         habits, actors = due = np.divmod(np.flatnonzero(self._since > self._lasts), len(standing))
         if len(actors):
             goal, interval = self._chance(actors, habits, np.array([GOAL, INTERVAL])).T

@@ -167,7 +167,7 @@ class StepPlanner:
     def _change_gait(self, orders: Orders, plan: Course, duty: Array) -> None:
         """Start the next change, once the last is done and the feet are ready for it."""
         table, state, anatomy = self.table, self.state, self.table.anatomy
-        now, wanted = state.gaits[:, 1], self.chooser.wanted(state, orders, plan, self.parked.all(axis=1))
+        now, wanted = state.gaits[:, 1], self.chooser.wanted(state, orders, plan, self.parked.min(axis=1))
         who = np.flatnonzero((wanted != now) & (state.blend >= 1))
         if not len(who):
             return
