@@ -98,57 +98,63 @@ def carry(
 ) -> tuple[Array, Array]:
     """(actor, Carriage) each: what the carriage makes for, and how fast that is changing.
 
-    A girdle keeps to the level of its lowest foothold, along the `gradient` of the land. Each foot is looked at as it
-    lands, or now if it is down, and as it will lift. Where it is then further from its hip than it would be in the
-    steady gait, the girdle sinks to keep it in reach.
+    A girdle keeps to the level of its lowest foothold, and below it by as much as keeps its feet in reach. `gradient`
+    (actor,) is the lie of the land, and `landing` the seconds until each foot lands.
+    """
+    anatomy, speed, gradient = table.anatomy, np.abs(state.speed), gradient[:, None]
+    down, facing = state.cycles < view.feet[..., FootParams.DUTY], phasor(state.heading)[:, None]
+    holds = np.where(down[..., None], state.prints[..., :3], aims[..., :3])
+    girdles = ~anatomy.fore, anatomy.fore if anatomy.wheelbase else ~anatomy.fore
+    goal, rate = np.zeros_like(state.carriage), np.zeros_like(state.carriage)
+    foot, levels = places_of(holds), holds[..., Foothold.Y]
+    if gradient.any() or levels.any() or state.prints[..., Foothold.Y].any():  # if not, all of this comes to 0
+        spread = np.ptp(np.hstack([levels, state.prints[..., Foothold.Y]]), axis=1)
+        goal[:, Carriage.UNEVEN] = np.tanh((np.abs(gradient[:, 0]) + spread / table.height) / UNEVEN)
+        goal[:, Carriage.SLOPE] = rise(gradient, facing)[:, 0]
+        climbs = rise(gradient, (state.speed[:, None] + 1j * state.turn_rate[:, None] * anatomy.tops.real) * facing)
+        rate[:, :2] = climbs[:, [girdle.argmax() for girdle in girdles]]
+        # Follow the gradient from each foothold to under its girdle. A foot that is far from landing has little say.
+        levels = levels + rise(gradient, state.place[:, None] + facing * anatomy.tops.real - foot)
+        say = np.where(down, 1, np.maximum(smoothstep(2 - landing / (NEAR * table.beat)), 1e-3))
+        pairs = (anatomy.fore[:, None] == anatomy.fore).astype(float)
+        mean = (levels * say) @ pairs / (say @ pairs)
+        levels = mean + say * (levels - mean)
+
+    unsteady = np.abs(state.turn_rate) * table.beat / TURNING + np.abs(state.acceleration) / SPEEDING
+    unsteady = np.tanh(unsteady + goal[:, Carriage.UNEVEN] * speed)
+    in_hand = (WARY * table.height + WARY_AT_SPEED * table.beat * speed) * unsteady
+    levels = levels - _sags(table, state, view, foot, gradient)
+    for column, girdle in enumerate(girdles):
+        goal[:, column] = levels[:, girdle].min(axis=1) - in_hand
+    return goal, rate
+
+
+def _sags(table: GaitTable, state: State, view: Outlook, foot: Array, gradient: Array) -> Array:
+    """(actor, leg): how far a girdle must sink for each `foot`, where it is further or lower than in the steady gait.
+
+    Each is looked at as it lands, or now if it is down, and as it will lift.
     """
     anatomy, speed, duty = table.anatomy, state.speed[:, None], view.feet[..., FootParams.DUTY]
     down, facing = state.cycles < duty, phasor(state.heading)[:, None]
     stance = np.where(down, duty / view.hz, view.later[..., FootParams.DUTY] / view.later_hz)
     since = np.where(down, (state.cycles - duty / 2) / view.hz, 0)  # mid-stance, at the moment of `offset`
-    holds = np.where(down[..., None], state.prints[..., :3], aims[..., :3])
-    foot, forward = places_of(holds), np.where(down, facing, view.forward)
+    forward = np.where(down, facing, view.forward)
     under = anatomy.soles.ankle.imag - anatomy.tops  # from the hip, and to the ankle
     offset = (foot - np.where(down, state.place[:, None], view.body)) * forward.conj() + under
     usual = np.where(down, homes(anatomy, view.feet), homes(anatomy, view.later)) + under
     velocity = speed + 1j * state.turn_rate[:, None] * anatomy.tops
-    gradient = gradient[:, None]
-    is_level = not (gradient.any() or holds[..., Foothold.Y].any())
 
     def sag(time: Array) -> Array:
         """How far the girdle must sink for each foot, `time` seconds after the middle of its stance."""
         to_foot = offset - velocity * (time - since)
         further = (np.abs(to_foot) ** 2 - np.abs(usual - speed * time) ** 2) / (2 * UPRIGHT * anatomy.heights)
         further = further + anatomy.tops.imag * lean(state)[:, None]
-        higher = 0 if is_level else rise(gradient, (to_foot + 1j * anatomy.tops.imag) * forward)
+        higher = rise(gradient, (to_foot + 1j * anatomy.tops.imag) * forward) if gradient.any() else 0
         return np.maximum(further - higher, -np.maximum(higher, 0))
 
-    sags = np.maximum(
+    return np.maximum(
         sag(np.where(down, since, -stance / 2)), np.minimum(TRAILING * sag(stance / 2), MOST_TRAILING * table.height)
     )
-    goal, rate = np.zeros_like(state.carriage), np.zeros_like(state.carriage)
-    girdles = ~anatomy.fore, anatomy.fore if anatomy.wheelbase else ~anatomy.fore
-    levels = 0 * sags
-    if not is_level:
-        # The height of the ground under each girdle now, as each of its feet would have it.
-        levels = holds[..., Foothold.Y] + rise(gradient, state.place[:, None] + facing * anatomy.tops.real - foot)
-        nearness = np.where(down, 1, smoothstep(2 - landing / (NEAR * table.beat)) + 1e-3)
-        pairs = (anatomy.fore[:, None] == anatomy.fore).astype(float)
-        mean = (levels * nearness) @ pairs / (nearness @ pairs)
-        levels = mean + np.minimum(nearness, 1) * (levels - mean)
-        climbs = rise(gradient, (speed + 1j * state.turn_rate[:, None] * anatomy.tops.real) * facing)
-        rate[:, :2] = climbs[:, [girdle.argmax() for girdle in girdles]]
-        goal[:, Carriage.SLOPE] = rise(gradient, facing)[:, 0]
-        spread = np.ptp(np.hstack([holds[..., Foothold.Y], state.prints[..., Foothold.Y]]), axis=1)
-        goal[:, Carriage.UNEVEN] = np.tanh((np.abs(gradient[:, 0]) + spread / table.height) / UNEVEN)
-
-    unsteady = np.abs(state.turn_rate) * table.beat / TURNING + np.abs(state.acceleration) / SPEEDING
-    unsteady = np.tanh(unsteady + goal[:, Carriage.UNEVEN] * np.abs(state.speed))
-    pace = np.abs(state.speed) * table.beat / table.height
-    in_hand = table.height * (WARY + WARY_AT_SPEED * pace) * unsteady
-    for column, girdle in enumerate(girdles):
-        goal[:, column] = (levels - sags)[:, girdle].min(axis=1) - in_hand
-    return goal, rate
 
 
 def spring(table: GaitTable, state: State, goal: Array, rate: Array) -> Array:

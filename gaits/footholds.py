@@ -20,11 +20,14 @@ CROSS = np.array([0, 1, -1, 1j, -1j])  # the middle, ahead, behind, left and rig
 COMPASS = phasor(np.arange(8) * np.pi / 4)
 
 # A foothold costs the square of how far it is from the wished place, and more for the ground on rings round its sole.
-SHIFTS = (0.045 * np.arange(-8, 9) + 0.04j * np.array([[-2], [-1], [0], [1], [2], [4]])).ravel()  # that are tried
+SHIFTS = np.r_[  # that are tried: finely along the way, as a stair's tread has little to spare, and coarsely across it
+    0.015 * np.arange(-20, 21), (0.06 * np.arange(-5, 6) + 0.04j * np.array([[-2], [-1], [1], [2], [4]])).ravel()
+]
+FAR = 0.25  # beyond this, a shift's cost grows as its fourth power
 SIDEWAYS = 2.0  # a shift across the way counts this many times as far
 RINGS = np.array([0.012, 0.045, 0.12, 0.22])  # how far each is from the sole
 RISE_COSTS = np.array([30.0, 2.0, 0.5, 0.15])  # of ground that stands above the sole's plane there
-DROP_COSTS = np.array([10.0, 0.1, 0.0, 0.0])  # and of ground that falls below it
+DROP_COSTS = np.array([2.0, 0.1, 0.0, 0.0])  # and of ground that falls below it
 UNDULATION = 0.1  # of a ring's distance: so much rise or drop costs nothing
 STEEPEST = 0.45  # rise per metre: a sole lies no steeper
 DESCENT_COST = 2.0  # of stretching ahead, times how far down the foot also goes
@@ -194,13 +197,14 @@ class Surveyor:
         y, gradient, cost = (each[:, 0] for each in self._try(actors, legs, wished[:, None], forward))
         rough = np.flatnonzero(cost)
         if len(rough):
-            # Shifts are ahead and outward. That of the last aim is tried too.
+            # Shifts are ahead and outward. In the air, that of the last aim is tried too.
             sides = self.table.anatomy.sides[legs[rough], None]
-            last = ((before - wished) / forward / height)[rough, None]
+            last = ((before - wished) / forward / height * flying)[rough, None]
             tried = np.hstack([SHIFTS.real + 1j * sides * SHIFTS.imag, last])
             ways = height * tried * forward[rough, None]
             ys, gradients, costs = self._try(actors[rough], legs[rough], wished[rough, None] + ways, forward[rough])
-            costs += tried.real**2 + (SIDEWAYS * tried.imag) ** 2
+            squares = tried.real**2 + (SIDEWAYS * tried.imag) ** 2
+            costs += squares * np.maximum(squares / FAR**2, 1)
             costs += (
                 DESCENT_COST * np.maximum(ys.max(axis=1, keepdims=True) - ys, 0) / height * np.maximum(tried.real, 0)
             )

@@ -74,6 +74,15 @@ def test_a_staircase_that_is_only_a_function_is_climbed_as_the_built_in_steps_ar
     assert np.abs(wander("human", staircase) - wander("human", Steps())).max() < 1e-9
 
 
+def test_a_human_slows_for_the_stairs_of_a_house_and_keeps_his_footing():
+    ground = named(lambda x, z: 0.17 * np.minimum((z - 1) // 0.3, (4.6 - z) // 0.3).clip(0, 4))
+    for sample in record(gaits.Walker(load("human"), 1.2, at=[(0, 0), (0, -0.13)], ground=ground), 9):
+        assert sample.pose.root[-1, 2] > 4
+        assert sample.speed.min() < 0.6
+        assert slide(sample.pose, ground) < 0.005
+        assert sink(sample.pose, ground) < 0.003
+
+
 def test_a_foot_is_lifted_over_a_pole_that_lies_between_its_footholds():
     ground = named(lambda x, z: 0.2 * (np.abs(z - 2.5) < 0.06))
     walker = gaits.Walker(load("horse"), 1.5, at=np.zeros((6, 2)), ground=ground, phase=np.arange(6) / 6)
