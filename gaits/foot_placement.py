@@ -23,6 +23,7 @@ MOST_TRAILING = 0.08  # hip heights that it may ask
 WARY, WARY_AT_SPEED = 0.007, 0.004  # hip heights of reach kept in hand off a steady, level course; more per √(g·h)
 UPRIGHT = 0.9  # of a hip's height: its leg's upright part near the ends of a stance
 UNEVEN = 0.033  # the gradient, or the spread of the footholds in hip heights, at which ground is uneven
+SPRAWL = 0.1  # hip heights: a foot that makes its girdle sink further is as awkward as on uneven ground
 TURNING, SPEEDING = 0.25, 2.0  # radians a beat, and m/s², at which a course is unsteady
 NEAR = 1.0  # beats before it lands, from which a foot's height counts in full
 
@@ -123,7 +124,9 @@ def carry(
     unsteady = np.abs(state.turn_rate) * table.beat / TURNING + np.abs(state.acceleration) / SPEEDING
     unsteady = np.tanh(unsteady + goal[:, Carriage.UNEVEN] * speed)
     in_hand = (WARY * table.height + WARY_AT_SPEED * table.beat * speed) * unsteady
-    levels = levels - _sags(table, state, view, foot, gradient)
+    sags = _sags(table, state, view, foot, gradient)
+    sprawling = smoothstep(sags.max(axis=1) / (SPRAWL * table.height) - 1)
+    levels, goal[:, Carriage.UNEVEN] = levels - sags, np.maximum(goal[:, Carriage.UNEVEN], sprawling)
     for column, girdle in enumerate(girdles):
         goal[:, column] = levels[:, girdle].min(axis=1) - in_hand
     return goal, rate

@@ -56,7 +56,7 @@ SLOPE_FOOTING = 1.65  # the share of its grip for turning that is lost for each 
 ROUGH_FOOTING, ROUGH = 0.6, 0.03  # and the share that is left among edges of that height
 
 
-def _gradient(heights: Array, ahead: Array, aside: Array | float) -> Array:
+def _gradient(heights: Array, ahead: Array | float, aside: Array | float) -> Array:
     """From `heights` (..., 5) on a `CROSS` with arms of these lengths, in its frame.
 
     Each slope is held to twice that of its gentler half (van Leer's limiter), so an edge gives none.
@@ -131,7 +131,7 @@ class Surveyor:
         for holds in state.targets, state.prints:
             wished = (places_of(holds) + shift)[feet]
             holds[feet] = self._footholds(feet, wished, holds[feet][:, Foothold.YAW], none, none, wished)
-        state.targets[(*feet, ARCH)] = self._arches(mix, feet, state.prints[feet], state.targets[feet])
+        state.targets[..., ARCH][feet] = self._arches(mix, feet, state.prints[feet], state.targets[feet])
 
     def aim(
         self, state: State, mix: Mix, aims: Array, place: Array, yaw: Array, room: Array, due: Array, flying: Array
@@ -162,7 +162,7 @@ class Surveyor:
         return aims
 
     def hurry(self, state: State, hz: Array, duty: Array) -> Array | float:
-        """Each foot's rate of cycling, against the gait's. One that an edge has set back lifts sooner, while in reach."""
+        """Each foot's rate of cycling, against the gait's. One that an edge has set back lifts sooner."""
         if not self.shifts.any():
             return 1.0
         setback = -rise(self.shifts, (phasor(state.heading) * np.sign(state.speed))[:, None])

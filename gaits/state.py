@@ -31,7 +31,7 @@ class Carriage(IntEnum):
 
     HIND, FORE = 0, 1  # the height of the level ground on which each girdle's baked path is laid
     SLOPE = 2  # the ground's rise per metre ahead
-    UNEVEN = 3  # 0 on level ground, and towards 1 off it
+    UNEVEN = 3  # 0 on level ground, and towards 1 off it or with a foot far out of place
 
 
 @dataclass(eq=False)

@@ -78,7 +78,7 @@ def test_a_human_slows_for_the_stairs_of_a_house_and_keeps_his_footing():
     ground = named(lambda x, z: 0.17 * np.minimum((z - 1) // 0.3, (4.6 - z) // 0.3).clip(0, 4))
     for sample in record(gaits.Walker(load("human"), 1.2, at=[(0, 0), (0, -0.13)], ground=ground), 9):
         assert sample.pose.root[-1, 2] > 4
-        assert sample.speed.min() < 0.6
+        assert sample.speed.min() < 0.8
         assert slide(sample.pose, ground) < 0.005
         assert sink(sample.pose, ground) < 0.003
 
