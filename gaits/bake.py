@@ -7,9 +7,9 @@ over its stance. They are found by least squares, so that
 - every force pushes and stays within friction, and every leg reaches its foot;
 - in stance the legs stay near the lengths that their keys give, and the trunk near its own keys.
 
-A walk holds its legs to their keyed lengths, so it vaults, and its forces get two humps. Any other gait holds its forces
-near one hump, so it bounces. This is `gambol refine`'s problem with its ends joined, and so near to linear that one
-Jacobian serves every round. Each round measures what is still missing on the real poses.
+A walk holds its legs to their keyed lengths, so it vaults, and its forces get two humps. Any other gait holds its
+forces near one hump, so it bounces. This is `gambol refine`'s problem with its ends joined, and so near to linear that
+one Jacobian serves every round. Each round measures what is still missing on the real poses.
 
 Inside, lengths are in hip heights and forces in body weights. The first axis of each array is the speed.
 """
@@ -49,9 +49,7 @@ FRICTION = 0.6  # of the load, along each of X and Z
 
 # Tolerances: how large a miss of each kind costs as much as any other, as a root mean square over the stride.
 UNEARNED = np.array([0.004, 0.004, 0.004, 0.004, 0.008, 0.004])  # force and moment that no foot gives
-OFF_KEYS = np.array(
-    [0.01, 0.1, 0.02, 0.012, 0.006, 0.006]
-)  # the trunk's shift along X, Y and Z, and its turn about them
+OFF_KEYS = np.array([0.01, 0.1, 0.02, 0.012, 0.006, 0.006])  # the trunk's shift along X, Y and Z, then its turn
 CARRIAGE = np.array([0.01, 1.0, 0.005, 0.1, 0.002, 0.002])  # the same for their means
 VAULTING, BOUNCING = 0.002, 0.04  # a loaded leg's length, against that of its keys
 # Each of a foot's efforts, against a springy leg's peak. Hump n has 1/n of this in a walk, and else 1/n².
@@ -265,9 +263,8 @@ class _Problem:
 
     def _stiffness(self, peaks: Array) -> Array:
         """(speed, unknown): the cost of each one's square, which holds it near the keys or near a spring's force."""
-        trunk = np.where(ORDERS == 0, 1 / CARRIAGE[:, None] ** 2, 0.5 / OFF_KEYS[:, None] ** 2) + np.zeros(
-            (SPEEDS, 1, 1)
-        )
+        trunk = np.where(ORDERS == 0, 1 / CARRIAGE[:, None] ** 2, 0.5 / OFF_KEYS[:, None] ** 2)
+        trunk = np.tile(trunk, (SPEEDS, 1, 1))
         trunk[:, 3:] *= 1 + (ORDERS / SWIFTEST) ** 4
         if self.vaults:
             rounded = ROUNDING * self.rounding[:, None] * ORDERS**4 * self.legs / VAULTING**2
@@ -315,7 +312,7 @@ def _joining() -> tuple[BoundedLeastSquares, Array]:
 
 
 def _pressure(stance: Array, pitch: Array, direction: float) -> Array:
-    """The usual centre of pressure, from -1 at the heel to 1 at the toe: it rolls along the sole, to the end that is down."""
+    """The usual centre of pressure, from -1 at the heel to 1 at the toe. It rolls towards the end that is down."""
     return 0.6 * np.tanh(pitch / np.radians(10) + direction * (2 * stance - 1))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Sample:
     fold: Array  # how far he leans forward, degrees
     find_forces: Callable[[], Array] = field(repr=False)
 
-    @property
+    @cached_property
     def forces(self) -> Array:
         """(row, leg, 3): the ground's force on each foot, in the world and in body weights."""
         return self.find_forces()

@@ -67,7 +67,7 @@ def key_phase(stance: Array, swing: Array, duty: Array) -> Array:
 
 
 def cycles_at(keyed: Array, duty: Array) -> Array:
-    """(..., n): the inverse of `key_phase`, for `keyed` (n,) from a little under 0 to a little over 1, and `duty` (..., 1)."""
+    """(..., n): the inverse of `key_phase`, for `duty` (..., 1) and `keyed` (n,), which may run just past 0 and 1."""
     grid = np.linspace(0, 1, SAMPLES + 1)
     stance, swing = np.r_[grid[:-1], np.ones_like(grid)], np.r_[np.zeros(SAMPLES), grid]
     phases, cycles = key_phase(stance, swing, duty), stance * duty + swing * (1 - duty)

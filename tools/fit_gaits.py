@@ -4,8 +4,8 @@
 
 DATA is the folder of measurements that docs/gaits.md describes. The unknowns are the numbers in a gait's own part of
 its table that `SPREADS` matches; a zero stays zero. Each trial is sampled, baked and posed as the product does it, and
-`measures.py` says how far that is from the data, and from being smooth and balanced. The fit starts from the table as it
-is and is held near it, so it refines a gait and does not invent one. A gait takes half a minute.
+`measures.py` says how far that is from the data, and from being smooth and balanced. The fit starts from the table as
+it is and is held near it, so it refines a gait and does not invent one. A gait takes half a minute.
 """
 
 from __future__ import annotations
@@ -94,7 +94,7 @@ class Fit:
 
     @cached_property
     def wobble(self) -> np.ndarray:
-        """Rows that should stay near zero: second differences along each leg's keys, and a horse's stifle less its hock.
+        """Rows to keep near zero: second differences along each leg's keys, and a horse's stifle less its hock.
 
         Tendons tie those two joints, so that they flex together.
         """
@@ -120,7 +120,7 @@ class Fit:
         return [row.model_dump() for row in rows]
 
     def trials(self, tables: list[list[dict[str, Any]]], probe: Probe) -> list[Trial]:
-        """One stride of each of `SPEEDS` trial tables. They stand in for a gait's rows, so that one bake does them all."""
+        """One stride of each of `SPEEDS` trial tables. They stand in for a gait's rows, so one bake does all."""
         rows = []
         for number, table in enumerate(tables):
             place = float(np.interp(probe.speed, [row["speed"] for row in table], range(len(table))))

@@ -29,14 +29,16 @@ ANGLES = {
     "hip": (1, "hip", "knee"), "thigh": (1, "hip", "stifle"), "knee": (1, "hip", "knee", "ankle"),
     "ankle": (-1, "knee", "ankle", "ball"), "elbow": (-1, "shoulder", "elbow", "carpus"),
     "carpus": (1, "elbow", "carpus", "fore_*"), "stifle": (1, "hip", "stifle", "hock"),
-    "hock": (-1, "stifle", "hock", "hind_*"), "fore_cannon": (1, "carpus", "fore_*"), "hind_cannon": (1, "hock", "hind_*"),
+    "hock": (-1, "stifle", "hock", "hind_*"), "fore_cannon": (1, "carpus", "fore_*"),
+    "hind_cannon": (1, "hock", "hind_*"),
     "fore_fetlock": (1, "carpus", "fore_*", "fore_coffin"), "hind_fetlock": (1, "hock", "hind_*", "hind_coffin"),
 }  # fmt: skip
 # Where the markers sat on the measured mares: a joint, and metres left, up and forward of it.
 MARKERS = {"head": ("head", 0, -0.06, 0.19), "withers": ("chest", 0, 0.27, 0.11), "croup": ("pelvis", 0, 0.21, 0.02)}
 MARKERS |= {end: (f"left_{end}_coffin", 0.05, -0.015, 0.015) for end in ("fore", "hind")}
 DOWN = 0.25  # of the body's speed: a marked hoof that goes slower counts as down
-# Vertical peaks in N/kg, by leg on the right lead, with the speed that is tried and a tolerance: Merkens et al. 1993; J Exp Biol 222:jeb204107.
+# Vertical peaks in N/kg, by leg on the right lead, with the speed that is tried and a tolerance.
+# From Merkens et al. 1993; J Exp Biol 222:jeb204107.
 PEAKS = {"trot": (3.083, 0.7, (10.21, 11.59, 10.21, 11.59)), "gallop": (11.4, 2.0, (13.6, 14.0, 12.3, 13.6))}
 DOG_SPEEDS = {"walk": 1.3, "trot": 2.36, "gallop": 6.0}  # the nearest of ours to the Labrador's
 
@@ -90,7 +92,7 @@ def _outside(value: float, low: float, high: float) -> float:
 
 
 def sound(jolt: float, trial: Trial) -> Misses:
-    """What any gait must be: smooth, with no `jolt` of more degrees, balanced, true to its keys, and clear of the ground."""
+    """What any gait must be: smooth to within `jolt` degrees, balanced, true to its keys and clear of the ground."""
     pose, puppet, step = trial.pose, trial.pose.puppet, trial.seconds / POINTS
     turns = np.arctan2(pose.local[..., 2, 1], pose.local[..., 1, 1])
     legs = np.unwrap(turns[:, [joint for leg in puppet.legs for joint in leg.chain]], axis=0)

@@ -10,8 +10,8 @@ import numpy as np
 from gaits.loading.schema import Habit, Life
 from gaits.table import LifeTable, RootChannel, SpringTable
 from puppets.rotations import Array, X, Z
-from puppets.vectors import unit
 from puppets.skeleton import GRAVITY, Puppet
+from puppets.vectors import unit
 
 LOOSE_DAMPING, FLICK_DAMPING = 0.25, 0.2  # of the critical damping, which other habits have
 LINK_LAG = 0.25  # radians of a swing by which each link of a loose chain follows the one before

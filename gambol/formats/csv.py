@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -25,15 +26,20 @@ def write(take: Take, path: Path, scale: float = 1.0) -> None:
     angles = [(n, axis) for n, joint in enumerate(puppet.joints) for axis in range(len(joint.limits)) if n]
     names = ["time", *(f"{leg.name}_contact" for leg in puppet.legs), "x", "y", "z", "turn", "tilt", "roll"]
     names += [f"{puppet.names[joint]}_{AXES[axis]}" for joint, axis in angles]
-    decimals = [TIME_DECIMALS, *[0] * len(puppet.legs), *[DECIMALS] * (6 + len(angles))]
+    pieces = take.pieces()
+    first = next(pieces)
+    if first.forces is not None:
+        names += [f"{leg.name}_force_{axis}" for leg in puppet.legs for axis in "xyz"]
+    decimals = [TIME_DECIMALS, *[0] * len(puppet.legs), *[DECIMALS] * (len(names) - 1 - len(puppet.legs))]
     joints, axes = np.array(angles, int).reshape(-1, 2).T
     root = EulerTrack("YXZ")
 
     def table(piece: Piece) -> Array:
         columns = [piece.times, piece.contacts, piece.pose.root * scale, root.follow(piece.pose.local[:, 0])]
-        return np.column_stack([*columns, piece.angles[:, joints, axes]])
+        forces = [] if piece.forces is None else [piece.forces.reshape(len(piece.times), -1)]
+        return np.column_stack([*columns, piece.angles[:, joints, axes], *forces])
 
-    _write(path, names, decimals, map(table, take.pieces()))
+    _write(path, names, decimals, map(table, chain([first], pieces)))
 
 
 def write_recording(file: Recording, path: Path) -> None:

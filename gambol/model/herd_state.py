@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -78,8 +78,10 @@ class HerdState:
         return self._figures[number]
 
     def packed(self) -> HerdState:
-        """For keeping: in single precision, and without the joints' places, which can be worked out again."""
-        return self._posed(replace(self.pose, local=self.pose.local.astype(np.float32)))
+        """For keeping: in single precision, and without the joints' places or the feet's forces."""
+        pose = replace(self.pose, local=self.pose.local.astype(np.float32))
+        unknown = partial(np.full, (*self.sample.contacts.shape, 3), np.nan)
+        return HerdState(self.name, self.looks, replace(self.sample, pose=pose, find_forces=unknown))
 
     @property
     def bytes(self) -> int:
@@ -88,7 +90,5 @@ class HerdState:
 
     def towards(self, later: HerdState, share: float) -> HerdState:
         """The moment `share` of the way to `later`."""
-        return (self if share < 0.5 else later)._posed(blend(self.pose, later.pose, share))
-
-    def _posed(self, pose: Pose) -> HerdState:
-        return HerdState(self.name, self.looks, replace(self.sample, pose=pose))
+        nearest = self if share < 0.5 else later
+        return HerdState(self.name, nearest.looks, replace(nearest.sample, pose=blend(self.pose, later.pose, share)))

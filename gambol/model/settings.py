@@ -74,6 +74,7 @@ _ROWS = (
     ("froude", between(0, 1000), "N", "the speed as a Froude number, v^2/gh", _PACE),
     ("gait", _name, "NAME", "walk, trot, canter, ...; alone, at its usual speed", _PACE),
     ("style", _later, "NAME_OR_FILE", "a way of walking: sneak, strut, ..., or a .toml file", (*STAGED, ACTOR)),
+    ("life", between(0, 1), "N", "how much strides vary and a standing animal fidgets, to 1", (*STAGED, ACTOR)),
     ("colour", _colours, "COLOUR", "of the coat: a name, or #rrggbb", (*STAGED, ACTOR, CUE)),
     ("heading", _degrees, "DEGREES", "the way that it faces at first, to the left of +Z", (PUPPET, MOVE, ACTOR)),
     ("count", whole(1, MAX_COUNT), "N", f"how many in a herd, to {MAX_COUNT}", (PUPPET, SHOW, ACTOR)),

@@ -47,6 +47,7 @@ class ActorSpec:
     breed: Breed | None = None  # it is a herd
     instincts: Instincts = field(default_factory=Instincts)
     style: gaits.Style | None = None  # a herd's are its breed's
+    life: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+import numpy as np
+
 from gaits import Sample
 from gaits.terrain import Ground
 from gambol.model.commands import Command
@@ -52,6 +54,14 @@ class ActorState:
     reins: Array | None = None  # (2, 2, 3) in the world: left and right, from this rider's hand to the bit
     rise: float = 0.0  # metres that its motion asks a rider to lift off the saddle
     fold: float = 0.0  # and degrees to lean forward
+    gait_forces: Array | None = None  # None unless its gait gives its pose
+
+    @property
+    def forces(self) -> Array:
+        """(leg, 3): the ground's force on each foot, in the world and in body weights; NaN where it is not known."""
+        return (
+            np.where(self.contacts, np.nan, 0)[:, None].repeat(3, 1) if self.gait_forces is None else self.gait_forces
+        )
 
     @classmethod
     def of_row(cls, name: str, pose: Pose, colour: Colour, sample: Sample, row: int) -> ActorState:
@@ -60,7 +70,9 @@ class ActorState:
         heading, speed, hz, stride, phase = numbers
         stepping = sample.gait[row], tuple(sample.contacts[row].tolist()), heading, abs(speed), hz, stride, phase
         rise, fold = float(sample.rise[row]), float(sample.fold[row])
-        return cls(name, pose, colour, *stepping, sample.lead[row], rise=rise, fold=fold)
+        return cls(
+            name, pose, colour, *stepping, sample.lead[row], rise=rise, fold=fold, gait_forces=sample.forces[row]
+        )
 
 
 @dataclass(frozen=True, eq=False)

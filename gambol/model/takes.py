@@ -34,6 +34,7 @@ class Piece:
     gaits: list[str]
     speeds: Array  # m/s
     floor: Array  # the height of the ground under the root, with any edges smoothed away
+    forces: Array | None = None  # (frame, leg, 3), as `ActorState.forces`; None for a clip
 
     @property
     def angles(self) -> Array:
@@ -71,8 +72,8 @@ def of_stride(puppet: Puppet, stride: Stride, frames: int | None, fps: float, in
         for times in _times(length, fps):
             sample = stride.at(times)
             pose = replace(sample.pose, root=sample.pose.root - times[:, None] * velocity)
-            count = len(times)
-            yield Piece(times, pose, sample.contacts, [stride.gait] * count, np.full(count, stride.speed), 0 * times)
+            names, speeds = [stride.gait] * len(times), np.full(len(times), stride.speed)
+            yield Piece(times, pose, sample.contacts, names, speeds, 0 * times, sample.forces)
 
     return Take(puppet.name, puppet, fps, length, pieces, stride, frames is None, in_place)
 
@@ -114,7 +115,7 @@ def of_source(source: Source, actor: str | None, frames: int, fps: float, in_pla
             if in_place:
                 pose, floor = replace(pose, root=np.outer(pose.root[:, 1] - floor, [0, 1, 0])), 0 * floor
             contacts = np.array([figure.contacts for figure in figures], bool)
-            speeds = np.array([figure.speed for figure in figures])
-            yield Piece(times, pose, contacts, [figure.gait for figure in figures], speeds, floor)
+            speeds, forces = np.array([each.speed for each in figures]), np.array([each.forces for each in figures])
+            yield Piece(times, pose, contacts, [figure.gait for figure in figures], speeds, floor, forces)
 
     return Take(names[number], source.at(0).actor(number).pose.puppet, fps, frames, pieces)

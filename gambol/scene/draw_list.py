@@ -91,6 +91,8 @@ def draw_list(snapshot: Snapshot, look: Look, eye: Array, target: Array, selecte
         else:
             items.bodies.append(BodyItem(figure, None, headless))
 
+    if look.forces:
+        items.rods += map(rods.forces, items.figures)
     if (lines := snapshot.guides) is not None:
         items.rods.append(rods.rods(lines[:, :3], lines[:, 3:6], lines[:, 6], lines[:, 7:]))
     if skeletons and selected is not None and look.headless is None:

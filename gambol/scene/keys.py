@@ -59,6 +59,7 @@ TABLE = (
     Row("slow motion, to a tenth; back", _pair("slow", "[", "]")),
     Row("next camera", {"c": KeyAction("camera")}),
     Row("skeleton with joint names", {"k": KeyAction("skeleton")}),
+    Row("ground forces, centre of mass", {"o": KeyAction("forces")}),
     Row("hoofprints", {"t": KeyAction("prints")}),
     Row("colour the legs by side", {"l": KeyAction("sides")}),
     Row("skin, blobs or skeleton", {"v": KeyAction("look")}, (WINDOW, CAVE)),

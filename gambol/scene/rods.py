@@ -9,9 +9,12 @@ from gambol.model.snapshot import ActorState
 from gambol.scene.colours import side_colours
 from puppets.bounds import size
 from puppets.colours import Colour
-from puppets.rotations import Array
+from puppets.rotations import Array, length
 
 NONE = np.zeros((0, 12))
+PUSH, WEIGHT = (1.0, 0.78, 0.1), (0.75, 0.1, 0.6)  # the colours of the ground's forces, and of the centre of mass
+ARROW = 0.7  # hip heights of arrow for one body weight
+LEAST_FORCE = 0.02  # body weights
 
 
 def rods(start: Array, end: Array, radius: ArrayLike, colour: ArrayLike, end_radius: ArrayLike | None = None) -> Array:
@@ -42,3 +45,28 @@ def skeleton(figure: ActorState, colour: Colour, hidden: list[int]) -> Array:
     radii = np.where(np.isin(np.arange(len(places)), parents), 1.4, 0.55) * thick
     shown = ~np.isin(np.arange(len(places)), hidden)
     return np.concatenate([bones[shown[1:]], rods(places, places, radii, figure.colour)[shown]])
+
+
+def arrows(start: Array, end: Array, radius: float, colour: Colour) -> Array:
+    """From points (n, 3). `radius` is that of the shaft; the head shrinks on an arrow too short for it."""
+    reach = length(end - start)
+    head = np.minimum(7 * radius, reach / 2)
+    neck = end + (start - end) * (head / reach)[:, None]
+    return np.concatenate([rods(start, neck, head / 7, colour), rods(neck, end, head / 2.8, colour, 0)])
+
+
+def forces(figure: ActorState) -> Array:
+    """An arrow for the ground's force on each foot, and a ball at the centre of mass with an arrow for its weight."""
+    pose, puppet = figure.pose, figure.pose.puppet
+    if not puppet.mass:
+        return NONE
+    scale, radius, middle = ARROW * (puppet.hip_height or size(puppet)), 0.008 * size(puppet), pose.centre_of_mass[None]
+    bearing = length(figure.forces) > LEAST_FORCE
+    feet = pose.positions[[leg.toe for leg in puppet.legs]][bearing]
+    return np.concatenate(
+        [
+            arrows(feet, feet + scale * figure.forces[bearing], radius, PUSH),
+            arrows(middle, middle - [0, scale, 0], radius, WEIGHT),
+            rods(middle, middle, 4 * radius, WEIGHT),
+        ]
+    )

@@ -41,7 +41,7 @@ class Player:
         self.running, self.paused = True, False
         self.rate = 1.0  # seconds of the show in each real second
         self.selected = 0  # the actor that the keys, the camera and the readout attend to
-        self.help = self.skeleton = self.sides = False
+        self.help = self.skeleton = self.forces = self.sides = False
         self.notice = ""
         self.camera = Camera()
         self.snapshot = source.at(0.0)
@@ -61,9 +61,10 @@ class Player:
 
     def draw_list(self, look: Look) -> DrawList:
         """What to draw: the screen's own `look`, changed by the viewer's switches."""
-        body, view = "skeleton" if self.skeleton else look.body, self.view
-        look = replace(look, body=body, sides=self.sides, prints=self.prints, headless=view.inside)
-        return draw_list(self.snapshot, look, view.eye, view.target, self.selected)
+        body, view = "skeleton" if self.skeleton or self.forces else look.body, self.view  # flesh would hide the arrows
+        look = replace(look, body=body, sides=self.sides, prints=self.prints, forces=self.forces, headless=view.inside)
+        named = None if self.forces and not self.skeleton else self.selected
+        return draw_list(self.snapshot, look, view.eye, view.target, named)
 
     def readout(self) -> Readout:
         """What to write over the scene."""
@@ -173,7 +174,7 @@ class Player:
                 self.rate = RATES[min(max(RATES.index(self.rate) + int(action.value), 0), len(RATES) - 1)]
             case "camera":
                 self.camera.next()
-            case "help" | "skeleton" | "prints" | "sides":
+            case "help" | "skeleton" | "forces" | "prints" | "sides":
                 setattr(self, action.name, not getattr(self, action.name))
             case "restart":
                 self._restart()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
+from zlib import crc32
 
 import gaits
 from gaits.terrain import Ground
@@ -52,8 +53,9 @@ class Actor:
 
     def legs_at(self, place: Any, heading: float, pace: Pace = HALT, phase: float = 0.0) -> Legs:
         """New legs for it at `place`, x and z. It does not use them until it is told to `take` them."""
-        spec, size = self.spec, self.size
-        walker = gaits.Walker(spec.puppet, pace.speed, pace.gait, place, heading, self.ground, spec.style, size, phase)
+        spec, seed = self.spec, crc32(self.name.encode(errors="replace"))  # no two actors fidget alike
+        manner = spec.style, self.size, phase, spec.life, seed
+        walker = gaits.Walker(spec.puppet, pace.speed, pace.gait, place, heading, self.ground, *manner)
         return Legs(walker, self.puppet, pace)
 
     # What it is doing

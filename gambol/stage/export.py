@@ -55,7 +55,8 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
     if subject.capture or subject.puppet:
         subject.actor(options.actor)
     fps = options.fps or (subject.capture.file.fps if subject.capture else FPS)
-    write = _capture if subject.capture else _show if not subject.puppet else _gaits if every_gait else _stride
+    steady = _gaits if every_gait else _stride if options.loop or subject.is_steady else None
+    write = _capture if subject.capture else steady or _show
     with atomic.writing(output) as temporary:
         subject.announce()
         who, frames, remark = write(subject, temporary, fps, options)

@@ -81,8 +81,8 @@ def of_show(show: Show) -> Facts:
             {"name": role.name, "puppet": role.puppet.name, **pace, **style}
             | ({"count": role.breed.count} if role.breed else {})
         )
-    names = {ground: name for name, ground in NAMED.items()}
-    ground = {"slope": show.ground.degrees} if isinstance(show.ground, Slope) else names[show.ground]
+    name = next((name for name, ground in NAMED.items() if ground == show.ground), "height map")
+    ground = {"slope": show.ground.degrees} if isinstance(show.ground, Slope) else name
     cues = [_of_cue(cue) for cue in show.cues]
     return {"name": show.title, "seconds": show.seconds, "ground": ground, "actors": actors, "cues": cues}
 

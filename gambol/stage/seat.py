@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from gambol.model.snapshot import ActorState
 from gambol.stage.riding.saddle import Saddle
 from puppets import Pose
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from gambol.stage.actor import Actor
 
 LIFTING = 0.5  # seconds in which what is carried over steps is lifted clear of their edges
+AROUND = np.linspace(-2, 2, 21)  # metres from the mount, along x and z, at which edges are looked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +45,12 @@ class Carried:
 
     def pose(self, under: ActorState, time: float) -> Pose:
         ground, share = self.mount.ground, ease((time - self.since) / LIFTING)
+        near = under.pose.root[0] + AROUND[:, None], under.pose.root[2] + AROUND
+        edge = np.ptp(ground.height(*near) - ground.ramp(*near))  # the height of a step, and nothing on a plane
 
         def floor(x: Array, z: Array) -> Array:
             """On steps, a ramp above their edges, or each edge would jerk it up."""
-            return (1 - share) * ground.height(x, z) + share * (ground.ramp(x, z) + ground.riser)
+            return (1 - share) * ground.height(x, z) + share * (ground.ramp(x, z) + edge)
 
         return above(out_of(under.pose.frames[self.joint], self.held), floor)
 

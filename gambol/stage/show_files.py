@@ -47,8 +47,13 @@ Entry = TypeVar("Entry", bound=Table)
 T = TypeVar("T")
 
 
-class SlopeEntry(Table):
-    slope: Number
+class GroundEntry(Table):
+    """A slope, or a height map."""
+
+    slope: Number | None = None
+    image: str | None = None
+    size: Number | None = None
+    height: Number | None = None
 
 
 class CueEntry(herds.keys_of(CUE)):  # type: ignore[misc]
@@ -58,7 +63,7 @@ class CueEntry(herds.keys_of(CUE)):  # type: ignore[misc]
 
 
 class ShowFile(File):
-    ground: str | SlopeEntry = "flat"
+    ground: str | GroundEntry = "flat"
     together: Annotated[bool, Field(strict=True)] = False
     actor: Annotated[list[ActorEntry], Field(min_length=1, max_length=MAX_ACTORS)]
     cue: Annotated[list[CueEntry], Field(max_length=MAX_CUES)] = Field(default=[])
@@ -108,7 +113,7 @@ class _Reader:
     def show(self) -> Show:
         file = self.file
         with self.blame("ground"):
-            ground = grounds.named(file.ground) if isinstance(file.ground, str) else grounds.Slope(file.ground.slope)
+            ground = self.ground(file.ground)
         for number, entry in enumerate(file.actor):
             self.roles[entry.name] = self.role(number, entry)
         herds.check_cast(self.roles, self.blame)
@@ -119,6 +124,18 @@ class _Reader:
         lengths = [role.plays.seconds if role.plays else HERD_SECONDS * bool(role.breed) for role in show.roles]
         show = replace(show, cues=tuple(cues))
         return replace(show, seconds=max(*lengths, last_turn(show) + AFTER_LAST_CUE))
+
+    def ground(self, entry: str | GroundEntry) -> grounds.Ground:
+        match entry:
+            case str():
+                return grounds.named(entry)
+            case GroundEntry(slope=float(degrees), image=None, size=None, height=None):
+                return grounds.Slope(degrees)
+            case GroundEntry(slope=None, image=str(name), size=float(size), height=float(height)):
+                from gaits import height_map
+
+                return height_map.load(self.beside(name), size, height)
+        raise GambolError("give 'slope' alone, in degrees; or 'image' with its 'size' and 'height' in metres")
 
     def role(self, number: int, entry: ActorEntry) -> ActorSpec:
         with self.blame("actor", number, "name"):

@@ -45,7 +45,7 @@ STYLE = "style"  # a kind of WHAT that stands for a puppet which walks in it
 WALKER = "human"  # that puppet, unless the style's file names another
 PAUSE = 1.0  # seconds before a move plays again
 LONG_SKETCH = 5.0  # seconds of sketch past which a log, too, is told of progress
-STEADY = {*PACE, "style", "colour"}  # the settings that a puppet can obey with no stage
+STEADY = {*PACE, "style", "colour", "life"}  # the settings that leave a puppet alone, with a stride that can loop
 FOLDERS = {PUPPET: SPECIES, SHOW: SHOWS, MOVE: MOVES, STYLE: style_files.SHIPPED}
 # The keys that tell the kinds of file apart.
 KEYS = {
@@ -113,6 +113,11 @@ class Subject:
                     print(f"Solving: {done:.0%}", file=sys.stderr, flush=True)
 
             return refine(self.sketch, progress)
+
+    @property
+    def is_steady(self) -> bool:
+        """It is a puppet alone, and every stride is like the last."""
+        return self.puppet is not None and not self.settings.get("life")
 
     @property
     def captures(self) -> list[Capture]:

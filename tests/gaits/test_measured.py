@@ -8,10 +8,12 @@ from strolling import bend, cycle, load, pitch
 # millimetres or degrees, at about the Froude number of our speed. They stood 1.32 m at the withers.
 MARES = {
     ("walk", 1.73): {
-        "head": (59, 91), "withers": (15, 27), "croup": (56, 85), "fore": (60, 136), "hind": (53, 93), "pitch": (3.7, 6.9),
+        "head": (59, 91), "withers": (15, 27), "croup": (56, 85), "fore": (60, 136),
+        "hind": (53, 93), "pitch": (3.7, 6.9),
     },
     ("trot", 3.08): {
-        "head": (26, 49), "withers": (37, 64), "croup": (35, 55), "fore": (104, 158), "hind": (56, 106), "pitch": (0.8, 1.5),
+        "head": (26, 49), "withers": (37, 64), "croup": (35, 55), "fore": (104, 158),
+        "hind": (56, 106), "pitch": (0.8, 1.5),
     },
 }  # fmt: skip
 LARGER = 1.27 / (0.825 * 1.32)  # our horse's hip against theirs
@@ -36,14 +38,15 @@ def test_head_withers_croup_and_hooves_rise_as_far_as_a_mare_s(gait, speed):
 
 @pytest.mark.parametrize(("gait", "speed", "peak"), [("walk", 1.73, 3.5), ("trot", 3.08, 2.67)])
 def test_a_hoof_gathers_speed_like_a_pendulum(gait, speed, peak):
-    """The same mares' hooves reach `peak` times the body's speed. One that went at an even speed would reach 0.85 of it."""
+    """The same mares' hooves reach `peak` times the body's speed. At an even speed they would reach 0.85 of that."""
     for end in ("fore", "hind"):
         pace = np.gradient(markers(gait, speed)[end][:, 2]) * 200 / cycle("horse", gait, speed)[0].length
         assert pace.max() == pytest.approx(peak, rel=0.09)
 
 
 # Fukuchi, Fukuchi and Duarte 2018 (walking) and 2017 (running), CC BY 4.0: the knee's greatest flexion in stance and in
-# swing, the latter's percent of the stride, and the range of the hip. docs/gaits.md says how the faster runs were derived.
+# swing, the latter's percent of the stride, and the range of the hip.
+# docs/gaits.md says how the faster runs were derived.
 PEOPLE = [
     ("walk", 1.26, 17.9, 62.4, 74, 42.3),
     ("run", 2.5, 42.9, 92.6, 70, 46.8),

@@ -1,4 +1,4 @@
-"""One stride: poses, footfalls, the trunk's rise and fall, and each limb joint's angle."""
+"""One stride: poses, footfalls, the trunk's rise and fall, the ground's forces, and each limb joint's angle."""
 
 from __future__ import annotations
 
@@ -37,9 +37,9 @@ def draw(figure: Figure, puppet: Puppet, stride: Stride) -> None:
     curves, pairs = one_stride(puppet, stride), limbs(puppet)
     x = np.linspace(0, 100, SAMPLES + 1)
     title = f"{paper.heading(puppet.name)}: {paper.label(stride.gait)} at {stride.speed:.3g} m/s"
-    rows = [1.6, 2.6, 0.6 + 1.85 * len(pairs)]
+    rows = [1.6, 2.6, 2.3, 0.6 + 1.85 * len(pairs)]
     paper.head(figure, title + (f", {stride.lead} lead" if stride.lead else ""), _figures(curves, stride), sum(rows))
-    top, middle, bottom = figure.subfigures(3, 1, height_ratios=rows, squeeze=False)[:, 0]
+    top, middle, lower, bottom = figure.subfigures(4, 1, height_ratios=rows, squeeze=False)[:, 0]
 
     _poses(top.subplots(), stride)
     feet, trunk = middle.subplots(1, 2, width_ratios=[1, 1.2])
@@ -50,6 +50,7 @@ def draw(figure: Figure, puppet: Puppet, stride: Stride) -> None:
     trunk.set(title="Rise and fall", xlabel=ACROSS)
     panels.percent(feet, 10)
     panels.percent(trunk, 10)
+    _forces(lower, stride)
     _angles(bottom, curves, pairs)
 
 
@@ -113,6 +114,20 @@ def _silhouette(axes: Axes, pose: Pose, shift: float) -> None:
             clip_on=False,
         )
     )
+
+
+def _forces(part: SubFigure, stride: Stride) -> None:
+    """The ground's force on each foot: upwards with the sum of all, and along the way that the animal faces."""
+    shares = np.linspace(0, 1, SAMPLES + 1)
+    forces = stride.at(shares / stride.hz).forces
+    up, along = part.subplots(1, 2)
+    up.plot(100 * shares, forces[..., 1].sum(axis=1), color=paper.INK, linewidth=1, linestyle="--", label="all feet")
+    for axes, axis, title in ((up, 1, "Ground force: up"), (along, 2, "Ground force: braking (−) and pushing (+)")):
+        for leg, force in zip(stride.puppet.legs, forces[..., axis].T, strict=True):
+            axes.plot(100 * shares, force, color=leg_colour(leg.name), linewidth=1.8)
+        axes.set(title=title, xlabel=ACROSS, ylabel="body weights")
+        panels.percent(axes, 10)
+    panels.key(up)
 
 
 def _angles(part: SubFigure, curves: Curves, pairs: list[Limb]) -> None:

@@ -63,7 +63,7 @@ def film(what: What, output: Path, options: FilmOptions, **settings: Any) -> str
         if options.loop:
             subject.refuse_loop()
         subject.announce()
-        stride = subject.stride(fps if options.loop else None) if subject.puppet else None
+        stride = subject.stride(fps if options.loop else None) if options.loop or subject.is_steady else None
         source: Source = Steady(stride) if stride else subject.source()
         if stride and options.loop:
             source.seconds = stride.seconds

@@ -13,7 +13,6 @@ from gaits.pose import gait_pose
 from gaits.styles.bound_style import chains
 from gaits.styles.controls import CHANNELS
 from gaits.table import RootChannel
-from gaits.terrain import FLAT
 from puppets import Pose
 from puppets.rotations import Array
 
@@ -39,7 +38,7 @@ class Cycle:
         table, state = stride.state(times)
         self.velocity = np.array([0, 0, state.speed[0]])
         self._anatomy = table.anatomy
-        poses, _, self._made = gait_pose(table, FLAT, state)
+        poses, _, self._made = gait_pose(table, state)
         self.contacts: Array = self._made.feet.down
         self.poses = self._in_place(poses, times)
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 import gaits
-from gaits.terrain import Ground
+from gaits.terrain import FLAT, Ground, Slope
 from gambol.model.snapshot import ActorState, Footfall
 from gambol.refine.leap import Leap, solved
 from gambol.stage.actions.action import Action, Order
@@ -40,7 +40,7 @@ def check(name: str, puppet: Puppet, ground: Ground) -> None:
     """Refuse a jump that the actor called `name` cannot make."""
     if sorted(leg.name for leg in puppet.legs) != LEGS or not leaping_gaits(puppet):
         raise GambolError(f"{name} cannot jump out of its stride: that takes four legs and a canter or gallop")
-    if not ground.is_flat:
+    if ground not in (FLAT, Slope(0)):
         raise GambolError(f"{name} jumps only on level ground")
 
 

@@ -53,6 +53,8 @@ class Herd:
             style=self.styles,
             size=self.looks.sizes,
             phase=variety.phases(breed),
+            life=role.life,
+            seed=int(chance.spawn(1)[0].integers(2**32)),
         )
         self._appetite = chance.uniform(0, 2 * np.pi, breed.count), chance.uniform(0.25, 0.6, breed.count)
         self._idle = np.full(breed.count, not pace)  # who has nothing better to do than graze
@@ -202,7 +204,9 @@ def _written(sample: gaits.Sample, row: int, state: ActorState) -> gaits.Sample:
     columns = {name: copy(getattr(sample, name)) for name in (*values, "length")}
     for name, value in (values | {"length": state.stride}).items():
         columns[name][row] = value
-    return replace(sample, **columns)
+    forces = sample.forces.copy()
+    forces[row] = state.forces
+    return replace(sample, **columns, find_forces=forces.copy)
 
 
 def gather(show: Show) -> dict[str, Herd]:
