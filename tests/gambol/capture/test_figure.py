@@ -112,3 +112,12 @@ def test_any_skeleton_gets_a_body(content, tmp_path):
     clip = load_clip(saved(tmp_path, content))
     assert 0 < len(clip.puppet.blobs) < 500 and all(0 < blob.radii.min() < 20 for blob in clip.puppet.blobs)
     assert np.isfinite(clip.poses.centre_of_mass).all()
+
+
+def test_a_captured_person_has_the_humans_build_at_his_own_size(tmp_path):
+    human, file = walked(**SHORT).puppet, saved(tmp_path, foreign(walked(**SHORT)))
+    man, child = (load_clip(file, units=metres).puppet for metres in (0.01, 0.005))
+    assert len(man.blobs) == len(child.blobs) == len(human.blobs)
+    for his, small, model in zip(man.blobs, child.blobs, human.blobs, strict=True):
+        np.testing.assert_allclose(np.sort(his.radii), np.sort(model.radii), rtol=0.25)
+        np.testing.assert_allclose(np.sort(small.radii), np.sort(his.radii) / 2, rtol=1e-6)
