@@ -21,6 +21,7 @@ SETTLING = 0.28  # of the animal's response: the time in which a girdle comes to
 TRAILING = 0.7  # of what a trailing foot asks of its girdle; its heel rises for the rest
 MOST_TRAILING = 0.08  # hip heights that it may ask
 WARY, WARY_AT_SPEED = 0.007, 0.004  # hip heights of reach kept in hand off a steady, level course; more per √(g·h)
+WARY_UNEVEN = 0.02  # and more on uneven ground, so that a leg steps down with its knee bent
 UPRIGHT = 0.9  # of a hip's height: its leg's upright part near the ends of a stance
 UNEVEN = 0.033  # the gradient, or the spread of the footholds in hip heights, at which ground is uneven
 SPRAWL = 0.1  # hip heights: a foot that makes its girdle sink further is as awkward as on uneven ground
@@ -124,6 +125,7 @@ def carry(
     unsteady = np.abs(state.turn_rate) * table.beat / TURNING + np.abs(state.acceleration) / SPEEDING
     unsteady = np.tanh(unsteady + goal[:, Carriage.UNEVEN] * speed)
     in_hand = (WARY * table.height + WARY_AT_SPEED * table.beat * speed) * unsteady
+    in_hand += WARY_UNEVEN * table.height * np.tanh(goal[:, Carriage.UNEVEN] * speed)
     sags = _sags(table, state, view, foot, gradient)
     sprawling = smoothstep(sags.max(axis=1) / (SPRAWL * table.height) - 1)
     levels, goal[:, Carriage.UNEVEN] = levels - sags, np.maximum(goal[:, Carriage.UNEVEN], sprawling)
