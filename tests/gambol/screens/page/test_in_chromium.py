@@ -58,6 +58,15 @@ def change(before, after):
     return (np.abs(after - before)[SCENE].max(axis=-1) > 8).mean()
 
 
+def at_rest(page):
+    """The picture once the camera has stopped, which in a pause it does when its damping is over."""
+    before = picture(page)
+    while True:
+        page.wait_for_timeout(1000)
+        if change(before, before := picture(page)) == 0:
+            return before
+
+
 def cyan(pixels):
     return ((pixels[..., 0] < 60) & (pixels[..., 1:].min(axis=-1) > 130)).sum()
 
@@ -159,7 +168,7 @@ def test_a_lost_context_comes_back_with_the_same_moment_and_camera(browser):
         page.mouse.wheel(0, 300)
         page.keyboard.press("h")
         expect(page.locator("#help")).to_be_visible()  # so the zoom has arrived too
-        frozen = picture(page)
+        frozen = at_rest(page)
         for _ in range(2):
             with page.expect_event("load"):
                 page.evaluate("""canvas.selected.__canvas_element.getContext("webgl2")

@@ -149,7 +149,7 @@ def test_the_docs_script_shows_one_thing_after_another():
     page = (Path(VIEWER).parent / "docs" / "viewer.md").read_text(encoding="utf-8")
     script = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     with python("-c", f"import webbrowser; webbrowser.open = str\n{script}") as running:
-        for shown, actor in enumerate(["horse", "dog", "horse"]):
+        for shown, actor in enumerate(["horse", "dog", "horse", "human"]):
             if shown:
                 running.read_address()
             assert talk(running, DRAW)["readout"]["actor"] == actor
