@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import moderngl
+from PIL import ImageFont
 from slimgui import imgui
 
 from gambol.screens.gl.context import UNITS, program, put, refill
@@ -29,7 +30,8 @@ def _font(name: str) -> imgui.Font:
     """DejaVu Sans has the arrows. matplotlib ships it, and need not be imported to lend it."""
     spec = importlib.util.find_spec("matplotlib")
     assert spec and spec.origin
-    file = Path(spec.origin).parent / "mpl-data/fonts/ttf" / name
+    # Where it has been packaged apart, Pillow finds the name among the system's fonts.
+    file = Path(str(ImageFont.truetype(Path(spec.origin).parent / "mpl-data/fonts/ttf" / name).path))
     config = imgui.FontConfig()
     config.rasterizer_multiply = WEIGHT
     return imgui.get_io().fonts.add_font_from_memory_ttf(file.read_bytes(), USUAL_LINE, config)
