@@ -40,6 +40,14 @@ DOWN = 0.25  # of the body's speed: a marked hoof that goes slower counts as dow
 # Vertical peaks in N/kg, by leg on the right lead, with the speed that is tried and a tolerance.
 # From Merkens et al. 1993; J Exp Biol 222:jeb204107.
 PEAKS = {"trot": (3.083, 0.7, (10.21, 11.59, 10.21, 11.59)), "gallop": (11.4, 2.0, (13.6, 14.0, 12.3, 13.6))}
+# The most that a part may pitch, roll and yaw in a stride, in degrees. Markers and balance alone would let it wag.
+CARRIAGE = {
+    ("horse", "walk"): {"chest": (7, 6, 6), "head": (6.5, 2.5, 5)},
+    ("horse", "trot"): {"head": (3.5, 3, 3)},
+    ("human", "walk"): {"pelvis": (3.5, 8, 12), "chest": (3, 3, 10), "head": (2.5, 2.5, 3)},
+    ("human", "run"): {"pelvis": (6, 12, 13), "chest": (5, 5, 26), "head": (3.5, 3.5, 5)},
+}
+ROCKING = 9  # degrees: the least that a cantering horse's trunk pitches
 DOG_SPEEDS = {"walk": 1.3, "trot": 2.36, "gallop": 6.0}  # the nearest of ours to the Labrador's
 
 
@@ -123,6 +131,24 @@ def sound(jolt: float, trial: Trial) -> Misses:
             f"clearance {leg}",
             np.maximum(0.012 * puppet.hip_height - lift[24:-24:8], 0) / (0.001 * puppet.hip_height),
         )
+
+
+def carried(limits: dict[str, tuple[float, ...]], trial: Trial) -> Misses:
+    for joint, most in limits.items():
+        turn = trial.pose.rotation(joint)
+        angles = np.arctan2(turn[:, 2, 1], turn[:, 1, 1]), np.arcsin(turn[:, 1, 0]), np.arcsin(turn[:, 2, 0])
+        yield f"{joint} wags", np.maximum(np.ptp(np.degrees(angles), axis=1) - most, 0) / 0.15
+
+
+def like_a_horse(gait: str, trial: Trial) -> Misses:
+    """Stifle and hock flex together, no hind hoof strikes a fore, and a canter rocks."""
+    at = trial.pose.position
+    yield "stifle and hock", np.maximum(0.9 - np.corrcoef(trial.angle("stifle"), trial.angle("hock"))[:1, 1], 0) / 0.01
+    gaps = [np.linalg.norm(at(f"{side}_hind_toe") - at(f"{side}_fore_coffin"), axis=1) for side in ("left", "right")]
+    yield "overreach", np.maximum(0.08 - np.min(gaps, axis=1), 0) / 0.005
+    if gait == "canter":
+        back = at("chest") - at("pelvis")
+        yield "rocking", np.array(max(ROCKING - np.ptp(np.degrees(np.arctan2(back[:, 1], back[:, 2]))), 0) / 0.2)
 
 
 def in_band(band: dict, trial: Trial) -> Misses:
@@ -218,4 +244,8 @@ def probes(data: Path, puppet: Puppet, gait: str, speeds: list[float]) -> list[P
     for speed, measure in [*_measured(data, puppet.name, gait)] or [(float(np.mean(band["speed"])), None)]:
         probe = found.setdefault(speed, Probe(speed, [partial(sound, 0.8 * band["jolt_deg"]), partial(in_band, band)]))
         probe.measures += [measure] if measure else []
+    for probe in found.values():
+        probe.measures += [partial(like_a_horse, gait)] * (puppet.name == "horse")
+    for probe in (found[speed] for speed in sorted(found)[:-1]):
+        probe.measures.append(partial(carried, CARRIAGE.get((puppet.name, gait), {})))
     return [found[speed] for speed in sorted(found)]

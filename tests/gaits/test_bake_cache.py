@@ -24,12 +24,13 @@ def test_a_kept_gait_is_the_same_to_the_last_bit_and_is_not_fitted_again(monkeyp
 
 def test_a_damaged_one_is_fitted_again(folder):
     first = run()
-    (path,) = folder.iterdir()
-    path.write_bytes(path.read_bytes()[:999])
+    for path in folder.iterdir():
+        path.write_bytes(path.read_bytes()[:999])
     assert np.array_equal(run(), first)
 
 
 def test_another_build_gets_its_own(folder, tmp_path):
     (tmp_path / "tall.toml").write_text('based_on = "human"\nscale = 1.01\n')
-    assert not np.array_equal(run(), run(tmp_path / "tall.toml"))
-    assert len(list(folder.iterdir())) == 2
+    first, kept = run(), len(list(folder.iterdir()))
+    assert not np.array_equal(first, run(tmp_path / "tall.toml"))
+    assert len(list(folder.iterdir())) == 2 * kept > 0
