@@ -27,7 +27,6 @@ from gaits.state import State, steady_state
 from gaits.table import (
     HUMPS,
     SAMPLES,
-    SPEEDS,
     STAND,
     FootParams,
     GaitParams,
@@ -43,7 +42,7 @@ from puppets.rotations import Array, X, Y, Z, length
 from puppets.skeleton import GRAVITY
 
 ROUNDS = 3
-HARMONICS = 16  # of the trunk's series
+HARMONICS = 22  # of the trunk's series
 STRIDE_POINTS, STANCE_POINTS, SWING_STEPS = 64, 13, 32
 FRICTION = 0.6  # of the load, along each of X and Z
 
@@ -79,7 +78,7 @@ CONE = np.array(
 def bake(keyed: GaitTable) -> GaitTable:
     """`keyed`, a table of standing and at most one other gait, with the rows of its last gait baked."""
     problem = _Problem(keyed)
-    unknowns = np.zeros((SPEEDS, problem.size))
+    unknowns = np.zeros((keyed.speeds, problem.size))
     if not problem.standing:  # start as low as the legs' reach demands, where the problem is nearly linear
         unknowns[:, Y * len(ORDERS)] = np.minimum(problem.stance(keyed).in_reach.min(axis=1), 0)
     for number in range(ROUNDS):
@@ -124,19 +123,13 @@ def _humps(stance: Array) -> Array:
 
 def _posed(table: GaitTable, phases: Array) -> tuple[State, PoseDraft]:
     """The table's last gait at `phases` (speed, ...) of the stride, all along one axis."""
-    variant, flat = len(table.variants) - 1, phases.reshape(SPEEDS, -1)
-    times = (flat - table.feet[-SPEEDS:, :1, FootParams.PHASE]) / table.params[-SPEEDS:, GaitParams.HZ, None]
-    speeds = np.linspace(table.slowest[variant], table.fastest[variant], SPEEDS) * table.direction[variant]
+    variant, count, flat = len(table.variants) - 1, table.speeds, phases.reshape(table.speeds, -1)
+    times = (flat - table.feet[-count:, :1, FootParams.PHASE]) / table.params[-count:, GaitParams.HZ, None]
+    speeds = np.linspace(table.slowest[variant], table.fastest[variant], count) * table.direction[variant]
     none = np.zeros(flat.size)
     state = steady_state(table, np.full(flat.size, variant), speeds.repeat(flat.shape[1]), times.ravel(), none, none)
     mix = table.mix(state.gaits, state.blend, state.speed)
     return state, shape_legs(table, mix, carry_trunk(table, state, mix), place_feet(table, state, mix))
-
-
-def _own(values: Array) -> Array:
-    """(speed, leg, point, ...): from poses taken for each leg in turn, the value for that leg."""
-    legs = values.shape[1]
-    return np.einsum("slpl...->slp...", values.reshape(SPEEDS, legs, -1, legs, *values.shape[2:]))
 
 
 class _Problem:
@@ -144,7 +137,8 @@ class _Problem:
 
     def __init__(self, keyed: GaitTable) -> None:
         self.keyed, self.anatomy, self.height = keyed, keyed.anatomy, keyed.height
-        params, feet = keyed.params[-SPEEDS:], keyed.feet[-SPEEDS:]
+        self.speeds = keyed.speeds
+        params, feet = keyed.params[-self.speeds :], keyed.feet[-self.speeds :]
         self.hz, self.sink, self.rounding = params[:, [GaitParams.HZ, GaitParams.SINK, GaitParams.ROUNDING]].T
         self.duty, self.phase = feet[..., FootParams.DUTY, None], feet[..., FootParams.PHASE, None]
         self.standing, self.vaults = len(keyed.variants) - 1 == STAND, bool(params[0, GaitParams.VAULTS])
@@ -153,7 +147,7 @@ class _Problem:
         self.size = self.trunk_size + self.legs * EFFORTS * HUMPS
         self.direction = keyed.direction[-1]
         spring = self._spring()
-        self.spring = np.pad(spring.reshape(SPEEDS, -1), ((0, 0), (self.trunk_size, 0)))
+        self.spring = np.pad(spring.reshape(self.speeds, -1), ((0, 0), (self.trunk_size, 0)))
         self.stiffness = self._stiffness(spring[..., Y, 0])
         # (term, stride point): from a wrench over the stride to its harmonics, weighted. Briefer jolts are left alone.
         heeded = 1 / (1 + (ORDERS / SWIFTEST) ** 2) if self.vaults else 1
@@ -171,12 +165,12 @@ class _Problem:
             stands = [anatomy.soles.middles[girdle, 1].mean() for girdle in (~anatomy.fore, anatomy.fore)]
             on_fore = np.interp(anatomy.puppet.rest.centre_of_mass[2], stands, [0, 1])
             shares = np.where(anatomy.fore, on_fore / anatomy.fore.sum(), (1 - on_fore) / (~anatomy.fore).sum())
-        duty, spring = self.duty[..., 0], np.zeros((SPEEDS, self.legs, EFFORTS, HUMPS))
-        loads = np.eye(HUMPS)[0] if self.standing else keyed.loads[-SPEEDS:]
+        duty, spring = self.duty[..., 0], np.zeros((self.speeds, self.legs, EFFORTS, HUMPS))
+        loads = np.eye(HUMPS)[0] if self.standing else keyed.loads[-self.speeds :]
         impulse = 1 if self.standing else duty * (loads[..., ::2] @ (2 / np.pi / np.arange(1, HUMPS + 1, 2)))
         spring[:, :, Y] = loads * (shares / impulse)[..., None]
         # It brakes while the foot is ahead of the hip, and pushes once it is behind.
-        speeds = np.linspace(keyed.slowest[-1], keyed.fastest[-1], SPEEDS) * keyed.direction[-1]
+        speeds = np.linspace(keyed.slowest[-1], keyed.fastest[-1], self.speeds) * keyed.direction[-1]
         sweep = (speeds / self.hz)[:, None] * duty / anatomy.heights
         spring[..., Z, 1] = -ALONG_LEG * 16 / (9 * np.pi**2) * sweep * spring[..., Y, 0]
         return spring
@@ -184,9 +178,9 @@ class _Problem:
     def table(self, unknowns: Array) -> GaitTable:
         """The keyed table with these `unknowns` written into it."""
         keyed, (trunk, feet) = self.keyed, np.split(unknowns + self.spring, [self.trunk_size], axis=1)
-        trunk, feet = trunk.reshape(SPEEDS, 6, -1), feet.reshape(SPEEDS, self.legs, EFFORTS, HUMPS)
+        trunk, feet = trunk.reshape(self.speeds, 6, -1), feet.reshape(self.speeds, self.legs, EFFORTS, HUMPS)
         table = replace(keyed, body=keyed.body.copy(), legs=keyed.legs.copy(), forces=keyed.forces.copy())
-        path, body = _waves(np.linspace(0, 1, SAMPLES + 1)) @ trunk.swapaxes(1, 2), table.body[-SPEEDS:]
+        path, body = _waves(np.linspace(0, 1, SAMPLES + 1)) @ trunk.swapaxes(1, 2), table.body[-self.speeds :]
         body[..., :3] += self.height * path[..., :3]
         body[..., RootChannel.TILT] += path[..., 3]
         body[..., len(RootChannel) : len(RootChannel) + 3] += path[..., 4:] @ self.anatomy.puppet.joints[0].axes.T[1:]
@@ -194,21 +188,26 @@ class _Problem:
         shapes = _humps(0.5 + 0 * self.stance_shares if self.standing else self.stance_shares)
         forces = shapes @ feet[:, :, :3].swapaxes(-1, -2)
         forces[..., Y] = np.maximum(forces[..., Y], 0)
-        table.forces[-SPEEDS:, :, : SAMPLES // 2 + 1] = forces
+        table.forces[-self.speeds :, :, : SAMPLES // 2 + 1] = forces
         # A joint sinks by its load, but starts and ends with no jolt.
-        sag = STIFFENING * np.tanh(forces[..., Y, None] / STIFFENING) * shapes[..., :1] * keyed.give[-SPEEDS:, :, None]
-        table.legs[-SPEEDS:, :, : SAMPLES // 2 + 1, LegChannel.HINGES :] += sag
+        sag = (
+            STIFFENING
+            * np.tanh(forces[..., Y, None] / STIFFENING)
+            * shapes[..., :1]
+            * keyed.give[-self.speeds :, :, None]
+        )
+        table.legs[-self.speeds :, :, : SAMPLES // 2 + 1, LegChannel.HINGES :] += sag
         if not self.standing:
-            table.legs[-SPEEDS:, :, SAMPLES // 2 :, LegChannel.DRAW] = self._draw(table)
+            table.legs[-self.speeds :, :, SAMPLES // 2 :, LegChannel.DRAW] = self._draw(table)
         return table
 
     def balance(self, table: GaitTable, unknowns: Array) -> _Balance:
         """The force and moment that the motion needs, less those that the feet give."""
-        state, draft = _posed(table, np.tile(np.arange(-1, STRIDE_POINTS + 1) / STRIDE_POINTS, (SPEEDS, 1)))
+        state, draft = _posed(table, np.tile(np.arange(-1, STRIDE_POINTS + 1) / STRIDE_POINTS, (self.speeds, 1)))
         poses, puppet = lock_feet(table, state, draft)[0], self.anatomy.puppet
 
         def by_speed(values: Array) -> Array:
-            return values.reshape(SPEEDS, STRIDE_POINTS + 2, *values.shape[1:])
+            return values.reshape(self.speeds, STRIDE_POINTS + 2, *values.shape[1:])
 
         # The speeds' frames stand end to end, so the momentum between two speeds is dropped.
         momentum = by_speed(np.pad(np.hstack(momenta(poses, 1.0)[:2]), ((0, 1), (0, 0))))[:, :-1]
@@ -224,21 +223,21 @@ class _Problem:
         supply = np.einsum("splew,splk->spwlek", wrenches, _humps(by_speed(feet.stance)[:, 1:-1]))
         supply = supply.reshape(*needed.shape, -1)
         given = supply @ (unknowns + self.spring)[:, None, self.trunk_size :, None]
-        return _Balance((self.harmonics @ (needed - given[..., 0]) / UNEARNED).reshape(SPEEDS, -1), supply)
+        return _Balance((self.harmonics @ (needed - given[..., 0]) / UNEARNED).reshape(self.speeds, -1), supply)
 
     def stance(self, table: GaitTable) -> _Stance:
         """How high each hip is over its foot, through that foot's stance."""
         state, draft = _posed(table, self.phase + self.duty * STANCE)
-        keyed = _own(draft.too_high(draft.shape.length(draft.shape.opening))) + self.sink[:, None, None]
-        in_reach = -_own(draft.too_high(draft.shape.reach - spare_reach(table, state, draft)))
+        keyed = self._own(draft.too_high(draft.shape.length(draft.shape.opening))) + self.sink[:, None, None]
+        in_reach = -self._own(draft.too_high(draft.shape.reach - spare_reach(table, state, draft)))
         # A slanting leg reaches further as its hip comes nearer, as well as when it comes down.
-        to_hip = _own(draft.trunk.hips - draft.ankles)
+        to_hip = self._own(draft.trunk.hips - draft.ankles)
         slant = to_hip / np.maximum(to_hip[..., Y, None], 0.5 * length(to_hip)[..., None])
-        arms = _own(draft.trunk.hips - draft.trunk.root[:, None]) / self.height
-        levers = np.concatenate([slant, np.cross(arms, slant)], axis=-1).reshape(SPEEDS, -1, 6)
+        arms = self._own(draft.trunk.hips - draft.trunk.root[:, None]) / self.height
+        levers = np.concatenate([slant, np.cross(arms, slant)], axis=-1).reshape(self.speeds, -1, 6)
         tolerance = VAULTING if self.vaults else BOUNCING
         weights = np.tile(np.sqrt(np.sin(np.pi * STANCE) / np.sin(np.pi * STANCE).sum()), self.legs) / tolerance
-        off_keys, in_reach = (values.reshape(SPEEDS, -1) / self.height for values in (keyed, in_reach))
+        off_keys, in_reach = (values.reshape(self.speeds, -1) / self.height for values in (keyed, in_reach))
         return _Stance(off_keys * weights, in_reach, weights, levers)
 
     def jacobians(self, balance: _Balance, stance: _Stance) -> tuple[Array, Array]:
@@ -250,21 +249,21 @@ class _Problem:
         response = toppling[..., None] - inertia[..., None] * (rates**2 * self.height / GRAVITY)[:, None, None]
         needed = (response[:, None] * _waves(STRIDE)[:, None, None]).reshape(*balance.supply.shape[:3], -1)
         unearned = np.concatenate([needed, -balance.supply], axis=-1) / UNEARNED[:, None]
-        unearned = self.harmonics @ unearned.reshape(SPEEDS, STRIDE_POINTS, -1)
+        unearned = self.harmonics @ unearned.reshape(self.speeds, STRIDE_POINTS, -1)
 
-        waves = _waves(self.phase + self.duty * STANCE).reshape(SPEEDS, -1, 1, len(ORDERS))
-        rising = (stance.levers[..., None] * waves).reshape(SPEEDS, -1, self.trunk_size)
+        waves = _waves(self.phase + self.duty * STANCE).reshape(self.speeds, -1, 1, len(ORDERS))
+        rising = (stance.levers[..., None] * waves).reshape(self.speeds, -1, self.trunk_size)
         rising = np.pad(rising, ((0, 0), (0, 0), (0, self.size - self.trunk_size)))
-        wishes = np.hstack([unearned.reshape(SPEEDS, -1, self.size), rising * stance.weights[:, None]])
+        wishes = np.hstack([unearned.reshape(self.speeds, -1, self.size), rising * stance.weights[:, None]])
 
         pushing = np.kron(np.eye(self.legs), np.kron(CONE, _humps(LOADED)))
         pushing = np.pad(pushing, ((0, 0), (self.trunk_size, 0))) * PUSHING
-        return wishes, np.hstack([-rising, np.broadcast_to(pushing, (SPEEDS, *pushing.shape))])
+        return wishes, np.hstack([-rising, np.broadcast_to(pushing, (self.speeds, *pushing.shape))])
 
     def _stiffness(self, peaks: Array) -> Array:
         """(speed, unknown): the cost of each one's square, which holds it near the keys or near a spring's force."""
         trunk = np.where(ORDERS == 0, 1 / CARRIAGE[:, None] ** 2, 0.5 / OFF_KEYS[:, None] ** 2)
-        trunk = np.tile(trunk, (SPEEDS, 1, 1))
+        trunk = np.tile(trunk, (self.speeds, 1, 1))
         trunk[:, 3:] *= 1 + (ORDERS / SWIFTEST) ** 4
         if self.vaults:
             rounded = ROUNDING * self.rounding[:, None] * ORDERS**4 * self.legs / VAULTING**2
@@ -278,7 +277,7 @@ class _Problem:
             trunk[:, :, 1:] = trunk[:, [X, Z, 4, 5]] = FIRMNESS
         humps = np.arange(1, HUMPS + 1) ** (1 if self.vaults else 2)
         feet = (humps / OFF_SPRING[:, None] / peaks[..., None, None]) ** 2 / 4 / self.legs
-        return np.hstack([trunk.reshape(SPEEDS, -1), feet.reshape(SPEEDS, -1)])
+        return np.hstack([trunk.reshape(self.speeds, -1), feet.reshape(self.speeds, -1)])
 
     def _draw(self, table: GaitTable) -> Array:
         """(speed, leg, swing sample): how far each foot is drawn towards its hip in swing.
@@ -288,13 +287,13 @@ class _Problem:
         """
         _, draft = _posed(table, self.phase + self.swing_cycles)
         shape, distance = draft.shape, length(draft.ankles - draft.trunk.hips)
-        on_path = _own(shape.opening_for(distance) - shape.opening)
-        least = np.maximum(on_path, _own(shape.least + SOFT - shape.opening)).reshape(-1, len(SWING))
+        on_path = self._own(shape.opening_for(distance) - shape.opening)
+        least = np.maximum(on_path, self._own(shape.least + SOFT - shape.opening)).reshape(-1, len(SWING))
         solver, weights = _joining()
         ends = (SWING <= 0) | (SWING >= 1)
         opening = np.array([solver.step(-weights * floor * ends, -floor) for floor in least])
         lengths = shape.length(shape.opening + opening.reshape(-1, 1))
-        draw = np.where(ends, 0, _own(distance - lengths))[..., 1:-1]
+        draw = np.where(ends, 0, self._own(distance - lengths))[..., 1:-1]
 
         for _ in range(int(np.log2(SAMPLES // 2 // SWING_STEPS))):  # halve the spacing, by cubics through four points
             middles = (9 * (draw[..., 1:-2] + draw[..., 2:-1]) - draw[..., :-3] - draw[..., 3:]) / 16
@@ -302,6 +301,10 @@ class _Problem:
             finer[..., 1:-1:2], finer[..., 2:-1:2] = draw[..., 1:-1], middles
             draw = finer
         return np.maximum(draw[..., 1:-1], 0)
+
+    def _own(self, values: Array) -> Array:
+        """(speed, leg, point, ...): from poses taken for each leg in turn, the value for that leg."""
+        return np.einsum("slpl...->slp...", values.reshape(self.speeds, self.legs, -1, self.legs, *values.shape[2:]))
 
 
 def _joining() -> tuple[BoundedLeastSquares, Array]:

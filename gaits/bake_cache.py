@@ -11,7 +11,7 @@ import numpy as np
 import puppets
 from gaits import bake
 from gaits.loading.sampling import read_table
-from gaits.table import SPEEDS, STAND, GaitTable
+from gaits.table import STAND, GaitTable
 from puppets import disk_cache
 from puppets.rotations import Array
 from puppets.skeleton import Puppet
@@ -42,7 +42,7 @@ def _rows(puppet: Puppet, variant: int) -> dict[str, Array]:
     path = disk_cache.path_for("gait", [_edition(), keyed.variants, *gait, *build, puppet.legs])
     if (rows := disk_cache.read(path, BAKED)) is None:
         table = bake.bake(keyed)
-        rows = {name: getattr(table, name)[-SPEEDS:].copy() for name in BAKED}
+        rows = {name: getattr(table, name)[-table.speeds :].copy() for name in BAKED}
         disk_cache.write(path, rows, KEPT)
     return rows
 

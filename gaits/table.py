@@ -1,6 +1,6 @@
 """A species' gaits as arrays, sized for one puppet, and how to read them at any speed and phase.
 
-Each gait, on each lead, is sampled at `SPEEDS` even steps of speed and `SAMPLES` of phase. An animal is always
+Each gait, on each lead, is sampled at even steps of speed, and at `SAMPLES` of phase. An animal is always
 between two speeds of each of two gaits, so every value is a weighted sum of four rows.
 """
 
@@ -21,7 +21,6 @@ from puppets.skeleton import GRAVITY
 if TYPE_CHECKING:
     from gaits.styles.bound_style import BoundStyle
 
-SPEEDS = 10
 SAMPLES = 256
 HUMPS = 5  # terms of the sine series of a force
 ALL = slice(None)
@@ -185,7 +184,7 @@ class LifeTable:
 
 @dataclass(frozen=True, eq=False)
 class GaitTable:
-    """Row `v * SPEEDS + i` is variant `v` at its `i`th speed. Angles are radians, but for the rider's fold."""
+    """Row `v * speeds + i` is variant `v` at its `i`th speed. Angles are radians, but for the rider's fold."""
 
     anatomy: Anatomy
     variants: tuple[Variant, ...]
@@ -202,6 +201,11 @@ class GaitTable:
     grip: float
     life: LifeTable
     bound_style: BoundStyle | None = None
+
+    @cached_property
+    def speeds(self) -> int:
+        """How many rows each variant has."""
+        return len(self.params) // len(self.variants)
 
     @property
     def height(self) -> float:
@@ -231,7 +235,7 @@ class GaitTable:
 
     @cached_property
     def vaults(self) -> Array:
-        return self.params[::SPEEDS, GaitParams.VAULTS] > 0
+        return self.params[:: self.speeds, GaitParams.VAULTS] > 0
 
     @cached_property
     def feet_by_row(self) -> Array:
@@ -262,7 +266,7 @@ class GaitTable:
 
     def part(self, numbers: Sequence[int]) -> GaitTable:
         """A table of only those variants."""
-        rows = (np.array(numbers)[:, None] * SPEEDS + np.arange(SPEEDS)).ravel()
+        rows = (np.array(numbers)[:, None] * self.speeds + np.arange(self.speeds)).ravel()
         arrays = {
             name: getattr(self, name)[rows] for name in ("params", "feet", "body", "legs", "forces", "give", "loads")
         }
@@ -291,13 +295,13 @@ class GaitTable:
 
     @cached_property
     def _spacing(self) -> Array:
-        return (self.fastest - self.slowest + 1e-12) / (SPEEDS - 1)
+        return (self.fastest - self.slowest + 1e-12) / (self.speeds - 1)
 
     def _mix(self, gaits: Array, blend: Array, pace: Array) -> Mix:
-        along = np.minimum(np.maximum((pace - self.slowest[gaits]) / self._spacing[gaits], 0), SPEEDS - 1)
-        below = np.minimum(along.astype(int), SPEEDS - 2)
+        along = np.minimum(np.maximum((pace - self.slowest[gaits]) / self._spacing[gaits], 0), self.speeds - 1)
+        below = np.minimum(along.astype(int), self.speeds - 2)
         rows, weights = np.empty((len(gaits), 4), int, "F"), np.empty((len(gaits), 4), pace.dtype, "F")
-        rows[:, ::2] = gaits * SPEEDS + below
+        rows[:, ::2] = gaits * self.speeds + below
         rows[:, 1::2] = rows[:, ::2] + 1
         shares = np.array([1 - blend, blend]).T
         weights[:, 1::2] = shares * (along - below.astype(along.dtype))

@@ -30,7 +30,7 @@ from gaits.loading.sampling import sample_table
 from gaits.loading.schema import SpeedRow
 from gaits.pose import gait_pose, sample
 from gaits.state import steady_state
-from gaits.table import SPEEDS, GaitParams
+from gaits.table import GaitParams
 
 Place = tuple[str | int, ...]
 
@@ -48,7 +48,8 @@ SPREADS = {
 }
 NUDGE = 0.1  # spreads, for a derivative: wide enough to step over the pipeline's small corners
 ROUNDS = 3
-DAMPINGS = np.geomspace(0.1, 3000, SPEEDS)
+BATCH = 10  # trials in one bake
+DAMPINGS = np.geomspace(0.1, 3000, BATCH)
 WOBBLE = 0.4  # spreads by which a key may move against the line between its neighbours, at the cost of one tolerance
 
 
@@ -120,34 +121,34 @@ class Fit:
         return [row.model_dump() for row in rows]
 
     def trials(self, tables: list[list[dict[str, Any]]], probe: Probe) -> list[Trial]:
-        """One stride of each of `SPEEDS` trial tables. They stand in for a gait's rows, so one bake does all."""
+        """One stride of each of `BATCH` trial tables. They stand in for a gait's rows, so one bake does all."""
         rows = []
         for number, table in enumerate(tables):
             place = float(np.interp(probe.speed, [row["speed"] for row in table], range(len(table))))
             row = between(table[math.floor(place)], table[math.ceil(place)], place % 1)
             rows.append(SpeedRow.model_validate(row | {"speed": probe.speed + 1e-5 * number}))
         written = replace(self.written, gaits={self.gait: (self.written.gaits[self.gait][0], rows)})
-        table = bake(sample_table(written, self.puppet).part([0, 1]))
-        seconds, speeds = 1 / table.params[SPEEDS:, GaitParams.HZ], np.array([row.speed for row in rows])
-        times, none = np.outer(seconds, np.arange(POINTS) / POINTS).ravel(), np.zeros(SPEEDS * POINTS)
+        table = bake(sample_table(written, self.puppet, BATCH).part([0, 1]))
+        seconds, speeds = 1 / table.params[BATCH:, GaitParams.HZ], np.array([row.speed for row in rows])
+        times, none = np.outer(seconds, np.arange(POINTS) / POINTS).ravel(), np.zeros(BATCH * POINTS)
         state = steady_state(table, none.astype(int) + 1, speeds.repeat(POINTS) * table.direction[1], times, none, none)
         found, draft = sample(table, state), gait_pose(table, state)[2]
         keyed, forces = draft.shape.turns, found.forces
-        parts = [slice(number * POINTS, (number + 1) * POINTS) for number in range(SPEEDS)]
+        parts = [slice(number * POINTS, (number + 1) * POINTS) for number in range(BATCH)]
         return [
             Trial(found.pose.pick(part), probe.speed * table.direction[1], period, forces[part], keyed[part],
-                  table.feet[SPEEDS + number], table.legs[SPEEDS + number])
+                  table.feet[BATCH + number], table.legs[BATCH + number])
             for number, (part, period) in enumerate(zip(parts, seconds, strict=True))
         ]  # fmt: skip
 
     def misses(self, xs: np.ndarray) -> list[dict[str, np.ndarray]]:
         """For each of `xs`, every miss in tolerances, by name."""
         found: list[dict[str, np.ndarray]] = [{"strayed": x, "wobble": self.wobble @ x / WOBBLE} for x in xs]
-        for first in range(0, len(xs), SPEEDS):
-            tables = [self.rows(x) for x in xs[first : first + SPEEDS]]
+        for first in range(0, len(xs), BATCH):
+            tables = [self.rows(x) for x in xs[first : first + BATCH]]
             for probe in self.probes:
-                trials = self.trials(tables + tables[:1] * (SPEEDS - len(tables)), probe)
-                for misses, trial in zip(found[first : first + SPEEDS], trials, strict=False):
+                trials = self.trials(tables + tables[:1] * (BATCH - len(tables)), probe)
+                for misses, trial in zip(found[first : first + BATCH], trials, strict=False):
                     misses |= {f"{name} at {probe.speed:g}": each for name, each in probe.misses(trial)}
         return found
 

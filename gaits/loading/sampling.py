@@ -18,7 +18,6 @@ from gaits.loading.schema import BodyCurves, Curve, Gait, LegCurve, LegPair, Lif
 from gaits.table import (
     HUMPS,
     SAMPLES,
-    SPEEDS,
     FootParams,
     GaitParams,
     GaitTable,
@@ -34,6 +33,8 @@ from puppets.errors import GambolError, unknown
 from puppets.rotations import Array
 from puppets.skeleton import Puppet, other_side
 
+# A biped's legs are a third of its mass, and its balance holds only between speeds that were baked close together.
+SPEEDS, BIPED_SPEEDS = 10, 25
 PHASES = np.linspace(0, 1, SAMPLES + 1)
 ANGLES = ("flex", "twist", "side")
 
@@ -183,9 +184,9 @@ def _arch(keys: list[float], swing: Array) -> Array:
     return through_keys(np.linspace(0, 1, len(keys) + 2), [0, *keys, 0], swing)
 
 
-def _regrid(speeds: list[float], values: list[Array]) -> Array:
-    """Rows at any speeds, as `SPEEDS` evenly spaced ones."""
-    grid = np.linspace(speeds[0], speeds[-1], SPEEDS)
+def _regrid(speeds: list[float], count: int, values: list[Array]) -> Array:
+    """Rows at any speeds, as `count` evenly spaced ones."""
+    grid = np.linspace(speeds[0], speeds[-1], count)
     weights = np.array([np.interp(grid, speeds, one) for one in np.eye(len(speeds))])
     return np.tensordot(weights, np.array(values), axes=(0, 0))
 
@@ -218,9 +219,9 @@ def read_table(puppet: Puppet) -> GaitTable:
     return sample_table(table_files.read(path), puppet)
 
 
-def sample_table(written: table_files.Written, puppet: Puppet) -> GaitTable:
-    """The keys of a table's file as arrays, sized for `puppet`."""
-    file = written.file
+def sample_table(written: table_files.Written, puppet: Puppet, count: int | None = None) -> GaitTable:
+    """The keys of a table's file as arrays, sized for `puppet`, at `count` speeds of each gait."""
+    file, count = written.file, count or (SPEEDS if len(puppet.legs) > 2 else BIPED_SPEEDS)
     reader = _Sampler(written.document, anatomy(puppet), puppet.hip_height / file.hip_height, written.own_keys)
     pace = float(np.sqrt(reader.size))
 
@@ -230,7 +231,7 @@ def sample_table(written: table_files.Written, puppet: Puppet) -> GaitTable:
         feet, *by_leg = zip(*(reader.legs(row, place) for row in rows), strict=True)
         body = [reader.body(row, row.sway, gait.lead is None, place) for row in rows]
         arrays = tuple(
-            _regrid(speeds, list(v)) for v in ([reader.params(row, gait) for row in rows], feet, body, *by_leg)
+            _regrid(speeds, count, list(v)) for v in ([reader.params(row, gait) for row in rows], feet, body, *by_leg)
         )
         slowest, fastest, usual, leave = (pace * v for v in (speeds[0], speeds[-1], gait.usual, gait.leave or 0))
         enter = None if gait.enter is None else pace * gait.enter
@@ -240,7 +241,7 @@ def sample_table(written: table_files.Written, puppet: Puppet) -> GaitTable:
             parts.append(arrays if lead == gait.lead else _mirrored(puppet, *arrays))
 
     # Standing is the first gait at no speed, with a breath for a stride.
-    standing = [np.repeat(array[:1], SPEEDS, axis=0) for array in parts[0]]
+    standing = [np.repeat(array[:1], count, axis=0) for array in parts[0]]
     standing[0][:, GaitParams.HZ] = file.stand.hz / pace
     standing[2][:] = reader.body(file.stand, 1, False, ("stand",))
     all_params, all_feet, all_body, all_legs, give, loads = (

@@ -16,7 +16,7 @@ from gaits.anatomy import Anatomy
 from gaits.styles.controls import CHANNELS, CONTROLS, DEGREES, LENGTH, PARTS, STEPS, StyleChannel
 from gaits.styles.files import StyleLike, load
 from gaits.styles.style import Style, build_of
-from gaits.table import SPEEDS, FootParams, GaitParams, GaitTable, LegChannel, Mix, RootChannel
+from gaits.table import FootParams, GaitParams, GaitTable, LegChannel, Mix, RootChannel
 from puppets.easing import smoothstep
 from puppets.rotations import Array
 from puppets.skeleton import Puppet, other_side
@@ -67,7 +67,7 @@ class Wave:
         if self._is_still:
             values[:, self.columns] += own[..., 0] * self.shares
             return
-        stepping = mix.rows >= SPEEDS
+        stepping = mix.rows >= table.speeds
         cycle = clocks - self.peaks[mix.rows]
         if not self._is_even:
             # Each side's values rule as its foot takes the weight, a quarter of the way through its stance.

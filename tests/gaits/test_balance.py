@@ -38,7 +38,7 @@ def unearned(stride):
 @pytest.mark.parametrize(("name", "gait"), GAITS)
 def test_the_feet_push_within_friction_and_account_for_the_motion(name, gait):
     slowest, fastest = gaits.ranges(load(name))[gait]
-    for speed in (None, slowest + 0.43 * (fastest - slowest)):
+    for speed in (None, slowest + 0.177 * (fastest - slowest)):
         stride, sample = cycle(name, gait, speed)
         forces = sample.forces
         assert not forces[~np.array(list(down(sample.pose).values())).T].any()

@@ -209,3 +209,17 @@ def test_a_t_rex_walks_on_its_toes_with_a_level_spine_and_a_swaying_tail(speed):
     sway = pose.position("tail_tip")[:, 0] - pose.position("pelvis")[:, 0]
     assert harmonic(sway) == 1
     assert np.ptp(sway) > 0.3
+
+
+@pytest.mark.parametrize(
+    ("name", "gait", "joint", "most"),
+    [
+        ("human", "walk", "chest", 5),
+        ("human", "run", "chest", 7),
+        ("human", "run", "head", 6),
+        ("horse", "tolt", "head", 5),
+    ],
+)
+def test_balance_does_not_make_the_body_wag(name, gait, joint, most):
+    up = cycle(name, gait)[1].pose.rotation(joint)[:, ::2, 1]
+    assert np.ptp(np.degrees(np.arcsin(up)), axis=0).max() < most
