@@ -59,7 +59,7 @@ def test_a_walking_hind_hoof_reaches_the_fore_hoof_s_print(speed):
     stride, sample = cycle("horse", "walk", speed)
     hind, fore = (sample.pose.position(f"{foot}_toe")[mid_stance(sample.pose, foot)] for foot in (LH, LF))
     overtrack = (hind[2] - fore[2] + stride.length / 2) % stride.length - stride.length / 2
-    assert 0 < overtrack < 0.65
+    assert -0.06 < overtrack < 0.65  # a print is 0.12 m long
     assert abs(hind[0] - fore[0]) < 0.05
 
 

@@ -113,7 +113,7 @@ def test_a_channel_is_centre_plus_amplitude_times_a_delayed_wave():
         ("human", "walk", "shoulders", "right_shoulder", 0),
         ("human", "run", "shoulders", "left_shoulder", 0),
         ("human", "run", "twist", "pelvis", 1),
-        ("horse", "trot", "neck", "neck", 0),
+        ("horse", "walk", "neck", "neck", 0),
         ("trex", "walk", "tail", "tail_3", 2),
     ],
 )
