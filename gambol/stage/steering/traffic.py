@@ -14,7 +14,7 @@ import numpy as np
 import gaits
 from gaits.bake_cache import table_of
 from gaits.strides import can_walk
-from gaits.table import SPEEDS, GaitParams
+from gaits.table import GaitParams
 from puppets import Puppet
 from puppets.bounds import bounds
 from puppets.rotations import Array
@@ -51,7 +51,7 @@ def build_of(puppet: Puppet) -> Build:
         return Build(*measures, 0.0, 0.0, 1.0, 1.0, np.zeros(1), np.ones((3, 1)))
     table, ladder = table_of(puppet), gaits.natural(puppet)[1:]
     numbers = [table.number(name) for name in ladder]
-    rows = table.params[np.multiply(numbers, SPEEDS)]
+    rows = table.params[np.multiply(numbers, table.speeds)]
     limits = np.array(
         [rows[:, GaitParams.ACCELERATE], rows[:, GaitParams.BRAKE], table.grip * (1 - rows[:, GaitParams.VAULTS] / 2)]
     )
