@@ -1,6 +1,6 @@
 """The speed of herds and of starting up, and the long check of the stampede, in one run.
 
-    uv run --group bench python benchmarks/herds.py [stage] [scale] [kinematics] [startup] [stampede]
+    uv run --group bench python benchmarks/herds.py [stage] [scale] [kinematics] [startup] [editing] [stampede]
 
 With no display, put `xvfb-run` before it, or the window's row is left out. Times are the processor's, on one thread,
 and things that are compared take turns, so that they meet the same load. Start-up is wall time, the best of several.
@@ -198,6 +198,28 @@ def startup() -> Iterator[Row]:
         yield what, f"{taken / bare:.1f} times", *((f"under {target}", taken < target * bare) if target else ("", None))
 
 
+def editing() -> Iterator[Row]:
+    """From starting the command to a picture of a body that has not been baked or skinned before."""
+    with tempfile.TemporaryDirectory() as folder:
+        path, own = Path(folder, "body.toml"), os.environ | {"GAMBOL_CACHE": folder}
+        words = [sys.executable, "-c", GAMBOL, "film", path, "--heading", "10", "-o", path.with_suffix(".png")]
+
+        def seconds(species: str, legs: float) -> float:
+            path.write_text(f'based_on = "{species}"\nleg_length = {legs}\n', encoding="utf-8")
+            start = time.perf_counter()
+            subprocess.run(words, check=True, stdout=subprocess.DEVNULL, env=own)
+            return time.perf_counter() - start
+
+        for species in ("horse", "dog", "human"):
+            new, known = np.min([[seconds(species, legs), seconds(species, legs)] for legs in (1.1, 1.11, 1.12)], 0)
+            yield (
+                f"a new {species}'s first picture: {new:.2f} s against {known:.2f}",
+                f"{new / known:.1f} times",
+                "",
+                None,
+            )
+
+
 def seeded(name: str, seed: int) -> Stage:
     show = load_show(name)
     roles = (replace(role, breed=replace(role.breed, seed=seed)) if role.breed else role for role in show.roles)
@@ -218,7 +240,7 @@ def stampede() -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (stage, scale, kinematics, startup, stampede)}
+    parts = {part.__name__: part for part in (stage, scale, kinematics, startup, editing, stampede)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; default: all")
     asked = parser.parse_args().parts or parts

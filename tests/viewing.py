@@ -1,6 +1,7 @@
 """Running the viewer as a user does, on a port of its own."""
 
 import re
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -34,6 +35,7 @@ class Running:
 @contextmanager
 def python(*words, cwd=None, env=None):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # tests run as a background job would pass on "ignore"
     with subprocess.Popen([sys.executable, *words], cwd=cwd, env=env, **pipes) as process:
         try:
             running = Running(process)

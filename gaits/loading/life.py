@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaits.loading.schema import Habit, Life
+from gaits.loading.schema import Habit, LifeKeys
 from gaits.table import LifeTable, RootChannel, SpringTable
 from puppets.rotations import Array, X, Z
 from puppets.skeleton import GRAVITY, Puppet
@@ -35,7 +35,7 @@ class Spring:
 
 def life_table(
     puppet: Puppet,
-    life: Life,
+    life: LifeKeys,
     habits: Sequence[tuple[Habit, Array]],
     loose: Sequence[tuple[list[int], float]],
     size: float,

@@ -14,7 +14,7 @@ import numpy as np
 from gaits.anatomy import Anatomy, anatomy
 from gaits.loading import table_files
 from gaits.loading.life import USUAL_HABITS, life_table
-from gaits.loading.schema import BodyCurves, Curve, Gait, LegCurve, LegPair, Life, Reflex, SpeedRow
+from gaits.loading.schema import BodyCurves, Curve, Gait, LegCurve, LegPair, LifeKeys, Reflex, SpeedRow
 from gaits.table import (
     HUMPS,
     SAMPLES,
@@ -70,7 +70,7 @@ class _Sampler:
     def reflex(self, reflex: Reflex, name: str) -> Array:
         return self.body(BodyCurves(**reflex.model_dump()), 1, False, (name,))[0, len(RootChannel) :]
 
-    def life(self, life: Life) -> LifeTable:
+    def life(self, life: LifeKeys) -> LifeTable:
         puppet = self.anatomy.puppet
         usual = replace(self, size=puppet.hip_height, own_keys=frozenset())
         reader, habits = (usual, USUAL_HABITS) if life.habit is None else (self, life.habit)

@@ -58,7 +58,7 @@ class Habit(Reflex):
     flick: bool = False  # it swings to and fro and dies away; otherwise it stays until the next
 
 
-class Life(Table):
+class LifeKeys(Table):
     """Spreads are standard deviations from stride to stride, at a `life` of 1."""
 
     timing: Annotated[Number, Field(ge=0, le=0.1)] = 0.02  # of the stride's rate
@@ -132,6 +132,6 @@ class TableFile(Basis):
     turning: Reflex = Reflex()  # in the tightest turn to the left
     climbing: Reflex = Reflex()  # for each degree of slope
     speeding: Reflex = Reflex()  # for each m/s² of acceleration
-    life: Life = Life()
+    life: LifeKeys = LifeKeys()
     stand: Stand
     gait: Annotated[dict[str, Gait], Field(min_length=1, max_length=16)]

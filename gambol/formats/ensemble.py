@@ -28,7 +28,7 @@ CONTACT_SAMPLES = 1000  # in a stride
 
 
 @dataclass(frozen=True, eq=False)
-class Member:
+class Performer:
     name: str
     puppet: Puppet
     colour: Colour
@@ -67,7 +67,7 @@ class Animation:
 @dataclass(frozen=True, eq=False)
 class Ensemble:
     title: str
-    members: Sequence[Member]
+    members: Sequence[Performer]
     animations: Sequence[Animation]
 
 
@@ -104,7 +104,7 @@ def of_takes(clips: Sequence[takes.Take], limit: int) -> Ensemble:
     """One actor in its own coat, with an animation for each of `clips`."""
     name, puppet = clips[0].actor, clips[0].puppet
     _check_size([puppet], sum(take.frames for take in clips), limit)
-    return Ensemble(name, [Member(name, puppet, puppet.colour)], [_animation(take) for take in clips])
+    return Ensemble(name, [Performer(name, puppet, puppet.colour)], [_animation(take) for take in clips])
 
 
 def _animation(take: takes.Take) -> Animation:
@@ -142,7 +142,7 @@ def of_source(source: Source, actor: str | None, frames: int, fps: float, in_pla
         example = first.herds[herds[0]].looks.names[0]
         raise GambolError(f"only a .glb file holds a whole herd; or pick one actor, as with --actor {example}")
     numbers = range(len(first.figures)) if actor is None else [] if herds else [names.index(actor)]
-    members = [Member(each.name, each.pose.puppet, each.colour) for each in map(first.actor, numbers)]
+    members = [Performer(each.name, each.pose.puppet, each.colour) for each in map(first.actor, numbers)]
     members += [member for number in herds for member in _members(first.herds[number])]
     _check_size((member.puppet for member in members), frames, formats.module(suffix).LIMIT)
     builders, saddled = [_KeyBuilder(member.puppet, frames) for member in members], set()
@@ -162,8 +162,8 @@ def of_source(source: Source, actor: str | None, frames: int, fps: float, in_pla
     return Ensemble(source.title, members, [Animation(source.title, fps, [each.keys for each in builders])])
 
 
-def _members(herd: HerdState) -> Iterable[Member]:
+def _members(herd: HerdState) -> Iterable[Performer]:
     looks = herd.looks
     for name, size, colours in zip(looks.names, looks.sizes.tolist(), looks.colours.tolist(), strict=True):
         coat, *dyed = map(tuple, colours)
-        yield Member(name, herd.puppet, coat, size=size, dyes=dict(zip(looks.replaced, dyed, strict=True)))
+        yield Performer(name, herd.puppet, coat, size=size, dyes=dict(zip(looks.replaced, dyed, strict=True)))

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from gambol.formats import bodies
-from gambol.formats.ensemble import Animation, Ensemble, Keys, Member
+from gambol.formats.ensemble import Animation, Ensemble, Keys, Performer
 from gambol.formats.glb_names import ActorNames, name_parts
 from puppets import Puppet
 from puppets.colours import Colour, to_hex
@@ -83,7 +83,7 @@ class _File:
             self._known[key] = self.add("accessors", entry)
         return self._known[key]
 
-    def actor(self, member: Member, names: ActorNames, clips: Json) -> tuple[list[int], list[int]]:
+    def actor(self, member: Performer, names: ActorNames, clips: Json) -> tuple[list[int], list[int]]:
         """Add an actor at rest. Returns its joints' nodes, and those that belong at the top of the scene."""
         puppet, nodes = member.puppet, self._lists["nodes"]
         top, bones = self.add("nodes", {"name": names.node}), list[int]()

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from gambol.formats.ensemble import Member
+from gambol.formats.ensemble import Performer
 from gambol.formats.names import distinct
 
 
@@ -23,7 +23,7 @@ class ActorNames:
     mesh: str
 
 
-def name_parts(title: str, members: Sequence[Member]) -> tuple[str, list[ActorNames]]:
+def name_parts(title: str, members: Sequence[Performer]) -> tuple[str, list[ActorNames]]:
     """The scene's name and each member's. Joints have their actor's name before theirs, unless it is alone."""
     taken: set[str] = set()
     claim = partial(distinct, taken=taken, as_read=_in_three_js)

@@ -46,7 +46,7 @@ WAIT: Plan = set(), None
 DONE_ALREADY: Plan = set(), lambda: None
 
 
-class Orders:
+class Dispatcher:
     """`refuse` is told of an order that turns out, at its turn, to be one that cannot be obeyed."""
 
     def __init__(self, show: Show, cast: Cast, has_room: HasRoom, refuse: Callable[[str, Cue | None], None]) -> None:

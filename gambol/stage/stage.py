@@ -15,7 +15,7 @@ from gambol.model.snapshot import ActorState, Footfall, Snapshot, Source
 from gambol.stage.actions import fall
 from gambol.stage.actor import Actor
 from gambol.stage.cast import Cast
-from gambol.stage.orders import Orders
+from gambol.stage.orders import Dispatcher
 from puppets import GambolError
 from puppets.rotations import Array
 
@@ -42,7 +42,7 @@ class Stage:
         show, self._steps, self._notice = self.show, 0, ("", 0.0)
         self.cast = Cast(show)
         self.actors = self.cast.singles
-        self._orders, self._steering = Orders(show, self.cast, self._has_room, self._refuse), None
+        self._orders, self._steering = Dispatcher(show, self.cast, self._has_room, self._refuse), None
         if len(show.roles) > 1 or show.setting.obstacles or all(actor.follows_instincts for actor in self.cast):
             from gambol.stage.steering.steering import Steering  # a lone actor on empty ground needs none
 

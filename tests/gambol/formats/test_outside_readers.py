@@ -19,7 +19,6 @@ import gaits
 import puppets
 from gambol import formats
 from gambol.capture import load_clip
-from gambol.formats import bvh, glb
 from gambol.stage.sources import open_source
 from puppets.loading.build import species
 
@@ -117,14 +116,14 @@ def test_blender_shows_each_clips_speed_and_footfalls(tmp_path, monkeypatch):
 def test_blender_puts_every_joint_within_a_millimetre(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     times, wanted = np.arange(FPS) / FPS, {}
-    for suffix, writer in ((".glb", glb), (".bvh", bvh)):
+    for suffix in (".glb", ".bvh"):
         for name in species():
             puppet = puppets.load(name)
             gait = gaits.natural(puppet)[-1]
             succeeds("export", name, "--gait", gait, "--seconds", 1, "--fps", FPS, "-o", name + suffix)
             wanted[name + suffix] = {name: gaits.steady(puppet, times, gait=gait).pose}
-        writer.write(take_of(stretchy(), FPS), Path(f"human{suffix}").with_stem("stretchy"))
-        wanted[f"stretchy{suffix}"] = {"human" if writer is glb else "stretchy": stretchy()}
+        formats.writer(suffix)(take_of(stretchy(), FPS), Path(f"stretchy{suffix}"), 1)
+        wanted[f"stretchy{suffix}"] = {"human" if suffix == ".glb" else "stretchy": stretchy()}
     succeeds("export", "horsewalk", "--seconds", 1, "--fps", FPS, "-o", "show.glb")
     source = open_source("horsewalk")
     actors = zip(*(source.at(time).figures for time in times), strict=True)

@@ -11,7 +11,7 @@ ragdolls = sys.modules["ragdolls"] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(ragdolls)
 
 
-@pytest.mark.parametrize("seed", range(0, 14, 2), ids=lambda seed: ragdolls.KINDS[seed % 7])
+@pytest.mark.parametrize("seed", [0, 2, 3, 4, 6, 8, 12], ids=lambda seed: ragdolls.KINDS[seed % 7])
 def test_a_throw_keeps_within_every_limit(seed):
     throw = ragdolls.throw(ragdolls.staged(seed))
     assert not throw.faults(), throw

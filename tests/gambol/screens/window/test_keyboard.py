@@ -51,6 +51,7 @@ def pressed(player):
 def test_real_layouts(display, player, monkeypatch, layout, struck, meant):
     monkeypatch.setenv("DISPLAY", display)
     monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
+    monkeypatch.setenv("SDL_FRAMEBUFFER_ACCELERATION", "0")  # GLX would end a process that holds an EGL context
     subprocess.run(
         ["xdotool", "mousemove", "32", "32", "key", "space"], check=True
     )  # its keyboard becomes the one in use
