@@ -13,6 +13,7 @@ import numpy as np
 
 import gaits
 from gaits.terrain import Hills
+from puppets.skeleton import GRAVITY
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import strolling as measures
@@ -55,6 +56,21 @@ def as_published() -> None:
     print(f"trex at 1.28 m/s: {2 * cycle('trex', 'walk', 1.28)[0].hz:.2f} steps a second")
 
 
+def forces() -> None:
+    for name, gait, speed in (
+        ("horse", "trot", 4),
+        ("horse", "gallop", 11.4),
+        ("human", "walk", 1.4),
+        ("human", "run", 3.5),
+    ):
+        found = GRAVITY * measures.cycle(name, gait, speed)[1].forces
+        peaks = zip(
+            measures.load(name).legs, found[..., 1].max(0), found[..., 2].min(0), found[..., 2].max(0), strict=True
+        )
+        print(f"{name}, {gait} at {speed} m/s: N/kg up, braking and pushing")
+        print(*(f"  {leg.name} {up:.1f}, {-back:.1f}, {on:.1f}" for leg, up, back, on in peaks))
+
+
 def hour() -> None:
     print("animal  minute  slide mm  sink mm  past limits  jolt  kB held")
     for name in measures.SPECIES:
@@ -76,5 +92,5 @@ def hour() -> None:
 
 
 if __name__ == "__main__":
-    for part in [hour] if sys.argv[1:] == ["hour"] else [steady, as_published]:
+    for part in [hour] if sys.argv[1:] == ["hour"] else [steady, as_published, forces]:
         part()

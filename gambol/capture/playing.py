@@ -27,7 +27,7 @@ KEPT_FOOTFALLS = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Progress:
+class Readings:
     """For each frame, the figures that a screen or a chart shows."""
 
     times: Array
@@ -37,7 +37,7 @@ class Progress:
     phases: Array
 
 
-def pace_of(clip: Clip) -> Progress:
+def pace_of(clip: Clip) -> Readings:
     poses, fps, speeds = clip.poses, clip.fps, clip.speeds
     # The axis through the hips keeps its heading through a bow or a somersault.
     left = smoothed(poses.local[:, 0, :, 0], 0.4 * fps)
@@ -50,7 +50,7 @@ def pace_of(clip: Clip) -> Progress:
         shares = (frames - np.array(landings)[stride]) / periods
         striding = (periods < 3 * fps) & (np.abs(shares - 0.5) < 1.5) & (speeds > 0.1 * poses.puppet.hip_height)
         hz, phases = striding * fps / periods, striding * shares % 1
-    return Progress(frames / fps, headings, speeds, hz, phases)
+    return Readings(frames / fps, headings, speeds, hz, phases)
 
 
 def _landings(down: Array) -> list[int]:

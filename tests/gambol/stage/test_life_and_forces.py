@@ -78,7 +78,7 @@ def test_an_actor_walks_up_a_height_map(tmp_path):
     toe = now.pose.position(f"{now.pose.puppet.legs[now.contacts.index(True)].name}_toe")
     assert toe[1] == pytest.approx(1 + toe[2] / 10, abs=0.03) and toe[2] > 3
     assert json.loads(succeeds("info", "show.toml", "--json"))["ground"] == "height map"
-    assert "reads" in refusal("film", "show.toml", "-o", "ramp.png")
+    assert "input file" in refusal("film", "show.toml", "-o", "ramp.png")
 
 
 @pytest.mark.parametrize(
