@@ -42,7 +42,7 @@ BERTH = 0.01  # kept clear round a swinging sole
 DRAWN = 0.5  # and of the way that a foot is drawn towards its hip, which may be ahead of it or behind
 TRUSTED = 0.7  # of the height of a swing's keyed path, counted towards clearing the ground
 HEADROOM = 1.05  # a foot rises by this many times the height of what is in its way
-HIGHEST_ARCH = 1.0
+HIGHEST_ARCH = 1.25
 
 SIGHT = 0.5 * np.arange(-4, 44)  # where along its way an animal looks for edges
 LOOK_EVERY = 6  # plans
@@ -74,6 +74,7 @@ class Surveyor:
         self.table, self.ground, self.size = table, ground, size
         feet = len(size), len(table.anatomy.sides)
         self.shifts = np.zeros(feet, complex)  # from each foot's wished place to its latest foothold
+        self._print_shifts = self.shifts.copy()  # and to the one that it stands on, or is about to
         self.speed_limit = np.full(len(size), np.inf)
         self.footing = np.ones(len(size))  # the share of its grip with which each dares to turn
         self._plans = 0
@@ -131,6 +132,7 @@ class Surveyor:
         for holds in state.targets, state.prints:
             wished = (places_of(holds) + shift)[feet]
             holds[feet] = self._footholds(feet, wished, holds[feet][:, Foothold.YAW], none, none, wished)
+        self._print_shifts = self.shifts.copy()
         state.targets[..., ARCH][feet] = self._arches(mix, feet, state.prints[feet], state.targets[feet])
 
     def aim(
@@ -162,12 +164,17 @@ class Surveyor:
         return aims
 
     def hurry(self, state: State, hz: Array, duty: Array) -> Array | float:
-        """Each foot's rate of cycling, against the gait's. One that an edge has set back lifts sooner."""
-        if not self.shifts.any():
+        """Each foot's rate of cycling, against the gait's. One that an edge has set back lifts sooner.
+
+        It gains that time in mid-stance. At either end the leg moves fast, and a change of rate would jolt it.
+        """
+        stance = np.minimum(state.cycles / duty, 1)
+        np.copyto(self._print_shifts, self.shifts, where=stance == 1)
+        if not self._print_shifts.any():
             return 1.0
-        setback = -rise(self.shifts, (phasor(state.heading) * np.sign(state.speed))[:, None])
+        setback = -rise(self._print_shifts, (phasor(state.heading) * np.sign(state.speed))[:, None])
         sweep = duty * (np.abs(state.speed) / hz)[:, None] + RINGS[-1] * self.table.height
-        return 1 / np.clip(1 - setback / sweep * (state.cycles < duty), SHORTEST_STANCE, 1)
+        return 1 / (1 - np.clip(setback / sweep, 0, 1 - SHORTEST_STANCE) * 6 * stance * (1 - stance))
 
     def _is_level(self, state: State, place: Array, due: Array) -> Array:
         """(actor, leg): which of the feet that are `due` find one height all the way to `place`, and all round it."""

@@ -32,6 +32,7 @@ FOLDING, FOLDING_FREE = 0.025, 0.05  # that over which a fully folded leg begins
 HANGING = 0.1  # how far a leg in the air may fail to fold before it does so
 HIP_GAIN, HEEL_GAIN, KNEE_GAIN = 1.1, 1.25, 1.3  # how far each is moved, against the excess that it should take up
 UNEVEN_GAIN = 4  # the lock is fully ready by 1/this of `Carriage.UNEVEN`
+READY = 2.0  # how much fully uneven ground counts towards an unsteady course, where 1 m/s² counts 1
 KNEE_FOLLOWS = 0.3  # how far a leg's plane turns from its foot's heading to its body's
 VARIED = 0.18  # the share of a swing, at each end, over which its own height takes over from the table's
 LIFTED = 0.002  # a foot that its leg misses by more has left the ground
@@ -301,7 +302,7 @@ def _lock(table: GaitTable, state: State, draft: PoseDraft) -> Lock:
     # The bake has seen to the steady gait on level ground. Off it, the lock sets in sooner and so more gently.
     uneven = np.minimum(UNEVEN_GAIN * state.carriage[:, Carriage.UNEVEN], 1).clip(0)
     changing = np.hypot(state.acceleration, state.bend * (speed + 1)) + 8 * state.blend * (1 - state.blend)
-    unsteady = np.tanh(changing + speed * (UNEVEN_GAIN * uneven + strain))[:, None]
+    unsteady = np.tanh(changing + speed * strain + READY * uneven)[:, None]
     easing = spare_reach(table, state, draft) + unsteady * (EASING + EASING_AT_ENDS * feet.ends) * table.height
 
     limited, uneven = 1 - smoothstep(2 * strain)[:, None], uneven[:, None]

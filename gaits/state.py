@@ -104,10 +104,13 @@ def swing_path(start: Array, end: Array, gone: Array) -> Array:
 
 
 def arches(swing: Array) -> Array:
-    """(..., 4): humps from early to late in a swing, which start and end at rest (Bernstein polynomials)."""
-    done, left = swing, 1 - swing
-    humps = [21 * left * left * left, 35 * done * left * left, 35 * done * done * left, 21 * done * done * done]
-    return np.stack(humps, axis=-1) * ((done * left) ** 2)[..., None]
+    """(..., 4): humps from early to late in a swing: the Bernstein polynomials 3, 5, 7 and 9 of degree 12.
+
+    They start and end with no speed and no acceleration, because the leg is straightest there, and jolts most easily.
+    """
+    done, left, both = swing * swing, (1 - swing) ** 2, swing * (1 - swing)
+    humps = [220 * left * left * left, 792 * done * left * left, 792 * done * done * left, 220 * done * done * done]
+    return np.stack(humps, axis=-1) * (both * both * both)[..., None]
 
 
 def steady_state(table: GaitTable, variants: Array, speed: Array, time: Array, start: Array, heading: Array) -> State:
