@@ -26,7 +26,7 @@ SHIFTS = np.r_[  # that are tried: finely along the way, as a stair's tread has 
 FAR = 0.25  # beyond this, a shift's cost grows as its fourth power
 SIDEWAYS = 2.0  # a shift across the way counts this many times as far
 RINGS = np.array([0.012, 0.045, 0.12, 0.22])  # how far each is from the sole
-RISE_COSTS = np.array([30.0, 2.0, 0.5, 0.15])  # of ground that stands above the sole's plane there
+RISE_COSTS = np.array([30.0, 2.0, 0.5, 0.3])  # of ground that stands above the sole's plane there
 DROP_COSTS = np.array([2.0, 0.1, 0.0, 0.0])  # and of ground that falls below it
 UNDULATION = 0.1  # of a ring's distance: so much rise or drop costs nothing
 STEEPEST = 0.45  # rise per metre: a sole lies no steeper
@@ -35,8 +35,17 @@ CHANGE_COST = 4.0  # of the square of how far a foot in the air changes its aim
 SHORTEST_STANCE = 0.75  # the least share of its stance that a foot keeps when it is set back
 UNMOVED = 0.0003  # a foot whose wished place has moved less keeps its foothold
 
-# Where a step is sounded, to see if it is all level: weights of its start, its length and its half width.
-SOUNDED = np.array([np.ones(30), [0, 0, 1, 1, *np.linspace(0, 1, 26)], [1, -1, 1, -1, *np.resize([0, 1, 0, -1], 26)]])
+# Where a step is sounded, to see if it is smooth: weights of its start, its length and its half width.
+# There are five lines across, as a parabola would fit an edge that runs along between any three.
+ACROSS = np.resize([0, 1, 0, -0.5, 0, -1, 0, 0.5], 26)
+SOUNDED = np.array([np.ones(30), [0, 0, 1, 1, *np.linspace(0, 1, 26)], [1, -1, 1, -1, *ACROSS]])
+# The polynomial that is fitted to those heights: each term's powers of the way along and the way across.
+POWERS = np.array([(0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (0, 1), (1, 1), (2, 1), (0, 2), (1, 2)])
+TERMS = (2 * SOUNDED[1] - 1) ** POWERS[:, :1] * SOUNDED[2] ** POWERS[:, 1:]
+FIT = np.linalg.pinv(TERMS)  # from the heights to the terms' coefficients
+MISFIT = 0.0005  # ground is smooth if no height is further from the fit
+GENTLE = 0.25  # and if, over half the sounded length, it curves away from its tangent by less than this
+NEARBY = 0.08  # a step that was smooth is not sounded again until its end has moved so far
 SWING_STRIDE = 4  # a swing is checked at every so many of its table's samples
 BERTH = 0.01  # kept clear round a swinging sole
 DRAWN = 0.5  # and of the way that a foot is drawn towards its hip, which may be ahead of it or behind
@@ -67,6 +76,17 @@ def _gradient(heights: Array, ahead: Array | float, aside: Array | float) -> Arr
     return slopes[..., 0] / ahead + 1j * slopes[..., 1] / aside
 
 
+def _foothold(place: Array, y: Array, yaw: Array, gradient: Array) -> Array:
+    """(foot, Foothold), with no arches, for soles that lie on a `gradient` in their own frames."""
+    holds = np.zeros((len(yaw), len(Foothold)), order="F")
+    for column, value in enumerate([place.imag, y, place.real, yaw]):
+        holds[:, column] = value
+    if gradient.any():
+        holds[:, Foothold.PITCH] = pitch = -np.arctan(gradient.real)
+        holds[:, Foothold.ROLL] = np.arctan(gradient.imag * np.cos(pitch))
+    return holds
+
+
 class Surveyor:
     """Reads the ground for a herd. Each member is `size` times its puppet, and finds the ground that much smaller."""
 
@@ -78,6 +98,10 @@ class Surveyor:
         self.speed_limit = np.full(len(size), np.inf)
         self.footing = np.ones(len(size))  # the share of its grip with which each dares to turn
         self._plans = 0
+        self._sounded = np.full(feet, np.nan, complex)  # where each step was to end when it was found smooth
+        self._crests = np.zeros(feet)  # and how far the ground stands above the middle of its chord
+        half = table.anatomy.soles.half_length
+        self._tripods = np.column_stack([half, -half, 1j * half])  # toe, heel and side, from the middle of each sole
 
     def heights(self, places: Array, actors: Array | slice = slice(None)) -> Array:
         """The ground at `places` (actor, ...)."""
@@ -142,18 +166,19 @@ class Surveyor:
 
         A foot may be put `room` nearer its opposite. One that is `flying` does not lightly change its tread.
         """
+        self._sounded[~due] = np.nan
         moved = np.abs(place + self.shifts - places_of(aims)) / self.table.height
         due = due & (moved + np.abs(yaw - aims[..., Foothold.YAW]) > UNMOVED)
         if not due.any():
             return aims
-        # Over level ground the search would only find the wished place, and no arch.
-        level, before, aims = self._is_level(state, place, due), aims, aims.copy(order="F")
-        for column, value in enumerate([place.imag, state.prints[..., Foothold.Y], place.real, yaw]):
-            np.copyto(aims[..., column], value, where=level)
-        np.copyto(aims[..., Foothold.PITCH :], 0, where=(level & ~flying)[..., None])
-        np.copyto(aims[..., Foothold.PITCH : ARCH.start], 0, where=level[..., None])
-        self.shifts[level] = 0
-        feet = np.nonzero(due & ~level)
+        # Over smooth ground the search would only find the wished place.
+        smooth, before, aims = self._sound(state, place, due), aims, aims.copy(order="F")
+        feet = np.nonzero(smooth)
+        if len(feet[0]):
+            holds = self._laid(state, feet, place[feet], yaw[feet])
+            holds[:, ARCH] = np.maximum(holds[:, ARCH], before[..., ARCH][feet] * flying[feet][:, None])
+            aims[feet], self.shifts[feet] = holds, 0
+        feet = np.nonzero(due & ~smooth)
         if len(feet[0]):
             before, flying = before[feet], flying[feet]
             holds = self._footholds(feet, place[feet], yaw[feet], room[feet], flying, places_of(before))
@@ -176,18 +201,42 @@ class Surveyor:
         sweep = duty * (np.abs(state.speed) / hz)[:, None] + RINGS[-1] * self.table.height
         return 1 / (1 - np.clip(setback / sweep, 0, 1 - SHORTEST_STANCE) * 6 * stance * (1 - stance))
 
-    def _is_level(self, state: State, place: Array, due: Array) -> Array:
-        """(actor, leg): which of the feet that are `due` find one height all the way to `place`, and all round it."""
-        actors, legs = feet = np.nonzero(due)
-        start, ring = places_of(state.prints)[feet], RINGS[-1] * self.table.height
+    def _sound(self, state: State, place: Array, due: Array) -> Array:
+        """(actor, leg): which of the feet that are `due` find smooth ground all the way to `place`, and round it."""
+        height = self.table.height
+        smooth = due & (np.abs(place - self._sounded) < NEARBY * height)
+        actors, legs = feet = np.nonzero(due & ~smooth)
+        if not len(actors):
+            return smooth
+        start = places_of(state.prints)[feet]
         step = place[feet] - start
-        way = phasor(np.angle(step))
-        beyond = (ring + self.table.anatomy.soles.half_length[legs]) * way
+        beyond = (RINGS[-1] * height + self.table.anatomy.soles.half_length[legs]) * phasor(np.angle(step))
         aside = 1j * beyond + step * 1j * np.abs(state.turn_rate[actors]) * self.table.beat / 4  # a curve bulges
         heights = self.heights(np.column_stack([start - beyond, step + 2 * beyond, aside]) @ SOUNDED, actors)
-        level = np.zeros_like(due)
-        level[feet] = (heights == state.prints[..., Foothold.Y][feet][:, None]).all(axis=1)
-        return level
+        heights = heights - state.prints[..., Foothold.Y][feet][:, None]
+        smooth[feet], self._crests[feet] = True, 0
+        if heights.any():
+            fit, length = heights @ FIT, np.abs(step + 2 * beyond)
+            curved = np.abs(fit[:, POWERS.sum(axis=1) > 1]).sum(axis=1) > GENTLE * height
+            steep = np.hypot(2 * fit[:, 1] / length, fit[:, 5] / np.abs(aside)) > STEEPEST
+            smooth[feet] = ~curved & ~steep & (np.abs(heights - fit @ TERMS).max(axis=1) < MISFIT * height)
+            self._crests[feet] = -fit[:, 2] * (np.abs(step) / length) ** 2
+        self._sounded[feet] = np.where(smooth[feet], place[feet], np.nan)
+        return smooth
+
+    def _laid(self, state: State, feet: tuple[Array, ...], place: Array, yaw: Array) -> Array:
+        """(foot, Foothold): each of `feet` laid on smooth ground at `place`, and arched over any rise on the way."""
+        actors, tripods, forward = feet[0], self._tripods[feet[1]], phasor(yaw)
+        toe, heel, side = self.heights(place[:, None] + forward[:, None] * tripods, actors).T
+        y = (toe + heel) / 2
+        gradient = (toe - y + 1j * (side - y)) / tripods[:, 0].real
+        holds, crests = _foothold(place, y, yaw, gradient), self._crests[feet]
+        if gradient.any():  # on a curve the swing bulges from its chord, perhaps uphill
+            start = state.prints[feet]
+            bulge = -1j * (place - places_of(start)) * (yaw - start[:, Foothold.YAW]) / 8
+            crests = crests + rise(gradient * forward, bulge)
+        holds[:, ARCH] = 2 * np.maximum(crests, 0)[:, None]  # the arches add up to a half in mid-swing
+        return holds
 
     def _footholds(
         self,
@@ -220,10 +269,7 @@ class Surveyor:
             best = np.arange(len(rough)), costs.argmin(axis=1)
             shifts[rough], y[rough], gradient[rough] = ways[best], ys[best], gradients[best]
         self.shifts[feet] = shifts
-        place, pitch = wished + shifts, -np.arctan(gradient.real)
-        roll, holds = np.arctan(gradient.imag * np.cos(pitch)), np.zeros((len(yaw), len(Foothold)))
-        holds[:, : ARCH.start] = np.column_stack([place.imag, y, place.real, yaw, pitch, roll])
-        return holds
+        return _foothold(wished + shifts, y, yaw, gradient)
 
     def _try(self, actors: Array, legs: Array, places: Array, forward: Array) -> tuple[Array, Array, Array]:
         """For soles at `places` (foot, try): each one's height, its gradient in its own frame, and its cost."""

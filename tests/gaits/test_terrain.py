@@ -8,7 +8,7 @@ from strolling import FPS, at_random, jolt, load, past_limits, record, sink, sli
 import gaits
 from gaits import height_map
 from gaits.height_map import HeightMap
-from gaits.terrain import FLAT, Slope, Steps, named
+from gaits.terrain import FLAT, Hills, Slope, Steps, named
 from puppets import watching
 from puppets.errors import GambolError
 
@@ -88,6 +88,30 @@ def test_a_foot_is_lifted_over_a_pole_that_lies_between_its_footholds():
     walker = gaits.Walker(load("horse"), 1.5, at=np.zeros((6, 2)), ground=ground, phase=np.arange(6) / 6)
     for sample in record(walker, 3):
         assert sink(sample.pose, ground) < 0.003
+
+
+def test_feet_keep_off_a_kerb_that_runs_along_the_way():
+    ground = named(lambda x, z: 0.1 * (x % LANE > 1) * (z > 0))
+    at = np.column_stack([LANE * np.arange(8) + np.linspace(0.8, 1.2, 8), np.ones(8)])
+    for sample in record(gaits.Walker(load("human"), 1.3, at=at, heading=2, ground=ground), 3):
+        assert slide(sample.pose, ground) < 0.005
+        assert sink(sample.pose, ground) < 0.003
+
+
+def test_smooth_ground_is_asked_for_few_heights():
+    asked = []
+
+    def hills(x, z):
+        asked.append(x.size)
+        return Hills().height(x, z)
+
+    count, steps = 20, 120
+    walker = gaits.Walker(load("horse"), np.linspace(1, 6, count), at=np.full((count, 2), 9), ground=hills)
+    walker.steer(0.4)
+    asked.clear()
+    for _ in range(steps):
+        walker.step()
+    assert sum(asked) < 25 * count * steps
 
 
 def test_a_gallop_slows_and_changes_down_for_steps_and_goes_on_beyond_them():
