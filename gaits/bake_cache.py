@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from puppets.rotations import Array
 from puppets.skeleton import Puppet
 
 KEPT = 64  # files, of about 2 MB
+THREADS = 2  # a bake spends about half its time in numpy, which lets another run meanwhile
 BAKED = ("body", "legs", "forces")  # the arrays that a bake changes
 
 table_of = lru_cache(maxsize=16)(read_table)
@@ -28,7 +30,8 @@ def baked(puppet: Puppet, gaits: frozenset[str] | None = None) -> GaitTable:
     keyed = table_of(puppet)
     numbers = [n for n, variant in enumerate(keyed.variants) if n == STAND or gaits is None or variant.name in gaits]
     numbers += [STAND + 1] * (len(numbers) == 1)  # a stand is always left by way of the slowest gait
-    rows = [_rows(puppet, number) for number in numbers]
+    with ThreadPoolExecutor(THREADS) as pool:
+        rows = list(pool.map(partial(_rows, puppet), numbers))
     body, legs, forces = (np.concatenate([each[name] for each in rows]) for name in BAKED)
     return replace(keyed.part(numbers), body=body, legs=legs, forces=forces)
 

@@ -59,10 +59,8 @@ def advanced(state: State, rates: Rates, seconds: Array) -> State:
     jerk, bending = rates.course.jerk, rates.course.bend_acceleration
     travel = seconds * (state.speed + seconds * (push / 2 + seconds * jerk / 6))
     turn = seconds * (state.turn_rate + seconds * swerve / 2)
-    cycles, targets = (
-        state.cycles + rates.cycles * seconds[:, None],
-        state.targets + rates.targets * seconds[:, None, None],
-    )
+    cycles = np.add(state.cycles, rates.cycles * seconds[:, None], order="F")  # the actors stay innermost in memory
+    targets = np.add(state.targets, rates.targets * seconds[:, None, None], order="F")
     landed = cycles >= 1
     return State(
         place=state.place + travel * phasor(state.heading + turn / 2),
