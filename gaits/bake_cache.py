@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -18,22 +17,33 @@ from puppets.rotations import Array
 from puppets.skeleton import Puppet
 
 KEPT = 64  # files, of about 2 MB
-THREADS = 2  # a bake spends about half its time in numpy, which lets another run meanwhile
 BAKED = ("body", "legs", "forces")  # the arrays that a bake changes
 
 table_of = lru_cache(maxsize=16)(read_table)
 
 
 @lru_cache(maxsize=16)
-def baked(puppet: Puppet, gaits: frozenset[str] | None = None) -> GaitTable:
-    """The puppet's table with standing and those `gaits`, or all, ready to pose it."""
+def baked(puppet: Puppet, gaits: frozenset[str]) -> GaitTable:
+    """A table of only standing and those `gaits`, ready to pose the puppet."""
     keyed = table_of(puppet)
-    numbers = [n for n, variant in enumerate(keyed.variants) if n == STAND or gaits is None or variant.name in gaits]
+    numbers = [n for n, variant in enumerate(keyed.variants) if n == STAND or variant.name in gaits]
     numbers += [STAND + 1] * (len(numbers) == 1)  # a stand is always left by way of the slowest gait
-    with ThreadPoolExecutor(THREADS) as pool:
-        rows = list(pool.map(partial(_rows, puppet), numbers))
-    body, legs, forces = (np.concatenate([each[name] for each in rows]) for name in BAKED)
-    return replace(keyed.part(numbers), body=body, legs=legs, forces=forces)
+    return _filled(keyed.part(numbers), dict(enumerate(numbers)))
+
+
+@lru_cache(maxsize=8)
+def partly_baked(puppet: Puppet, variants: frozenset[int]) -> GaitTable:
+    """The puppet's whole table, in which only those `variants` are ready to pose it."""
+    return _filled(table_of(puppet), {variant: variant for variant in variants})
+
+
+def _filled(keyed: GaitTable, variants: dict[int, int]) -> GaitTable:
+    """`keyed` with baked rows. `variants` goes from their numbers in it to those in the whole table."""
+    arrays = {name: getattr(keyed, name).copy() for name in BAKED}
+    for place, variant in variants.items():
+        for name, rows in _rows(keyed.anatomy.puppet, variant).items():
+            arrays[name][place * keyed.speeds : (place + 1) * keyed.speeds] = rows
+    return replace(keyed, **arrays)
 
 
 @lru_cache(maxsize=32)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gaits import precision
-from gaits.bake_cache import baked, table_of
+from gaits.bake_cache import partly_baked, table_of
 from gaits.footholds import Surveyor
 from gaits.life import Life, keys_from
 from gaits.plan import StepPlanner
@@ -20,9 +20,9 @@ from gaits.root_motion import FREE_CHOICE, Orders
 from gaits.sample import Sample, at_rest
 from gaits.state import Foothold, steady_state
 from gaits.strides import can_walk, choose, natural, ranges
-from gaits.styles.bound_style import styled
+from gaits.styles.bound_style import read_styles, styled
 from gaits.styles.files import StyleLike
-from gaits.table import ALL
+from gaits.table import ALL, GaitTable
 from gaits.terrain import FLAT, GroundLike, named
 from gaits.transitions import LEADS
 from puppets import checks
@@ -100,18 +100,31 @@ class Walker:
         chosen = [choose(puppet, each, gait) for each in asked]
         if not can_walk(puppet):
             return
-        table = styled(baked(puppet), style)
-        variants = np.broadcast_to([table.number(name) for _, name in chosen], none.shape)
+        variants = np.broadcast_to([table_of(puppet).number(name) for _, name in chosen], none.shape)
+        self._styles, self._is_baked = read_styles(puppet, style), np.zeros(len(table_of(puppet).variants), bool)
+        table = self._table_for(variants)
         speeds = np.array([pace for pace, _ in chosen]) * table.direction[variants]
         self._orders.speed[:], self._orders.gait[:] = speeds, np.where(speeds * bool(gait), variants, FREE_CHOICE)
         self._stint = 2 if table.response / self._tempo.max() > DELIBERATE else 1
         time = phase / table.cadence(np.column_stack([variants, variants]), none, speeds)[1]
         start = start / self.size - np.exp(1j * facing) * speeds * time
         state = steady_state(table, variants, speeds, time, start, facing)
-        self._single = precision.single(table) if len(start) >= precision.LARGE else None
         seconds, members = self._stint * STEP * self._tempo, np.arange(count) * (np.size(seed) == 1)
         alive = Life(table, self._life, keys_from(seeds, members), seconds)
         self._planner = StepPlanner(table, Surveyor(table, ground, self.size), state, self._orders, alive, seconds)
+        self._bake_new_gaits(self._planner)
+
+    def _table_for(self, variants: Array) -> GaitTable:
+        """The table with those `variants` baked, as well as all that have been used so far."""
+        self._is_baked[variants] = True
+        table = styled(partly_baked(self.puppet, frozenset(np.flatnonzero(self._is_baked).tolist())), self._styles)
+        self._single = precision.single(table) if len(self.size) >= precision.LARGE else None
+        return table
+
+    def _bake_new_gaits(self, work: StepPlanner) -> None:
+        """A gait is baked when an actor first takes it up, so that a new body is seen soon."""
+        if not self._is_baked[work.state.gaits].all():
+            work.table = work.surveyor.table = self._table_for(work.state.gaits)
 
     def ask(self, speed: float | None = None, gait: str | None = None, who: Any = ALL) -> None:
         """Make for a speed, a gait or both. It goes straight to a gait; to a speed alone, through those between."""
@@ -165,6 +178,7 @@ class Walker:
             orders.heading = np.where(orders.steer == 0, orders.heading, work.state.heading + coast)
         if not into:
             work.step()
+            self._bake_new_gaits(work)
         state, rates = work.state, work.rates
         # A foot lands in this step if the rest of its cycle runs out in it; the plan was made `into` steps ago.
         left, step = 1 - state.cycles, rates.cycles * (STEP * self._tempo)[:, None]

@@ -197,12 +197,16 @@ def _strain(style: Style) -> float:
     return sum(8 * abs(value - control.rest) / (control.high - control.low) for control, value in moved)
 
 
-def styled(table: GaitTable, styles: StyleLike | Sequence[StyleLike] | None) -> GaitTable:
-    """`table` for animals in one style, or in one each."""
-    anatomy, puppet = table.anatomy, table.anatomy.puppet
+def read_styles(puppet: Puppet, styles: StyleLike | Sequence[StyleLike] | None) -> list[Style]:
+    """No style, one or many, as they apply to this puppet's build."""
     given: Sequence[Any] = [] if styles is None else styles if isinstance(styles, list | tuple) else [styles]
     read = cache(lambda style: load(style).built(build_of(puppet)))
-    each = [read(style if isinstance(style, StyleLike) else load(style)) for style in given]
+    return [read(style if isinstance(style, StyleLike) else load(style)) for style in given]
+
+
+def styled(table: GaitTable, each: list[Style]) -> GaitTable:
+    """`table` for animals in one style, or in one each, from `read_styles`."""
+    anatomy, puppet = table.anatomy, table.anatomy.puppet
     if all(style.at_rest for style in each):
         return table
     used = {key.partition(".")[0] for style in each for _, key in style.values}

@@ -34,3 +34,14 @@ def test_another_build_gets_its_own(folder, tmp_path):
     first, kept = run(), len(list(folder.iterdir()))
     assert not np.array_equal(first, run(tmp_path / "tall.toml"))
     assert len(list(folder.iterdir())) == 2 * kept > 0
+
+
+def test_a_walker_bakes_a_gait_when_it_first_takes_it_up(folder):
+    human = puppets.load("human")
+    walker = gaits.Walker(human, 1.2)
+    assert len(list(folder.iterdir())) == 1
+    walker.ask(3)
+    for _ in range(300):
+        walker.step()
+    now, steady = walker.sample(), gaits.stride(human, 3)
+    assert now.pose.angles[0, 1:] == pytest.approx(steady.at(now.phase * steady.seconds).pose.angles[0, 1:], abs=0.5)
