@@ -16,7 +16,7 @@ from puppets import disk_cache
 from puppets.rotations import Array
 from puppets.skeleton import Puppet
 
-KEPT = 64  # files, of about 2 MB
+KEPT = 128  # files, of about 2 MB
 BAKED = ("body", "legs", "forces")  # the arrays that a bake changes
 
 table_of = lru_cache(maxsize=16)(read_table)
