@@ -163,10 +163,9 @@ def test_without_the_extra_one_line_says_how_to_add_it(monkeypatch):
 def test_without_opengl_one_line_says_what_still_works(tmp_path):
     no_driver = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "none.json"), "DISPLAY": ""}
     no_driver["LIBGL_DRIVERS_PATH"] = str(tmp_path)  # with no DISPLAY, GLX tries :0, which may be another test's Xvfb
-    no_driver["LIBGL_DEBUG"] = "quiet"
     if sys.platform != "linux":
         pytest.skip("only on Linux can the environment take the driver away")
     done = subprocess.run([*GAMBOL, "film", "dog", "-o", "a.png"], env=os.environ | no_driver, capture_output=True)
-    (line,) = done.stderr.decode().splitlines()
+    (line,) = (each for each in done.stderr.decode().splitlines() if not each.startswith("libGL"))  # Mesa's own
     assert done.returncode == 1 and "apt install" in line and "the VPython screen still works" in line
     assert not list(tmp_path.iterdir())
