@@ -45,6 +45,7 @@ class ExportOptions:
     actor: str | None = None
     units: str | None = None
     y_up: bool = False
+    clips: str | None = None  # the name of a set, such as "game"
 
     @property
     def scale(self) -> float:
