@@ -20,6 +20,7 @@ from puppets.text import decode
 
 MAX_BYTES = 1_000_000
 MAX_LAYERS = 16  # files that are based on one another
+MODELS = (".glb", ".gltf")  # a rigged model, which may stand wherever a puppet does
 
 Place = Sequence[str | int]
 Number = Annotated[float, pydantic.Field(strict=True, allow_inf_nan=False, ge=-1e6, le=1e6)]
@@ -143,6 +144,8 @@ def _parse(path: Path, text: str) -> Document:
 def read(path: str | Path) -> Document:
     """Parse a TOML file of at most `MAX_BYTES`."""
     path = on_disk(path)
+    if path.suffix.lower() in MODELS:
+        raise GambolError(f"{path}: a model is used as it is; only a .toml file can be built on")
     text = decode(read_bytes(path, MAX_BYTES))
     if text is None:
         raise GambolError(f"{path}: not a text file; save it as UTF-8")
@@ -163,6 +166,7 @@ def built_in(folder: Path) -> list[str]:
 
 def find(kind: str, name: str | Path, folder: Path, beside: Path | None = None) -> Path:
     """The file that `name` means: a built-in one in `folder`, or a path, relative to the file `beside`."""
-    if isinstance(name, Path) or (isinstance(name, str) and name.lower().endswith(".toml")):
+    suffixes = (".toml", *MODELS) if kind == "puppet" else ".toml"
+    if isinstance(name, Path) or (isinstance(name, str) and name.lower().endswith(suffixes)):
         return on_disk(name if beside is None else beside.parent / str(name).replace("\\", "/"))
     return folder / f"{choose(kind, name, built_in(folder))}.toml"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from puppets.rotations import Array
 
 if TYPE_CHECKING:
     from puppets.pose import Pose
+    from puppets.skin.meshes import Mesh
 
 GRAVITY = 9.81
 
@@ -86,6 +87,15 @@ class Seat:
     bit: Array  # where the rein ends, in the frame of `bit_joint`
 
 
+class OwnSkin(Protocol):
+    """The user's model that a puppet was grown from."""
+
+    @property
+    def mesh(self) -> Mesh:
+        """In the puppet's rest pose, and bound to its joints."""
+        ...
+
+
 @dataclass(frozen=True, eq=False)
 class Puppet:
     """Parents come before their children in `joints`, and the root is first."""
@@ -100,6 +110,7 @@ class Puppet:
     gaits: str | Path | None = None  # its gait table's name or file, "none" to stand, or None to have one made
     spots: tuple[Blob, ...] = field(default=(), repr=False)  # only to be seen; they are no part of its body
     cut: tuple[str, ...] = field(default=(), repr=False)  # inherited joints that were cut off, which a table may name
+    model: OwnSkin | None = field(default=None, repr=False)  # without one, its skin is melted from its blobs
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -34,8 +34,9 @@ MAX_SHEET = 64  # frames
 VIEWS = ("follow", "side", "left", "right", "front", "rear", "top", "orbit", "rider")
 LAB_SIZE = "1280x800"
 ABOUT_WHAT = (
-    "WHAT is a puppet (horse), a show (compare), a move (rear), a style (sneak), a .toml file of one, or a .bvh file. "
-    "Several go side by side. Each may have a gait, a style or key=value of its own: horse:trot human:sneak,speed=1."
+    "WHAT is a puppet (horse), a show (compare), a move (rear), a style (sneak), a .toml file of one, "
+    "a rigged model (.glb or .gltf), or motion (.bvh or .bap). Several go side by side. "
+    "Each may have a gait, a style or key=value of its own: horse:trot human:sneak,speed=1."
 )
 
 

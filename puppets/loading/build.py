@@ -44,10 +44,18 @@ def _built_in(path: Path) -> Puppet:
 
 
 def load(name: PuppetLike) -> Puppet:
-    """A built-in puppet by name, or the one in a `.toml` file."""
+    """A built-in puppet by name, the one in a `.toml` file, or a rigged model in a `.glb` or `.gltf` file."""
     if isinstance(name, Puppet):
         return name
-    return _finished(_assemble(files.find("puppet", name, SPECIES), [], []))
+    path = files.find("puppet", name, SPECIES)
+    return _model(path) if path.suffix.lower() in files.MODELS else _finished(_assemble(path, [], []))
+
+
+def _model(path: Path) -> Puppet:
+    """Models are read in a higher layer, which pyproject.toml names, so that this one need not import it."""
+    from importlib.metadata import entry_points
+
+    return entry_points(group="puppets.readers")["gltf"].load()(path)
 
 
 @dataclass(frozen=True)

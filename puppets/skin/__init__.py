@@ -15,7 +15,9 @@ KEPT = 64  # each save of a puppet that is being sculpted leaves a skin behind
 
 
 def skin(puppet: Puppet) -> Mesh:
-    """The skin of `puppet`: meshed the first time, and after that read from disk."""
+    """The skin of `puppet`: its model's, or else meshed the first time and after that read from disk."""
+    if puppet.model:
+        return puppet.model.mesh
     path = cache_path(puppet)
     if (arrays := disk_cache.read(path, [field.name for field in fields(Mesh)])) is None:
         from puppets.skin.making import make  # slow to import, and not needed while the cache is warm
