@@ -1,0 +1,72 @@
+"""The mesh of a rigged model: a `Mesh` with pictures on it."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from puppets.rotations import Array
+from puppets.skin.meshes import Mesh
+
+REPEAT, MIRROR, CLAMP = 10497, 33648, 33071  # what lies past a picture's edge, by the numbers of glTF and OpenGL
+LARGEST_PICTURE = 2048  # pixels a side; a larger one is shrunk
+
+
+@dataclass(frozen=True)
+class Material:
+    """How some of a mesh's triangles are painted. Its picture multiplies the colours of their vertices."""
+
+    picture: bytes | None = None  # a PNG, JPEG or WebP file, whose top left corner is at uv (0, 0)
+    wrap: tuple[int, int] = (REPEAT, REPEAT)  # along u and v
+    cutoff: float = 0.0  # where the picture's alpha is under this, the surface has a hole
+    is_double_sided: bool = False
+
+    @cached_property
+    def pixels(self) -> Array:
+        """(row, column, 4) bytes of sRGB and alpha, the top row first. With no picture that can be read, it is white."""
+        from PIL import Image
+
+        try:
+            image = Image.open(io.BytesIO(self.picture or b"")).convert("RGBA")
+        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+            image = Image.new("RGBA", (1, 1), "white")
+        if not self.cutoff:
+            image.putalpha(255)
+        image.thumbnail((LARGEST_PICTURE, LARGEST_PICTURE))
+        return np.asarray(image)
+
+    def at(self, uv: Array) -> Array:
+        """(point, 4): the picture's sRGB and alpha, from 0 to 1, at each of `uv`."""
+        rows, columns, _ = self.pixels.shape
+        u, v = (_wrapped(each, wrap) for each, wrap in zip(uv.T, self.wrap, strict=True))
+        return (
+            self.pixels[(v * rows).astype(int).clip(0, rows - 1), (u * columns).astype(int).clip(0, columns - 1)] / 255
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class TexturedMesh(Mesh):
+    """Its `colours` are each material's base colour times any vertex colour, and its `coat` is 0."""
+
+    uv: Array  # (vertex, 2)
+    material: Array  # (vertex,): a number in `materials`, the same for a triangle's three corners
+    materials: tuple[Material, ...]
+
+    @cached_property
+    def seen_colours(self) -> Array:
+        """(vertex, 3): the sRGB that is seen at each vertex, picture and all."""
+        colours = self.colours.copy()
+        for number, material in enumerate(self.materials):
+            own = self.material == number
+            colours[own] *= material.at(self.uv[own])[:, :3]
+        return colours
+
+
+def _wrapped(along: Array, wrap: int) -> Array:
+    """A texture coordinate brought between 0 and 1."""
+    if wrap == MIRROR:
+        return 1 - np.abs(along % 2 - 1)
+    return along.clip(0, 1) if wrap == CLAMP else along % 1
