@@ -1,4 +1,4 @@
-"""A BVH file's units and its up axis. Only our own files state their units, and none states the axis."""
+"""A file's units and its up axis. Only our own BVH files state their units, and none states the axis."""
 
 from __future__ import annotations
 
@@ -37,6 +37,8 @@ UNIT_WORDS = {
 LEG = 0.845  # metres from hip to ankle in a person of 1.75 m
 ADULT_LEG, ANY_LEG = (0.66, 1.05), (0.3, 1.6)  # the range of that in grown people, and with children and giants
 HAND, ADULT_HAND, ANY_HAND = 0.19, (0.15, 0.24), (0.1, 0.3)  # the same from the wrist to the longest finger's tip
+TALL, ANY_TALL = 1.75, (0.5, 3.0)  # metres: a model of a person as a rule, and at all
+BEAST, ANY_BEAST = 1.0, (0.1, 7.0)  # the same for any other
 SIZES = 0.02, 300.0  # metres across, for a skeleton in units that were given
 
 
@@ -106,6 +108,18 @@ def usual_size(tree: Tree, body: BodyPlan, roles: Roles, person: bool, like: Pup
         metres = float(np.linalg.norm(np.diff(like.places[[*leg.chain, leg.toe]], axis=0), axis=1).sum())
         return Usual(along(body.legs[-1][0].joints), metres, (0.75 * metres, 1.3 * metres), (0.4 * metres, 2 * metres))
     return None
+
+
+def model_units(height: float, person: bool) -> float:
+    """Metres to the unit of a model that is so tall. glTF's unit is the metre, but many files take no notice."""
+    usual, (least, most) = (TALL, ANY_TALL) if person else (BEAST, ANY_BEAST)
+    fits = [metres for metres in (UNITS["m"], UNITS["cm"], UNITS["mm"]) if least <= height * metres <= most]
+    return fits[0] if fits else usual / height
+
+
+def check_height(height: float | None) -> None:
+    if height is not None and not 0 < height < math.inf:
+        raise GambolError(f"a height should be a number of metres above zero, not {height}")
 
 
 def up_axis(up: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from gambol.rigs import joint_map
 from gambol.rigs.anatomy import BodyPlan, understand
 from gambol.rigs.figure import Rig, grow
 from gambol.rigs.joint_map import LEG, SIDES
-from gambol.rigs.measures import Measures, measure, up_axis, usual_size
+from gambol.rigs.measures import Measures, check_height, measure, up_axis, usual_size
 from gambol.rigs.recorded import jointed, knees_of, tree_of
 from gambol.terminal import plural
 from puppets import GambolError, Puppet
@@ -51,7 +50,7 @@ def read_rig(file: Recording, on: Puppet | None, hints: Hints) -> Reading:
     like = None if hints.like is None else as_puppet(hints.like)
     build = like or (on if hints.map is not None else None)
     up = None if hints.up is None else up_axis(hints.up)
-    body = understand(tree, up, *((len(build.legs), _is_a_person(build)) if build else ()))
+    body = understand(tree, up, *((len(build.legs), is_a_person(build)) if build else ()))
     if like and not named and hints.map is None and len(like.legs) != 2 * len(body.legs):
         raise GambolError(f"{file.path}: it cannot be taken for a {like.name}, as {_shortfall(body, like)}")
     roles = named or joint_map.roles_of(body, on or like)
@@ -60,7 +59,7 @@ def read_rig(file: Recording, on: Puppet | None, hints: Hints) -> Reading:
     elif on is not None and on.legs and not own:
         _check_legs(file.path, body, on)
     jointed_so = all(f"{side}_{part}" in roles for side in SIDES for part in LEG)
-    person = jointed_so and (body.person or bool(named) or bool(build and _is_a_person(build)))
+    person = jointed_so and (body.person or bool(named) or bool(build and is_a_person(build)))
 
     usual = None if own else usual_size(tree, body, roles, person, like)
     measures = measure(file, tree, usual, hints.units, body.up, hints.up is None)
@@ -78,8 +77,7 @@ def _check(hints: Hints, on: Puppet | None) -> None:
         raise GambolError("a map file matches joints to a puppet's, so name that puppet too")
     if hints.height is not None and hints.units is not None:
         raise GambolError("its height and its units both set a file's size, so give only one")
-    if hints.height is not None and not 0 < hints.height < math.inf:
-        raise GambolError(f"a height should be a number of metres above zero, not {hints.height}")
+    check_height(hints.height)
 
 
 def _check_legs(path: Path, body: BodyPlan, on: Puppet) -> None:
@@ -97,7 +95,7 @@ def _shortfall(body: BodyPlan, puppet: Puppet) -> str:
     return f"{plural(2 * len(body.legs), 'leg')} were found in it, and the {puppet.name} has {len(puppet.legs)}"
 
 
-def _is_a_person(puppet: Puppet) -> bool:
+def is_a_person(puppet: Puppet) -> bool:
     """Whether it has two legs, and stands with its trunk upright above them."""
     highest = puppet.places[puppet.places[:, 1].argmax()]
     upright = bool(unit(highest - puppet.places[0]) @ UP > 0.8)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gambol.rigs.bone_skin import BoneSkin
 from puppets.rotations import Array, length
 from puppets.vectors import unit
 
@@ -23,6 +24,7 @@ class Tree:
     names: Sequence[str]
     parents: Sequence[int]  # -1 for the root
     frames: Array  # (frame, joint, 3): places in the world, in order of time. A rest pose alone is one frame.
+    skin: BoneSkin | None = None  # a model's mesh, in the first frame
 
     @cached_property
     def children(self) -> list[list[int]]:
