@@ -12,8 +12,8 @@ import numpy as np
 
 from gaits.anatomy import Anatomy, anatomy
 from gaits.loading import table_files
+from gaits.loading.borrowing import Loan, loan
 from gaits.loading.from_body.body_keys import Turns, swing_arms
-from gaits.loading.from_body.rhythms import Kind
 from gaits.loading.life import USUAL_HABITS, life_table
 from gaits.loading.names import ANGLES, joint_keys, meant, pair_of
 from gaits.loading.schema import BodyCurves, Curve, Gait, LegCurve, LegPair, LifeKeys, Reflex, SpeedRow
@@ -46,6 +46,7 @@ class _Sampler:
     anatomy: Anatomy
     size: float  # the puppet's hip height against the table's
     own_keys: frozenset[str]
+    loan: Loan | None  # if the table is that of a species with other joints
 
     def joints(self, name: str, place: files.Place) -> list[tuple[int, int]]:
         """The joints that `name` means. In a user's file it must mean some."""
@@ -59,11 +60,23 @@ class _Sampler:
         """(sample, RootChannel and all angles)."""
         names = self.anatomy.puppet.names
         out = np.zeros((SAMPLES + 1, len(RootChannel) + 3 * len(names)))
+        angles, loan = out[:, len(RootChannel) :], self.loan
+
+        def turn(value: float | list[float] | Curve, link: int, name: str, joint_name: str) -> Array:
+            late = 0.5 * (symmetric and joint_name.startswith("right_") and joint_name != name)
+            return np.radians(_curve(value, sway, link, late))
+
         for axis, kind in enumerate(ANGLES):
             for name, value in getattr(body, kind).items():
-                for joint, link in self.joints(name, (*place, kind, name)):
-                    late = 0.5 * (symmetric and names[joint].startswith("right_") and names[joint] != name)
-                    out[:, len(RootChannel) + 3 * joint + axis] += np.radians(_curve(value, sway, link, late))
+                if loan and (lent := [each for each in meant(loan.species.names, name) if each[0] in loan.spreads]):
+                    for joint, link in lent:
+                        curve, spread = turn(value, link, name, loan.species.names[joint]), loan.spreads[joint][axis]
+                        if kind == "flex" and place[0] == "gait":
+                            curve -= (1 - loan.carriage[joint]) * curve[:-1].mean()
+                        angles[:, spread != 0] += np.outer(curve, spread[spread != 0])
+                else:
+                    for joint, link in self.joints(name, (*place, kind, name)):
+                        angles[:, 3 * joint + axis] += turn(value, link, name, names[joint])
         for name, value in (*body.shift.items(), *body.rider.items()):
             out[:, RootChannel[name.upper()]] = _curve(value, sway) * (1 if name == "fold" else self.size)
         return out
@@ -202,20 +215,23 @@ def _mirrored(puppet: Puppet, params: Array, feet: Array, body: Array, *by_leg: 
     )
 
 
-def _with_arms(written: table_files.Written, puppet: Puppet) -> dict[str, tuple[Gait, list[SpeedRow]]]:
+def _with_arms(
+    written: table_files.Written, puppet: Puppet, lent: Loan | None
+) -> dict[str, tuple[Gait, list[SpeedRow]]]:
     """The table's gaits. If it was made for another body, such as a centaur's for a horse, idle arms swing too."""
     named = {
         name for _, rows in written.gaits.values() for row in rows for kind in ANGLES for name in getattr(row, kind)
     }
     keyed = {joint for name in named for joint, _ in meant(puppet.names, name)}
     idle = [arm for arm in puppet.arms if keyed.isdisjoint(arm.chain)]
+    if lent and lent.species.arms:
+        return written.gaits
     if not idle or not (written.file.based_on or written.document.path.parent == table_files.TABLES):
         return written.gaits
 
     def swinging(gait: Gait, row: SpeedRow) -> SpeedRow:
-        kind: Kind = "back" if gait.backward else "walk" if gait.vaults else "gallop" if gait.lead else "bounce"
         turns = Turns(puppet)
-        swing_arms(turns, idle, kind, row.phase.get(puppet.legs[puppet.girdles[0][0]].name, 0))
+        swing_arms(turns, idle, gait.kind, row.phase.get(puppet.legs[puppet.girdles[0][0]].name, 0))
         arms = BodyCurves.model_validate(turns.keys())
         return row.model_copy(update={angle: getattr(row, angle) | getattr(arms, angle) for angle in ANGLES})
 
@@ -232,11 +248,13 @@ def read_table(puppet: Puppet) -> GaitTable:
 def sample_table(written: table_files.Written, puppet: Puppet, count: int | None = None) -> GaitTable:
     """The keys of a table's file as arrays, sized for `puppet`, at `count` speeds of each gait."""
     file, count = written.file, count or (SPEEDS if len(puppet.legs) > 2 else BIPED_SPEEDS)
-    reader = _Sampler(written.document, anatomy(puppet), puppet.leg_length / file.hip_height, written.own_keys)
+    lent = loan(written, puppet)
+    written, leg_length = (lent.gaits(written), lent.leg_length) if lent else (written, puppet.leg_length)
+    reader = _Sampler(written.document, anatomy(puppet), leg_length / file.hip_height, written.own_keys, lent)
     pace = float(np.sqrt(reader.size))
 
     variants, parts = [], list[tuple[Array, ...]]()
-    for name, (gait, rows) in _with_arms(written, puppet).items():
+    for name, (gait, rows) in _with_arms(written, puppet, lent).items():
         speeds, place = [row.speed for row in rows], ("gait", name)
         feet, *by_leg = zip(*(reader.legs(row, place) for row in rows), strict=True)
         body = [reader.body(row, row.sway, gait.lead is None, place) for row in rows]

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from gaits.loading.from_body.rhythms import Kind
 from gaits.table import HUMPS
 from puppets.files import File, Number, Positive, Table
 
@@ -116,6 +117,10 @@ class Gait(GaitKeys):
     backward: bool = False
     vaults: bool = False  # over stiff legs; otherwise it bounces
     row: Annotated[list[SpeedRow], Field(min_length=2, max_length=32)]
+
+    @property
+    def kind(self) -> Kind:
+        return "back" if self.backward else "walk" if self.vaults else "gallop" if self.lead else "bounce"
 
 
 class Stand(BodyCurves):
