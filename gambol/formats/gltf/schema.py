@@ -135,7 +135,6 @@ class TextureEntry(ImageSource):
 class SamplerEntry(_Object):
     wrap_s: int = 10497
     wrap_t: int = 10497
-    mag_filter: int | None = None
 
 
 class TextureTransform(_Object):
@@ -172,6 +171,8 @@ class MaterialExtensions(_Object):
 class MaterialEntry(_Object):
     pbr_metallic_roughness: BaseColour = Field(default_factory=BaseColour)
     alpha_mode: str = "OPAQUE"
+    alpha_cutoff: Real = 0.5
+    double_sided: bool = False
     known: MaterialExtensions = Field(default_factory=MaterialExtensions, alias="extensions")
 
 

@@ -14,6 +14,7 @@ from gambol.formats.gltf.schema import Contents, PrimitiveEntry, SkinEntry
 from puppets.errors import GambolError
 from puppets.rotations import Array
 from puppets.skin.meshes import Mesh, smooth_normals
+from puppets.skin.textures import TexturedMesh
 from puppets.vectors import unit
 
 MAX_BONES = 1_000
@@ -32,7 +33,7 @@ class Skinned:
     nodes: Array  # (bone,): the number of its node in the file
     is_joint: Array  # (bone,): whether a skin lists it
     rest: Array  # (bone, 4, 4) in the world; these may scale, shear and mirror
-    mesh: Mesh  # as it stands at rest, with any rigid meshes that hang on bones; its `joints` are bones
+    mesh: TexturedMesh  # as it stands at rest, with any rigid meshes that hang on bones; its `joints` are bones
     clips: dict[str, OwnClip]
     scene: int | None  # the one that holds the model, if the file has any
 
@@ -96,7 +97,7 @@ def _mesh(
     parents: dict[int, int],
     bones: dict[int, int],
     rest: Array,
-) -> Mesh:
+) -> TexturedMesh:
     """The meshes of the nodes `carriers` as one. `bones` gives the bone of each node that is one."""
     contents = accessors.contents
     pieces = [
