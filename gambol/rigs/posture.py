@@ -1,0 +1,144 @@
+"""A model's skeleton and mesh, posed by hand, and the steps that take it from its bind pose to a natural stance."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from gambol.rigs.limb_parts import FoundLimb
+from gambol.rigs.model_plan import ModelPlan
+from puppets.rotations import Array, X, Y, Z, about, apply, from_vector, length
+from puppets.skin.meshes import Mesh
+from puppets.vectors import FORWARD, LEFT, UP, swing, unit
+
+ARM_SPREAD = 0.16  # of a hanging arm: how far it slopes out from the body
+WIDEST_STANCE = 1.3  # a person's ankles are at most this many times as far apart as his hips
+HELD_OUT = 0.6  # the share of its length by which an arm must point sideways to be in a T-pose or an A-pose
+SHORT_ARM = np.array([0.3, -0.9, -0.1]), np.array([0.0, -0.45, 0.9])  # a dinosaur's left upper arm and forearm
+TAIL_SWING = math.radians(14)  # how far a tail can swing down before it meets the ground
+LEVEL_TAIL = math.radians(25)  # a tail that is this near to level from root to tip was only modelled so
+HANGING = np.radians([25, 65, 85, 90])  # below the level: a hanging tail, from its root to its tip
+FOLDED = np.array([0.12, -0.1, -1.0])  # the way that a folded left wing points
+
+
+class Posture:
+    """Joints are those of `plan.tree`, and places are in our world."""
+
+    def __init__(self, plan: ModelPlan, mesh: Mesh) -> None:
+        self.plan, self.tree, self.mesh = plan, plan.tree, mesh
+        self.owners = np.maximum(plan.carriers[mesh.joints], 0)  # (vertex, 4) the joints that `mesh.weights` are for
+        self.moves = np.tile(np.eye(4), (len(self.tree.parents), 1, 1))  # each joint's, from the bind pose
+        self._from_file = np.linalg.inv(plan.to_file)
+
+    @property
+    def places(self) -> Array:
+        return apply(self.moves[:, :3, :3], self.tree.frames[0]) + self.moves[:, :3, 3]
+
+    def skinning(self, which: Array | slice = slice(None)) -> Array:
+        """(vertex, 3, 4): what takes those vertices from the file to where they now are."""
+        moves = (self.moves @ self._from_file)[:, :3]
+        return np.einsum("vk,vkab->vab", self.mesh.weights[which], moves[self.owners[which]])
+
+    def vertices(self, which: Array | slice = slice(None)) -> Array:
+        matrices = self.skinning(which)
+        return apply(matrices[..., :3], self.mesh.vertices[which]) + matrices[..., 3]
+
+    def share(self, top: int) -> Array:
+        """(vertex,): how much of each belongs to the joint `top` and those below it."""
+        is_below = np.zeros(len(self.moves), bool)
+        is_below[self.tree.below(top)] = True
+        return (self.mesh.weights * is_below[self.owners]).sum(axis=1)
+
+    def flesh(self, top: int) -> Array:
+        """(point, 3): the vertices that mostly belong to `top` and the joints below it; with none, those joints."""
+        own = self.share(top) > 0.5
+        return self.vertices(own) if own.any() else self.places[self.tree.below(top)]
+
+    def way(self, upper: int, lower: int) -> Array:
+        places = self.places
+        return unit(places[lower] - places[upper])
+
+    def turn(self, joint: int, rotation: Array) -> None:
+        """Turn a joint and all that it carries about its own place."""
+        move, place = np.eye(4), self.places[joint]
+        move[:3, :3], move[:3, 3] = rotation, place - rotation @ place
+        below = self.tree.below(joint)
+        self.moves[below] = move @ self.moves[below]
+
+    def aim(self, upper: int, lower: int, way: Array) -> None:
+        self.turn(upper, swing(self.way(upper, lower), unit(way)))
+
+    def reach(self, top: int, middle: int, foot: int, target: Array, bends: Array) -> None:
+        """Bend a leg at `middle` to put its `foot` at `target`, unturned. A straight leg folds about the axis `bends`."""
+        hip, knee, ankle = self.places[[top, middle, foot]]
+        before = self.moves[foot, :3, :3].copy()
+        upper, lower, span = (float(length(each)) for each in (knee - hip, ankle - knee, target - hip))
+        across = np.cross(unit(knee - hip), unit(ankle - knee))
+        axis = unit(across) if length(across) > 0.1 else bends
+        bent = math.atan2(across @ axis, unit(knee - hip) @ unit(ankle - knee))
+        wanted = math.acos(np.clip((span**2 - upper**2 - lower**2) / (2 * upper * lower), -1, 1))
+        self.turn(middle, from_vector(axis * (wanted - bent)))
+        self.aim(top, foot, target - hip)
+        self.turn(foot, before @ self.moves[foot, :3, :3].T)
+
+
+def lower_arms(posture: Posture, arms: Sequence[FoundLimb], is_person: bool) -> None:
+    """Bring arms down from a T-pose: a person's to his sides, and an animal's bent before its chest."""
+    for arm, mirror in zip(arms, (np.ones(3), np.array([-1, 1, 1])), strict=True):
+        if is_person:
+            posture.aim(arm.top, arm.middle, (ARM_SPREAD * LEFT - UP) * mirror)
+            posture.aim(arm.middle, arm.end, (0.8 * ARM_SPREAD * LEFT - UP) * mirror)
+        elif abs(posture.way(arm.top, arm.end)[X]) > HELD_OUT:
+            posture.aim(arm.top, arm.middle, SHORT_ARM[0] * mirror)
+            posture.aim(arm.middle, arm.end, SHORT_ARM[1] * mirror)
+
+
+def fold_wings(posture: Posture, wings: Sequence[FoundLimb]) -> None:
+    """Lay spread wings back along the flanks."""
+    for wing, side in zip(wings, (1, -1), strict=True):
+        if abs(posture.way(wing.top, wing.tip)[X]) > HELD_OUT:
+            way = unit(FOLDED * [side, 1, 1])
+            posture.aim(wing.top, wing.tip, way)
+
+
+def stand_on_soles(posture: Posture, legs: Sequence[FoundLimb], feet: Sequence[int], is_person: bool) -> None:
+    """Put every sole on the ground, and each pair of feet side by side. `legs` are in pairs, left first."""
+    places = posture.places
+    targets = places[list(feet)] - np.outer([posture.flesh(leg.middle)[:, Y].min() for leg in legs], UP)
+    tops = places[[leg.top for leg in legs]]
+    mirror = np.tile([[1, 1], [-1, 1]], (len(legs) // 2, 1))
+    level = (targets[:, ::2] * mirror).reshape(-1, 2, 2).mean(axis=1)
+    if is_person:
+        level[:, 0] = np.minimum(level[:, 0], WIDEST_STANCE * np.abs(tops[:, X]).mean())
+    targets[:, ::2] = level.repeat(2, axis=0) * mirror
+
+    # The trunk comes down until no leg has to be longer than it was.
+    spans, apart = length(places[list(feet)] - tops), length((targets - tops)[:, ::2])
+    heights = np.sqrt(np.maximum(spans**2 - apart**2, 0))
+    posture.moves[:, Y, 3] -= np.max(np.maximum(tops[:, Y] - targets[:, Y], 0) - heights)
+    for number, (leg, foot, target) in enumerate(zip(legs, feet, targets, strict=True)):
+        is_fore = len(legs) == 4 and number < 2
+        if foot != leg.middle:
+            posture.reach(leg.top, leg.middle, foot, target, -LEFT if is_fore else LEFT)
+
+
+def hang_tail(posture: Posture, tail: Sequence[int]) -> None:
+    """Let a tail that sticks straight out hang as a horse's does."""
+    if abs(math.asin(posture.way(tail[0], tail[-1])[Y])) < LEVEL_TAIL:
+        slopes = np.interp(np.linspace(0, 1, len(tail) - 1), np.linspace(0, 1, len(HANGING)), HANGING)
+        for (upper, lower), slope in zip(pairwise(tail), slopes, strict=True):
+            posture.aim(upper, lower, about(X, -slope) @ -FORWARD)
+
+
+def lift_tail(posture: Posture, tail: Sequence[int]) -> None:
+    """Raise a tail that lies on the ground or near it, so that it has room to swing."""
+    root = posture.places[tail[0]]
+    points = posture.flesh(tail[0]) - root
+    reach = np.hypot(points[:, Y], points[:, Z])
+    far = (reach > root[Y]) & (points[:, Z] < 0)
+    if far.any():
+        room = np.arcsin(root[Y] / reach[far]) - np.arctan2(-points[far, Y], -points[far, Z])
+        posture.turn(tail[0], about(X, max(TAIL_SWING - room.min(), 0)))
