@@ -16,6 +16,8 @@ from puppets.vectors import FORWARD, LEFT, UP, swing, unit
 
 ARM_SPREAD = 0.16  # of a hanging arm: how far it slopes out from the body
 WIDEST_STANCE = 1.3  # a person's ankles are at most this many times as far apart as his hips
+BELLY_ROOM = 0.15  # of the legs' length: the least gap under the trunk
+STRETCHED = 0.95  # of its bones' lengths: a bent leg is straightened no further to stand
 HELD_OUT = 0.6  # the share of its length by which an arm must point sideways to be in a T-pose or an A-pose
 SHORT_ARM = np.array([0.3, -0.9, -0.1]), np.array([0.0, -0.45, 0.9])  # a dinosaur's left upper arm and forearm
 TAIL_SWING = math.radians(14)  # how far a tail can swing down before it meets the ground
@@ -72,7 +74,7 @@ class Posture:
         self.turn(upper, swing(self.way(upper, lower), unit(way)))
 
     def reach(self, top: int, middle: int, foot: int, target: Array, bends: Array) -> None:
-        """Bend a leg at `middle` to put its `foot` at `target`, unturned. A straight leg folds about the axis `bends`."""
+        """Bend a leg at `middle` to put its `foot` at `target`, unturned. If straight, it folds about `bends`."""
         hip, knee, ankle = self.places[[top, middle, foot]]
         before = self.moves[foot, :3, :3].copy()
         upper, lower, span = (float(length(each)) for each in (knee - hip, ankle - knee, target - hip))
@@ -115,10 +117,14 @@ def stand_on_soles(posture: Posture, legs: Sequence[FoundLimb], feet: Sequence[i
         level[:, 0] = np.minimum(level[:, 0], WIDEST_STANCE * np.abs(tops[:, X]).mean())
     targets[:, ::2] = level.repeat(2, axis=0) * mirror
 
-    # The trunk comes down until no leg has to be longer than it was.
-    spans, apart = length(places[list(feet)] - tops), length((targets - tops)[:, ::2])
-    heights = np.sqrt(np.maximum(spans**2 - apart**2, 0))
-    posture.moves[:, Y, 3] -= np.max(np.maximum(tops[:, Y] - targets[:, Y], 0) - heights)
+    # The trunk goes up until its belly is clear of the ground, or down until every leg can reach.
+    knees, ankles = places[[leg.middle for leg in legs]], places[list(feet)]
+    longest = np.maximum(length(ankles - tops), STRETCHED * (length(knees - tops) + length(ankles - knees)))
+    highest = targets[:, Y] + np.sqrt(np.maximum(longest**2 - length((targets - tops)[:, ::2]) ** 2, 0))
+    limbs = [limb.top for limb in (*legs, *(posture.plan.body.arms or ()))]
+    tail = posture.plan.body.trunk.tail[:1] if posture.plan.body.trunk else ()
+    belly = posture.vertices(sum(map(posture.share, (*limbs, *tail))) < 0.1)[:, Y].min(initial=np.inf)
+    posture.moves[:, Y, 3] += min(max(BELLY_ROOM * longest.mean() - belly, 0), (highest - tops[:, Y]).min())
     for number, (leg, foot, target) in enumerate(zip(legs, feet, targets, strict=True)):
         is_fore = len(legs) == 4 and number < 2
         if foot != leg.middle:

@@ -171,7 +171,7 @@ class ProxyJoints:
         return Leg(name, chain, chain[1], toe, ball, heel)
 
     def _fold(self, joints: Sequence[int], way: int) -> None:
-        """Let the middle one of three joints go from straight to folded: the `way` that is usual, or that it is bent."""
+        """Let the middle one of three joints go from straight to folded: the usual `way`, or as it is bent."""
         upper, lower = np.diff([self.joints[joint].place for joint in joints], axis=0)[:, 1:] @ [1, 1j]
         bend = way * math.degrees(np.angle(lower / upper))
         if bend < -BACKWARDS:
