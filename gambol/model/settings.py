@@ -18,7 +18,8 @@ from gambol.quantities import between, whole
 
 # Where a setting may be given: in these tables of a show file, and as a flag or keyword with these kinds of WHAT.
 ACTOR, CUE = "[[actor]]", "[[cue]]"
-PUPPET, SHOW, MOVE, BVH, SKETCH, CLIP = KINDS = ("puppet", "show", "move", "BVH file", "sketch", "clip")
+# A rigged model is of two kinds at once: MODEL, and also PUPPET, or CLIP while it plays one of its own.
+PUPPET, SHOW, MOVE, BVH, SKETCH, CLIP, MODEL = KINDS = ("puppet", "show", "move", "BVH file", "sketch", "clip", "model")
 STAGED = (PUPPET, SHOW, MOVE)
 
 MAX_COUNT = 10_000  # members, over all the herds of a show
@@ -150,8 +151,9 @@ _ROWS: tuple[tuple[Any, ...], ...] = (
     ("map", _name, "FILE", "a .toml file that matches a BVH file's joints to that puppet's", (BVH, ACTOR)),
     ("file_units", _file_units, "UNIT", "a BVH file's: m, cm, mm, in, ft, cmu, or so many metres", (BVH, ACTOR)),
     ("file_up", _name, "AXIS", "a BVH file's up axis: y, z or x; both default to a guess", (BVH, ACTOR)),
-    ("like", _name, "PUPPET", "whose build a BVH file's skeleton has; default: by its shape", (BVH, ACTOR)),
-    ("height", between(0.01, 100), "METRES", "a BVH file's real height, as it stands", (BVH, ACTOR)),
+    ("like", _name, "PUPPET", "whose build a model or BVH file has; default: by its shape", (BVH, MODEL, ACTOR)),
+    ("height", between(0.01, 100), "METRES", "a model's or BVH file's real height, as it stands", (BVH, MODEL, ACTOR)),
+    ("clip", _name, "NAME", "play that one of a model's own clips, in place of a gait", (MODEL,)),
     ("plays", _name, "FILE", "a BVH file that it plays, in place of walking", (ACTOR,)),
     ("rides", _name, "ACTOR", "the actor in whose saddle it starts", (ACTOR,)),
     ("turn", _degrees, "DEGREES", "to the left: on a curve, or stepped on the spot", (CUE,)),

@@ -13,7 +13,6 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 import gaits
-import puppets
 from gaits import terrain as grounds
 from gaits.styles import files as style_files
 from gambol.model import school
@@ -23,7 +22,7 @@ from gambol.model.settings import CUE, OF_RIDERS, TABLE, fields_of
 from gambol.model.show import DEEDS, ActorSpec, Cue, Played, Show
 from gambol.model.side_by_side import MAX_LANES
 from gambol.model.tone import toned
-from gambol.stage import manner
+from gambol.stage import manner, models
 from gambol.stage.actions import jump
 from gambol.stage.lane_shows import lane_of, on_foot
 from gambol.stage.orders import last_turn
@@ -43,7 +42,8 @@ MAX_CUES = 2000
 MAX_SECONDS = 86_400
 ATTACH_AND_TO = """do = "attach" and 'to', the actor to attach to, go together"""
 NEVER_MEET = "actors in different lanes never meet"
-OF_FILES = {"map", "file_units", "file_up", "like", "height"}  # the keys of an actor that only go with `plays`
+OF_FILES = {"map", "file_units", "file_up", "like", "height"}  # the keys of an actor that go with `plays`
+OF_MODELS = {"like", "height"}  # or else with a model
 WITH_FILES = {"name", "plays", "puppet", "colour", "at", "heading"}  # and the others that may
 AFTER_LAST_CUE = 6.0  # seconds that a film or an export goes on for
 HERD_SECONDS = 20.0  # the least for a show with a herd
@@ -115,7 +115,7 @@ class _Reader:
         self.mounts: dict[str, str] = {}  # who is surely on whom: neither has been told to do anything since
         self.carriers: dict[str, list[str]] = {}  # all that an actor has been put on so far, the lowest first
         self.lame: dict[str, str] = {}  # the leg that each has last been told is sore
-        self._load = cache(puppets.load)
+        self._load = cache(models.load_puppet)
         self.blame = document.blame
 
     def show(self) -> Show:
@@ -154,15 +154,18 @@ class _Reader:
                 raise GambolError(f"there are two called {entry.name!r}")
             if printable(entry.name) != entry.name:
                 raise GambolError("should be one line of printable text")
+        with self.blame("actor", number, "like"):
+            like = files.find("puppet", entry.like, SPECIES, self.document.path) if entry.like else None
         with self.blame("actor", number, "puppet"):
             path = None if entry.puppet is None else files.find("puppet", entry.puppet, SPECIES, self.document.path)
-            puppet = None if path is None else self._load(path)
-        if plays := self.playback(number, entry, puppet):
+            hints = () if entry.plays else (entry.like if like and like.parent == SPECIES else like, entry.height)
+            puppet = None if path is None else self._load(path, *hints)
+        if plays := self.playback(number, entry, puppet, like):
             puppet = plays.capture.puppet
         elif puppet is None:
             raise self.document.fault(("actor", number), "'puppet' is missing")
         blame = partial(self.blame, "actor", number)
-        breed = herds.breed_of(entry, puppet, path, self.document.path, blame)
+        breed = herds.breed_of(entry, puppet, None if puppet.model else path, self.document.path, blame)
         given: dict[str, Any] = {"speed": 0.0} | _settings(entry) | pace(puppet, _settings(entry), blame)
         with blame("style"):
             given["style"] = None if breed else self.style(entry.style)
@@ -202,12 +205,13 @@ class _Reader:
                 with self.blame("actor", number, min(keys)):
                     self.roles = {each.name: each for each in manner.seated(self.roles.values(), role.name, given)}
 
-    def playback(self, number: int, entry: ActorEntry, puppet: Puppet | None) -> Played | None:
+    def playback(self, number: int, entry: ActorEntry, puppet: Puppet | None, like: Path | None) -> Played | None:
         """The BVH file that an actor plays, if any."""
-        given = entry.model_fields_set
+        given = entry.model_fields_set - (OF_MODELS if puppet and puppet.model else set())
         for key in sorted(given & OF_FILES if entry.plays is None else given - OF_FILES - WITH_FILES):
             why = "does not go with 'plays': a file plays as it was captured"
-            raise self.document.fault(("actor", number, key), why if entry.plays else "goes with 'plays', a BVH file")
+            needs = "goes with 'plays', a BVH file" + ", or with a model as the puppet" * (key in OF_MODELS)
+            raise self.document.fault(("actor", number, key), why if entry.plays else needs)
         if entry.plays is None:
             return None
         from gambol.capture.opening import Capture, Hints
@@ -216,7 +220,6 @@ class _Reader:
         with self.blame("actor", number, "plays"):
             if not match(str(self.file.ground), ["flat"]):
                 raise GambolError("captured motion plays on flat ground only")
-            like = files.find("puppet", entry.like, SPECIES, self.document.path) if entry.like else None
             mapped = self.beside(entry.map) if entry.map else None
             hints = Hints(entry.file_units, entry.file_up, mapped, like, entry.height)
             capture = Capture(self.beside(entry.plays), puppet, hints)

@@ -16,6 +16,7 @@ from gambol.model.settings import (
     BVH,
     CLIP,
     KINDS,
+    MODEL,
     MOVE,
     OF_RIDERS,
     PUPPET,
@@ -28,7 +29,7 @@ from gambol.model.settings import (
 from gambol.model.side_by_side import MAX_LANES
 from gambol.model.snapshot import Source
 from gambol.refine import SKETCHES
-from gambol.stage import lineup, manner, suffixes
+from gambol.stage import lineup, manner, models, suffixes
 from gambol.stage.directing import directed
 from gambol.stage.pacing import PACE, pace
 from gambol.stage.show_files import SHOWS, load_show
@@ -72,11 +73,11 @@ class _Named(NamedTuple):
             return manner.has_lead(puppets.load(self.name))
         if self.kind == STYLE:
             return setting == "on" or (setting != "style" and PUPPET in TABLE[setting].where)
-        return self.kind in TABLE[setting].where
+        return not _kinds(self.name, self.kind).isdisjoint(TABLE[setting].where)
 
 
 def open_what(what: What, *, refine: bool = False, **keywords: Any) -> Subject:
-    """Read a puppet, show, move, sketch or style, by name or `.toml` file; a `.bvh` file; or a clip or a pose.
+    """Read a puppet, show, move, sketch or style, by name or `.toml` file; a model; a `.bvh` file; a clip or a pose.
 
     A list of them goes side by side. `keywords` are settings of `gambol.model.settings`, for all that can take them; a
     name may have its own after a colon. With `refine`, a move or a BVH file is a sketch to be solved.
@@ -158,7 +159,7 @@ def _read(named: _Named, settings: dict[str, Any]) -> Subject:
         move = load_move(name, on)
         staged = directed(cued(name, move), settings) if settings.keys() - {"on"} else None
         return replace(subject, move=move, show=staged)
-    puppet = puppets.load(name)
+    puppet = models.load_puppet(name, settings.pop("like", None), settings.pop("height", None))
     if not settings.get("circle"):
         settings.pop("circle", None)
     if settings.keys() - STEADY:
@@ -192,12 +193,14 @@ def _built_in() -> dict[str, tuple[str, str]]:
 
 def _kind(name: str) -> tuple[str, str]:
     """The kind of a built-in name or a `.toml` file, and the name by which to load it."""
+    if models.is_model(name):
+        return PUPPET, name
     if not name.lower().endswith(".toml"):
         known = _built_in()
         if found := match(name, known):
             return known[found]
         if Path(name).suffix or "/" in name or "\\" in name:
-            raise GambolError(f"{name[:200]!r} is not a .toml or .bvh file: give a puppet, a show or a move")
+            raise GambolError(f"{name[:200]!r} is not a .toml, .glb, .gltf or .bvh file")
         raise GambolError(unknown("puppet, show or move", name, known))
     document = files.read(name)
     votes = {kind: len(document.data.keys() & keys) for kind, keys in KEYS.items()}
@@ -208,8 +211,12 @@ def _kind(name: str) -> tuple[str, str]:
     raise document.fault((), "it is empty: a show has [[actor]], a move [[key]], and a puppet joints or 'based_on'")
 
 
+def _kinds(name: str, kind: str) -> set[str]:
+    return {kind, MODEL} if models.is_model(name) else {kind}
+
+
 def _refuse_idle(settings: Settings, name: str, kind: str) -> None:
-    for row in (TABLE[setting] for setting in settings if kind not in TABLE[setting].where):
+    for row in (TABLE[setting] for setting in settings if _kinds(name, kind).isdisjoint(TABLE[setting].where)):
         kinds = terminal.listed([f"a {each}" for each in row.where if each in KINDS])
         raise GambolError(f"{row.flag} does not go with a {kind}, and {name} is one; it is for {kinds}")
 

@@ -12,10 +12,11 @@ from gambol.model.settings import KINDS, given_with
 from puppets import GambolError
 from puppets.checks import choose
 from puppets.errors import unknown
+from puppets.files import MODELS
 from puppets.paths import on_disk
 from puppets.text import match
 
-FILES = (".toml", ".bvh")
+FILES = (".toml", ".bvh", *MODELS)
 REFINE = "refine"  # a part that stands for the flag --refine
 
 

@@ -27,6 +27,12 @@ class Mesh:
     weights: Array  # (vertex, 4), adding up to 1
     triangles: Array  # (triangle, 3)
 
+    @property
+    def areas(self) -> Array:
+        """(triangle,) in square metres."""
+        a, b, c = self.vertices[self.triangles].swapaxes(0, 1)
+        return np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
+
     def share(self, joints: Sequence[int]) -> Array:
         """(V,): how much of each vertex belongs to `joints`."""
         return (self.weights * np.isin(self.joints, joints)).sum(axis=1)

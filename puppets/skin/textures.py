@@ -8,11 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
+from puppets.colours import Colour
 from puppets.rotations import Array
 from puppets.skin.meshes import Mesh
 
 REPEAT, MIRROR, CLAMP = 10497, 33648, 33071  # what lies past a picture's edge, by the numbers of glTF and OpenGL
 LARGEST_PICTURE = 2048  # pixels a side; a larger one is shrunk
+ALIKE = 0.15  # how far apart two shades of one colour may be, in sRGB
+TONES = 12  # of red, green and blue, where colours are counted
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Material:
 
     @cached_property
     def pixels(self) -> Array:
-        """(row, column, 4) bytes of sRGB and alpha, the top row first. With no picture that can be read, it is white."""
+        """(row, column, 4) bytes of sRGB and alpha, the top row first; white if there is no picture to read."""
         from PIL import Image
 
         try:
@@ -58,11 +61,30 @@ class TexturedMesh(Mesh):
     @cached_property
     def seen_colours(self) -> Array:
         """(vertex, 3): the sRGB that is seen at each vertex, picture and all."""
-        colours = self.colours.copy()
-        for number, material in enumerate(self.materials):
-            own = self.material == number
-            colours[own] *= material.at(self.uv[own])[:, :3]
+        return self.colours * self._sampled(self.material, self.uv)[:, :3]
+
+    @cached_property
+    def face_colours(self) -> Array:
+        """(triangle, 4): the sRGB and alpha that are seen in the middle of each triangle."""
+        colours = self._sampled(self.material[self.triangles[:, 0]], self.uv[self.triangles].mean(axis=1))
+        colours[:, :3] *= self.colours[self.triangles].mean(axis=1)
         return colours
+
+    @cached_property
+    def main_colour(self) -> Colour:
+        """The colour that covers most of it. This is its coat: what an actor's own colour dyes."""
+        colours, areas = self.face_colours[:, :3], self.areas * self.face_colours[:, 3] + 1e-12
+        tones, tone = np.unique(np.rint(colours * TONES) / TONES, axis=0, return_inverse=True)
+        alike = np.linalg.norm(tones[:, None] - tones, axis=-1) < ALIKE
+        chosen = alike[(alike @ np.bincount(tone.ravel(), areas)).argmax()][tone.ravel()]
+        red, green, blue = np.average(colours[chosen], axis=0, weights=areas[chosen]).round(3).tolist()
+        return red, green, blue
+
+    def _sampled(self, numbers: Array, uv: Array) -> Array:
+        texels = np.ones((len(uv), 4))
+        for number, material in enumerate(self.materials):
+            texels[numbers == number] = material.at(uv[numbers == number])
+        return texels
 
 
 def _wrapped(along: Array, wrap: int) -> Array:
