@@ -45,7 +45,9 @@ def understand(tree: Tree, up: str | None = None, legs: int | None = None, perso
     names = read_names(tree.names, pairs)
     # Legs are the limbs that reach the floor. But a person's are known by his build, as he may crawl or lie down.
     built = None if person is False or (legs or 2) != 2 else _persons_legs(tree, pairs, names)
-    up = up or bearings.guess_up(tree, pairs, built)
+    up = up or (bearings.standing_up(tree, tree.skin, pairs) if tree.skin else bearings.guess_up(tree, pairs, built))
+    if built and tree.skin and not person and _legs(tree, pairs, bearings.UPS[up], legs) != [built]:
+        built = None  # a model stands at rest
     if hand is not None:
         return BodyPlan(up, hand=hand, doubt="it is only a hand")
     if not pairs:
@@ -71,12 +73,12 @@ def understand(tree: Tree, up: str | None = None, legs: int | None = None, perso
     arms = _arms(tree, pairs, standing, in_limbs)
     upright = bool(built) or (len(standing) == 1 and _is_upright(tree, standing[0], arms, middle, upward))
     if upright and not built:  # a flamingo is upright too
-        upright = not _on_tiptoe(tree, limbs_of(tree, standing[0], limb_parts.HIND_LEG, names, forward))
+        upright = not _on_tiptoe(tree, limbs_of(tree, standing[0], limb_parts.HIND_LEG, names, forward, upward))
     upright = upright if person is None else person and len(standing) == 1
     builds = [limb_parts.PERSONS_LEG if upright else limb_parts.HIND_LEG]
     if len(standing) > 1:
         builds = [limb_parts.FORELEG, *builds] if len(standing) == 2 else [limb_parts.SPRAWLED_LEG] * len(standing)
-    girdles = tuple(limbs_of(tree, pair, build, names, forward) for pair, build in zip(standing, builds, strict=True))
+    girdles = tuple(limbs_of(tree, pair, build, names, forward, upward) for pair, build in zip(standing, builds, strict=True))
     shoulders = limbs_of(tree, arms, limb_parts.ARM, names) if arms else None
     front = shoulders or (girdles[0] if len(girdles) > 1 else None)
     trunk = trunk_of(tree, girdles[-1], front, in_limbs, forward, upward, upright, names)

@@ -7,19 +7,22 @@ from functools import reduce
 
 import numpy as np
 
+from gambol.rigs.bone_skin import BoneSkin
 from gambol.rigs.pairs import Pair
 from gambol.rigs.tree import Tree
-from puppets.rotations import Array
+from puppets.rotations import Array, length
 from puppets.vectors import FORWARD, LEFT, UP, unit
 
 UPS = {"y": UP, "z": FORWARD, "x": LEFT, "-y": -UP, "-z": -FORWARD, "-x": -LEFT}
 HABIT = {"y": 0.6, "z": 0.2}  # added to an axis's score, as files mostly use these
+MODELS_HABIT = {"y": 1.0, "z": 0.2, "-y": -1.0}  # the same for glTF, whose rule is Y up; raised wings are no legs
 # The score's weights: legs along it, the share of the limbs that are legs, feet near zero, and the body's range.
 UPRIGHT, FOOTED, ON_FLOOR, BOBBING = 1.2, 0.8, 0.8, 0.15
 NEAR_FLOOR, OFTEN = 0.2, 0.3  # a leg comes within this share of its length of the floor, in this share of the frames
 LEAST_RISE = 0.15  # of its length: a leg's highest joint above its tip
 # The weights of the signs of the front.
 TOES, KNEES, ROOT_BEHIND, HEAD_HIGH, TRAVEL = 1.5, 2.0, 1.0, 0.8, 1.0
+BRANCHING, FINE, ABDOMEN = 0.7, 0.6, 0.8  # and of those that a mesh gives
 BENT = 0.15  # the sine of the least bend that says which way a joint points
 
 
@@ -50,6 +53,23 @@ def guess_up(tree: Tree, pairs: Sequence[Pair], persons_legs: Pair | None) -> st
             share = sum(leg.length for leg in legs) / sum(pair.length for pair in pairs)
             score += UPRIGHT * np.mean([np.mean(rise(tree, leg, UPS[up])) for leg in legs]) + FOOTED * share
         return float(score - BOBBING * min(np.ptp(heights[:, 0]), 2))
+
+    return max(UPS, key=likelihood)
+
+
+def standing_up(tree: Tree, skin: BoneSkin, pairs: Sequence[Pair]) -> str:
+    """The axis along which a model stands: on many of its limbs, with nothing under them and its weight over them."""
+
+    def likelihood(up: str) -> float:
+        axis, legs = UPS[up], on_the_floor(tree, pairs, UPS[up])
+        if not legs:
+            return MODELS_HABIT.get(up, 0)
+        heights, feet = skin.points @ axis, tree.frames[0, [tip for leg in legs for tip in leg.tips]]
+        gap = (np.median(feet @ axis) - heights.min()) / (NEAR_FLOOR * np.ptp(heights))
+        weight = skin.centre - feet.mean(axis=0)
+        lean = length(np.cross(weight, axis)) / (abs(weight @ axis) + length(feet - feet.mean(axis=0)).max())
+        share = sum(leg.length for leg in legs) / sum(pair.length for pair in pairs)
+        return float(MODELS_HABIT.get(up, 0) + (1 + 2 * share) * np.exp(-(gap**2) - lean**2))
 
     return max(UPS, key=likelihood)
 
@@ -92,11 +112,26 @@ def frontness(tree: Tree, legs: Sequence[Pair], way: Array, up: Array, spine: Se
         # With a level back, the head is carried higher than the tail.
         ahead, behind = shape[spine][[along.argmax(), along.argmin()]] @ up
         score += HEAD_HIGH * np.clip(4 * (ahead - behind) / np.ptp(along), -1, 1)
+    if tree.skin is not None and not person:
+        score += _faces(tree, tree.skin, legs, way, spine)
     # The body's travel over its lowest foot, so that a walk on the spot counts too.
     feet = tree.frames[:, [tip for leg in legs for tip in leg.tips]] - tree.frames[:, [legs[0].fork]]
     feet = np.einsum("fab,fjb->fja", tree.turns, feet)
     steps = np.diff(feet, axis=0)[np.arange(len(feet) - 1), (feet[:-1] @ up).argmin(axis=1)] @ way
     return float(score - TRAVEL * steps.sum() / (np.abs(steps).sum() + legs[0].length))
+
+
+def _faces(tree: Tree, skin: BoneSkin, legs: Sequence[Pair], way: Array, spine: Sequence[int]) -> float:
+    """How much more like a head a model's end along `way` is than its other end."""
+    hips = tree.frames[0, [line[0] for leg in legs for line in leg.lines]] @ way
+    along = tree.frames[0] @ way
+    ends = [joint for joint in spine if along[joint] > hips.max()], [joint for joint in spine if along[joint] < hips.min()]
+    # Ears, a jaw or fangs branch from a head, and its mesh is finer. A spider's abdomen is longer than its head.
+    tips = [sum(not tree.children[joint] for joint in end) for end in ends]
+    corners, areas = (np.array([each[end].sum() for end in ends]) for each in (skin.weights.sum(axis=0), skin.bulk))
+    fineness = np.log(corners[0] * areas[1] / (corners[1] * areas[0])) if areas.all() else 0.0
+    score = BRANCHING * np.clip(max(tips[0], 1) - max(tips[1], 1), -1, 1) + FINE * np.clip(fineness, -1, 1)
+    return float(score + ABDOMEN * (len(legs) > 2) * (areas[1] - areas[0]) / (areas.sum() or 1))
 
 
 def _toes(tree: Tree, leg: Pair, way: Array) -> float:

@@ -22,6 +22,8 @@ CROOKED, WOBBLY = 25.0, 10.0  # degrees: the spread of the bend, and of its rang
 WORST = 8.0  # the most that one such joint costs
 FAN, ONLY_A_CUT, POINTING = 1.2, 1.5, 2.0  # the costs of the other signs in `limbs_of`
 STILL, MOVING = 2.0, 8.0  # degrees of range: a joint that never bends, and one that plainly does
+CUT = 12.0  # degrees: as CROOKED, for a model at rest, whose bones are cut straight
+FLAT, DROOP = 0.04, 0.07  # of a leg's height: the most of a toe, and the spread of a top that is under its `drop`
 SOLE = 0.35  # the ball is at least this share of the way from the ankle to the toe
 
 
@@ -34,12 +36,13 @@ class LimbKind:
     after: tuple[float, float]  # from the end of the lower bone to the tip
     points: int  # 1 if its middle joint points forward, -1 if backward, 0 if it may point any way
     by_name: float  # what a joint's name is worth
+    drop: float = 0.12  # how far its top may be under its first joint, as a share of a standing leg's height
 
 
 PERSONS_LEG = LimbKind((0.0, 0.25), (0.0, 0.3), (0.22, 0.22), 0, 1.5)
 ARM = LimbKind((0.15, 0.22), (0.28, 0.3), (0.26, 0.2), 0, 1.5)
 HIND_LEG = LimbKind((-0.1, 0.5), (0.0, 0.45), (0.55, 0.4), 1, 0.3)
-FORELEG = LimbKind((-0.2, 0.45), (0.3, 0.4), (0.45, 0.4), -1, 0.3)
+FORELEG = LimbKind((-0.2, 0.45), (0.3, 0.4), (0.45, 0.4), -1, 0.3, 0.27)
 SPRAWLED_LEG = LimbKind((0.0, 0.5), (0.0, 0.3), (0.4, 0.4), 0, 0.3)
 
 
@@ -61,16 +64,21 @@ class FoundLimb:
 
 
 def limbs_of(
-    tree: Tree, pair: Pair, build: LimbKind, names: Names, forward: Array | None = None
+    tree: Tree, pair: Pair, build: LimbKind, names: Names, forward: Array | None = None, up: Array | None = None
 ) -> tuple[FoundLimb, FoundLimb]:
-    """The parts of both limbs. `forward` is in `tree.shape`."""
+    """The parts of both limbs. `forward` and `up` are given for legs, in `tree.shape`."""
     kept = [pair.lines[0].index(joint) for joint in tree.apart(pair.lines[0])]
     lines = pair.joints[:, kept]
     along = np.concatenate([[0], tree.lengths[list(pair.lines[0][1:])].cumsum()])[kept]
     bends = np.array([tree.bends(line) for line in lines])
     usual, ranges = np.median(bends, axis=1).mean(axis=0), np.ptp(bends, axis=1).max(axis=0)
-    as_piece = np.minimum((usual / CROOKED) ** 2 + (ranges / WOBBLY) ** 2, WORST)
+    as_piece = np.minimum((usual / (CUT if tree.skin else CROOKED)) ** 2 + (ranges / WOBBLY) ** 2, WORST)
     places = tree.shape[lines].mean(axis=0)
+    # A model stands at rest. So its hip is high, and an animal's toes, which lie on the floor, are not measured.
+    drops, foot = np.zeros(len(kept)), along[-1]
+    if tree.skin and up is not None:
+        drops = (places[0] - places) @ up / np.ptp(places @ up)
+        foot = foot if build is PERSONS_LEG else along[np.argmax(drops >= drops[-1] - FLAT)]
 
     # Fingers or toes fan out from the end of a limb, and never from above it.
     fans = [
@@ -90,11 +98,12 @@ def limbs_of(
     def cost(choice: tuple[int, int, int]) -> float:
         top, middle, end = choice
         upper, lower = along[middle] - along[top], along[end] - along[middle]
-        shares = np.log(upper / lower), along[top] / (upper + lower), (along[-1] - along[end]) / (upper + lower)
+        shares = np.log(upper / lower), along[top] / (upper + lower), (foot - along[end]) / (upper + lower)
         shares = (*shares[:2], build.after[0]) if fans[end] else shares  # fingers may be of any length
         usuals = build.ratio, build.before, build.after
         total = sum(((share - mean) / spread) ** 2 for share, (mean, spread) in zip(shares, usuals, strict=True))
         total += as_piece[top + 1 : end].sum() - as_piece[middle]
+        total += (max(drops[top] - build.drop, 0) / DROOP) ** 2
         total += FAN * (any(fans[top:end]) - fans[end])
         for n in (top, middle):  # a straight joint that stays so while others bend is only a cut in a bone
             if 0 < n < len(kept) - 1 and usual[n] < CROOKED and ranges[n] < STILL and ranges.max() > MOVING:

@@ -15,12 +15,13 @@ import numpy as np
 from gambol.rigs.bone_skin import BoneSkin
 from gambol.rigs.tree import Tree
 from puppets.rotations import Array, length
+from puppets.vectors import unit
 
 ALONG = 0.12  # of a bone's length: a twist bone lies no farther from its line
 ASTRAY = 0.15  # of the mesh's size: a control that has a little skin is at least so far from it
 TOUCHING = 1e-5  # the least `BoneSkin.contact` of neighbours
 DETOUR = 1.8  # a bone with no skin is a joint if the way through it is at most so many times the straight one
-STUB = 0.025  # of the mesh's size: a last bone whose flesh ends nearer than this is itself a tip
+STUB, BACK = 0.015, -0.5  # a tip's flesh ends within this share of the mesh's size, or lies back along this cosine
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,11 @@ def body_tree(names: Sequence[str], parents: Sequence[int], places: Array, skin:
         carriers[bone] = length(places[order] - skin.middles[bone]).argmin()
 
     tips = {bone: folded.tip(bone, places[bone]) for bone in sorted(set(order) - set(links.values()))}
-    tips = {bone: tip for bone, tip in tips.items() if length(tip - places[bone]) > STUB * skin.size}
+    for bone, tip in list(tips.items()):
+        is_last = list(links.values()).count(links[bone]) == 1
+        turns_back = is_last and unit(tip - places[bone]) @ unit(places[bone] - places[links[bone]]) < BACK
+        if turns_back or length(tip - places[bone]) < STUB * skin.size:
+            del tips[bone]  # it is itself a tip
     tree = Tree(
         [names[bone] for bone in order] + [f"{names[bone]}_tip" for bone in tips],
         [joints.get(links[bone], -1) for bone in order] + [joints[bone] for bone in tips],
