@@ -79,6 +79,8 @@ CONE = np.array(
 
 def bake(keyed: GaitTable) -> GaitTable:
     """`keyed`, a table of standing and at most one other gait, with the rows of its last gait baked."""
+    if len(keyed.variants) - 1 == STAND and keyed.speeds > 2:  # its rows are all the same
+        return bake(keyed.with_rows(np.arange(2))).with_rows(np.zeros(keyed.speeds, int))
     problem = BakeProblem(keyed)
     return problem.table(problem.solve())
 
@@ -144,6 +146,7 @@ class BakeProblem:
         # A leg's curves run over the keys' phase, in which stance is the first half.
         self.stance_shares = cycles_at(np.linspace(0, 0.5, SAMPLES // 2 + 1), self.duty) / self.duty
         self.swing_cycles = cycles_at(0.5 + SWING / 2, self.duty)
+        self.joining = _joining()
 
     def solve(self) -> Array:
         """(speed, unknown)."""
@@ -155,12 +158,13 @@ class BakeProblem:
             balance, stance = self.balance(table, unknowns), self.stance(table)
             if not number:
                 slopes, rule_slopes = self.jacobians(balance, stance)
-                hessians = slopes.swapaxes(1, 2) @ slopes + self.stiffness[..., None] * np.eye(self.size)
-                solvers = [BoundedLeastSquares(*pair, FIRMNESS) for pair in zip(hessians, rule_slopes, strict=True)]
+                hessians = slopes.swapaxes(1, 2) @ slopes
+                np.einsum("sii->si", hessians)[:] += self.stiffness
+                solver = BoundedLeastSquares(hessians, rule_slopes, FIRMNESS)
             wishes = np.hstack([balance.unearned, stance.off_keys])
             gradients = (wishes[:, None] @ slopes)[:, 0] + self.stiffness * unknowns
             rules = self.rules(stance, rule_slopes, unknowns)
-            unknowns = unknowns + [each.step(*now) for each, *now in zip(solvers, gradients, rules, strict=True)]
+            unknowns = unknowns + solver.step(gradients, rules)
         return unknowns
 
     def rules(self, stance: HipHeights, rule_slopes: Array, unknowns: Array) -> Array:
@@ -310,9 +314,9 @@ class BakeProblem:
         shape, distance = draft.shape, length(draft.ankles - draft.trunk.hips)
         on_path = self._own(shape.opening_for(distance) - shape.opening)
         least = np.maximum(on_path, self._own(shape.least + SOFT - shape.opening)).reshape(-1, len(SWING))
-        solver, weights = _joining()
+        solver, weights = self.joining
         ends = (SWING <= 0) | (SWING >= 1)
-        opening = np.array([solver.step(-weights * floor * ends, -floor) for floor in least])
+        opening = solver.step(-weights * least * ends, -least)
         lengths = shape.length(shape.opening + opening.reshape(-1, 1))
         draw = np.where(ends, 0, self._own(distance - lengths))[..., 1:-1]
 
@@ -342,7 +346,7 @@ def _joining() -> tuple[BoundedLeastSquares, Array]:
     """The problem of a swing's opening: smooth, held at both ends, and near the keys between. And those weights."""
     bends = np.diff(np.eye(len(SWING)), 2, axis=0)
     weights = np.where((SWING <= 0) | (SWING >= 1), 1e3, (JOINING * SWING_STEPS) ** -4.0 * np.sin(np.pi * SWING) ** 2)
-    return BoundedLeastSquares(bends.T @ bends + np.diag(weights), np.eye(len(SWING)), 1e3), weights
+    return BoundedLeastSquares((bends.T @ bends + np.diag(weights))[None], np.eye(len(SWING))[None], 1e3), weights
 
 
 def _pressure(stance: Array, pitch: Array, direction: float) -> Array:

@@ -80,14 +80,14 @@ def bake_lame(keyed: GaitTable, sound: Array, lameness: Lameness) -> GaitTable:
             limiting = np.broadcast_to(-LIMITING * load, (problem.speeds, *load.shape))
             all_rules = np.pad(np.hstack([rule_slopes, limiting]), ((0, 0), (0, 0), (0, NODS.sum())))
             hessians = slopes.swapaxes(1, 2) @ slopes + stiffness
-            solvers = [BoundedLeastSquares(*pair, FIRMNESS) for pair in zip(hessians, all_rules, strict=True)]
+            solver = BoundedLeastSquares(hessians, all_rules, FIRMNESS)
             # What the sound bake left unmet stays so. Else the neck would nod to mend that too.
             unmet, broken = wishes, np.minimum(problem.rules(stance, rule_slopes, unknowns), 0)
         gradients = ((wishes - unmet)[:, None] @ slopes + change[:, None] @ stiffness)[:, 0]
         kept, borne = problem.rules(stance, rule_slopes, unknowns) - broken, (unknowns + problem.spring) @ load.T
         for _ in range(1 if problem.standing else TRIES):
             rules = np.hstack([kept, LIMITING * ((1 - spared) * unspared - borne)])
-            found = change + [each.step(*now) for each, *now in zip(solvers, gradients, rules, strict=True)]
+            found = change + solver.step(gradients, rules)
             spared = spared if problem.standing else _respared(problem, lameness, spared, found)
         change = found
     problem.keyed = _nodding(keyed, change[:, size:])

@@ -300,10 +300,11 @@ class GaitTable:
     def part(self, numbers: Sequence[int]) -> GaitTable:
         """A table of only those variants."""
         rows = (np.array(numbers)[:, None] * self.speeds + np.arange(self.speeds)).ravel()
-        arrays = {
-            name: getattr(self, name)[rows] for name in ("params", "feet", "body", "legs", "forces", "give", "loads")
-        }
-        return replace(self, variants=tuple(self.variants[number] for number in numbers), **arrays)
+        return replace(self.with_rows(rows), variants=tuple(self.variants[number] for number in numbers))
+
+    def with_rows(self, rows: Array) -> GaitTable:
+        names = "params", "feet", "body", "legs", "forces", "give", "loads"
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
     def number(self, gait: str, lead: str | None = None) -> int:
         """The variant of `gait` on `lead`, or its only one."""

@@ -1,7 +1,7 @@
 """A species' table, lent to a body whose joints differ from the species'.
 
-The body keeps the species' gaits and rhythms. Each bend of its back, neck, tail or arms is spread over the joints that it
-has there. A leg that is built like the species' keeps its keys, and any other gets keys from its own shape.
+The body keeps the species' gaits and rhythms. Each bend of its back, neck, tail or arms is spread over the joints that
+it has there. A leg that is built like the species' keeps its keys, and any other gets keys from its own shape.
 """
 
 from __future__ import annotations

@@ -7,6 +7,7 @@ are all sums over points.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -38,6 +39,7 @@ class Points:
         return Points(np.concatenate([self.joints, other.joints]), np.concatenate([self.places, other.places]))
 
 
+@lru_cache(maxsize=32)
 def point_masses(puppet: Puppet, least: float = 0.0) -> tuple[Points, Array]:
     """Points with the puppet's inertia, and their shares of its mass. A part of `least` inertia is one point."""
     joints, places, shares = [], [], []
@@ -57,10 +59,11 @@ def point_masses(puppet: Puppet, least: float = 0.0) -> tuple[Points, Array]:
 def momenta(poses: Pose, step: float) -> tuple[Array, Array, Array]:
     """Between each frame and the next: linear momentum, and angular momentum and inertia about the centre of mass."""
     points, shares = point_masses(poses.puppet)
-    masses, places = shares * poses.puppet.mass, points.on(poses)
+    masses, places = shares * poses.puppet.mass, np.ascontiguousarray(points.on(poses))
     centre = shares @ places
     arms = places - centre[:, None]
-    spread = (arms * masses[:, None]).swapaxes(1, 2) @ arms
+    moments = (arms * masses[:, None]).swapaxes(1, 2)
+    spread, swept = moments @ arms, moments[:-1] @ arms[1:]
     inertia = np.trace(spread, axis1=1, axis2=2)[:, None, None] * np.eye(3) - spread
-    angular = masses @ np.cross(arms[:-1], arms[1:]) / step
+    angular = (swept - swept.swapaxes(1, 2))[:, [1, 2, 0], [2, 0, 1]] / step  # Σ m · arm × next arm
     return np.diff(centre, axis=0) * masses.sum() / step, angular, (inertia[:-1] + inertia[1:]) / 2
