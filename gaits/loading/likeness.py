@@ -11,6 +11,7 @@ import numpy as np
 
 from gaits.loading.from_body.parts import parts, upright, weight
 from puppets.errors import GambolError
+from puppets.ik import leg as leg_ik
 from puppets.loading.build import PuppetLike, as_puppet
 from puppets.rotations import Array, Y, Z, length
 from puppets.skeleton import Puppet
@@ -49,7 +50,7 @@ def nearest_species(puppet: Puppet) -> str | None:
 
 def _biped(puppet: Puppet) -> str | None:
     found = parts(puppet)
-    if upright(puppet, found.torso or found.neck) > ERECT and all(len(leg.chain) == 3 for leg in puppet.legs):
+    if upright(puppet, found.torso or found.neck) > ERECT and (leg_ik.rig(puppet).way > 0).all() and puppet.arms:
         return "human"
     if not found.tail or weight(puppet, found.tail[0]) < HEAVY_TAIL:
         return None
