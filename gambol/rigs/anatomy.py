@@ -78,7 +78,9 @@ def understand(tree: Tree, up: str | None = None, legs: int | None = None, perso
     builds = [limb_parts.PERSONS_LEG if upright else limb_parts.HIND_LEG]
     if len(standing) > 1:
         builds = [limb_parts.FORELEG, *builds] if len(standing) == 2 else [limb_parts.SPRAWLED_LEG] * len(standing)
-    girdles = tuple(limbs_of(tree, pair, build, names, forward, upward) for pair, build in zip(standing, builds, strict=True))
+    girdles = tuple(
+        limbs_of(tree, pair, build, names, forward, upward) for pair, build in zip(standing, builds, strict=True)
+    )
     shoulders = limbs_of(tree, arms, limb_parts.ARM, names) if arms else None
     front = shoulders or (girdles[0] if len(girdles) > 1 else None)
     trunk = trunk_of(tree, girdles[-1], front, in_limbs, forward, upward, upright, names)

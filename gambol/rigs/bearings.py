@@ -125,7 +125,10 @@ def _faces(tree: Tree, skin: BoneSkin, legs: Sequence[Pair], way: Array, spine: 
     """How much more like a head a model's end along `way` is than its other end."""
     hips = tree.frames[0, [line[0] for leg in legs for line in leg.lines]] @ way
     along = tree.frames[0] @ way
-    ends = [joint for joint in spine if along[joint] > hips.max()], [joint for joint in spine if along[joint] < hips.min()]
+    ends = (
+        [joint for joint in spine if along[joint] > hips.max()],
+        [joint for joint in spine if along[joint] < hips.min()],
+    )
     # Ears, a jaw or fangs branch from a head, and its mesh is finer. A spider's abdomen is longer than its head.
     tips = [sum(not tree.children[joint] for joint in end) for end in ends]
     corners, areas = (np.array([each[end].sum() for end in ends]) for each in (skin.weights.sum(axis=0), skin.bulk))

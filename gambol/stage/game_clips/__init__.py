@@ -2,25 +2,97 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 import gaits
+from gaits.pose import gait_pose
+from gaits.state import State
+from gaits.strides import can_walk
+from gaits.table import GaitTable
 from gambol.model.game_clips import GameClip
+from gambol.stage.game_clips import loops
+from gambol.stage.game_clips.changes import changes
+from gambol.stage.game_clips.keys import FPS, keyed
+from gambol.stage.game_clips.locomotion import Locomotion, table_for
+from gambol.stage.game_clips.rider import Rider, rider_of
 from gambol.stage.subject import Subject
-from puppets.pose import stack
+from puppets.easing import smoothstep
+from puppets.pose import Pose
+from puppets.rotations import Array
+
+FEWEST_FRAMES = 2  # in a clip, however low its rate
 
 
 def game_clips(subject: Subject, fps: float | None = None) -> list[GameClip]:
     """Every clip of a lone puppet. With no `fps`, each has as many keys as keep its feet planted between them."""
+    return locomotion_clips(subject, fps)
+
+
+def locomotion_clips(subject: Subject, fps: float | None = None) -> list[GameClip]:
+    """The idle, each gait's loops, the turns on the spot, and the changes between gaits."""
     assert subject.puppet
-    clips = []
-    for gait in gaits.ranges(subject.puppet):
-        stride = subject.stride(fps or 60, gait=gait)
-        times, steady = np.linspace(0, stride.seconds, stride.frames(fps or 60) + 1), subject.going(stride)
-        poses = [stride.at(times).pose]
-        if subject.settings.get("rider"):
-            poses.append(stack(steady.at(time).figures[1].pose for time in times.tolist()))
-        path = np.outer(times / stride.seconds, [0, steady.travel[2], 0])
-        name = "idle" if gait == "stand" else gait
-        clips.append(GameClip(f"{name}-loop", times, tuple(poses), path, True, {"speed": stride.speed}))
-    return clips
+    strides = {gait: subject.stride(gait=gait, speed=None, froude=None) for gait in gaits.ranges(subject.puppet)}
+    stand, *moving = strides.values()
+    if not can_walk(subject.puppet):
+        times, steady = np.array([0, stand.seconds]), subject.going(stand)
+        poses = tuple(each.pose.pick(None).pick([0, 0]) for each in steady.at(0).figures)
+        return [
+            GameClip(f"{loops.IDLE}-loop", times, poses, np.zeros((2, 3)), True, {"gait": stand.gait, "speed": 0.0})
+        ]
+    table, rider = table_for(strides.values()), rider_of(subject)
+    families = [loop for stride in moving for loop in loops.family(table, stride)]
+    motions = [loops.straight(table, stand), *families, *loops.pivots(table, moving[0]), *changes(table, strides)]
+    return [_clip(table, motion, rider, fps) for motion in motions]
+
+
+def _clip(table: GaitTable, motion: Locomotion, rider: Rider | None, fps: float | None) -> GameClip:
+    """The motion, played a little faster or slower so that it lasts whole frames. At each end it has a loop's tempo."""
+
+    def rounded(seconds: float) -> float:
+        return max(round(seconds * (fps or FPS)), FEWEST_FRAMES) / (fps or FPS)
+
+    first, last = (each.seconds / rounded(each.seconds) for each in (motion.first, motion.last))
+    seconds = rounded(motion.seconds * 2 / (first + last))
+
+    def state(times: Array) -> State:
+        share = times / seconds
+        leaning = share * (1 - share) * (first * (1 - share) - last * share)  # a cubic Hermite curve's slopes
+        return motion.state(motion.seconds * smoothstep(share) + seconds * leaning)
+
+    def posing(times: Array) -> tuple[Pose, Array]:
+        return gait_pose(table, state(times))[:2]
+
+    times, pose, down = keyed(posing, round(seconds * (fps or FPS)), fps)
+    course = state(times)
+    path = np.column_stack([course.place.imag, course.place.real, np.degrees(course.heading)])
+    poses = (pose, rider.during(motion, course, pose, seconds)) if rider else (pose,)
+    facts = _facts(motion, times, path) | _footfalls(pose, times, down, motion.is_loop)
+    return GameClip(motion.name, times, poses, path, motion.is_loop, facts)
+
+
+def _facts(motion: Locomotion, times: Array, path: Array) -> dict[str, Any]:
+    """What an engine needs to choose a clip and to match its speed. The velocity is in the root bone's own frame."""
+    seconds, first, last = float(times[-1]), motion.first, motion.last
+    metres = first.length * np.sign(path[-1, 1]) if motion.is_loop else path[-1, 1]
+    figures = {"speed": abs(metres) / seconds, "velocity": [0, 0, metres / seconds], "turn_rate": path[-1, 2] / seconds}
+    if motion.is_loop:
+        names = {"gait": first.gait, "lead": first.lead}
+        figures |= {"stride_length": first.length, "stride_seconds": seconds}
+    else:
+        names = {"from": f"{loops.clip_name(first)}-loop", "to": f"{loops.clip_name(last)}-loop"}
+    return names | {name: (np.round(value, 6) + 0.0).tolist() for name, value in figures.items()}
+
+
+def _footfalls(pose: Pose, times: Array, down: Array, is_loop: bool) -> dict[str, Any]:
+    """For each leg, the spans of seconds for which its foot is down; in a loop, also when it lands and lifts."""
+    edges = np.r_[0, (times[:-1] + times[1:]) / 2, times[-1]].round(6)
+    facts: dict[str, Any] = {"contacts": {}} | ({"footfalls": {}, "liftoffs": {}} if is_loop else {})
+    for leg, own in zip(pose.puppet.legs, down.T, strict=True):
+        spans = edges[np.flatnonzero(np.diff(np.r_[False, own[:-1], own[-2], False]))].reshape(-1, 2)
+        facts["contacts"][leg.name] = spans.tolist()
+        if is_loop and own.any() and not own.all():
+            wraps = int(own[0] and own[-2])  # the last span goes on into the first
+            facts["footfalls"][leg.name], facts["liftoffs"][leg.name] = float(spans[-wraps, 0]), float(spans[0, 1])
+    return facts
