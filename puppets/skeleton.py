@@ -95,6 +95,11 @@ class OwnSkin(Protocol):
         """In the puppet's rest pose, and bound to its joints."""
         ...
 
+    @property
+    def remarks(self) -> str:
+        """A line that says what was found in it and what was guessed."""
+        ...
+
 
 @dataclass(frozen=True, eq=False)
 class Puppet:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import gaits
@@ -34,7 +36,7 @@ from gambol.stage.directing import directed
 from gambol.stage.pacing import PACE, pace
 from gambol.stage.show_files import SHOWS, load_show
 from gambol.stage.subject import STEADY, Subject, cued, solo
-from puppets import Clip, GambolError, Pose, files
+from puppets import Clip, GambolError, Pose, Puppet, files
 from puppets.errors import unknown
 from puppets.loading.layers import SPECIES
 from puppets.move import MOVES, load_move
@@ -65,12 +67,17 @@ class _Named(NamedTuple):
     typed: str = ""
     parts: Sequence[str] = ()  # of its suffix
     clip: Clip | None = None
+    own: Settings = MappingProxyType({})  # what its suffix asks for
 
-    def takes(self, setting: str) -> bool:
+    def puppet(self, flags: Settings) -> Puppet:
+        given = {**flags, **self.own}
+        return models.load_walker(self.name, given.get("like"), given.get("height"))
+
+    def takes(self, setting: str, flags: Settings) -> bool:
         if self.kind == PUPPET and setting in ("rider", *OF_RIDERS):
-            return bool(puppets.load(self.name).seats)
+            return bool(self.puppet(flags).seats)
         if self.kind == PUPPET and setting == "lead":
-            return manner.has_lead(puppets.load(self.name))
+            return manner.has_lead(self.puppet(flags))
         if self.kind == STYLE:
             return setting == "on" or (setting != "style" and PUPPET in TABLE[setting].where)
         return not _kinds(self.name, self.kind).isdisjoint(TABLE[setting].where)
@@ -87,20 +94,20 @@ def open_what(what: What, *, refine: bool = False, **keywords: Any) -> Subject:
     if not 1 <= len(whats) <= MAX_LANES:
         raise GambolError(f"from 1 to {MAX_LANES} can go side by side, not {len(whats):,}")
     if len(whats) == 1:
-        return _open(_named(whats[0], refine), settings)
-    named = [_named(each, False) for each in whats]
+        return _open(_named(whats[0], refine, settings), settings)
+    named = [_named(each, False, settings) for each in whats]
     if refine and not any(each.kind in (MOVE, BVH) for each in named):
         raise GambolError("--refine is for a move or a BVH file, and none of these is one")
-    named = [_named(each.typed, True) if refine and each.kind in (MOVE, BVH) else each for each in named]
+    named = [_named(each.typed, True, settings) if refine and each.kind in (MOVE, BVH) else each for each in named]
     for setting in settings:
-        if not any(each.takes(setting) for each in named):
+        if not any(each.takes(setting, settings) for each in named):
             _open(named[0], {setting: settings[setting]})  # says why not
     flags = {key: value for key, value in settings.items() if key not in PACE}
-    subjects = [_open(each, {key: flags[key] for key in flags if each.takes(key)}) for each in named]
+    subjects = [_open(each, {key: flags[key] for key in flags if each.takes(key, flags)}) for each in named]
     return lineup.of_subjects(subjects, [each.parts for each in named], settings)
 
 
-def _named(what: object, refine: bool) -> _Named:
+def _named(what: object, refine: bool, flags: Settings) -> _Named:
     if not isinstance(what, str | os.PathLike):
         return _Named(CLIP, CLIP, clip=_as_clip(what))
     typed = os.fspath(what)
@@ -108,24 +115,46 @@ def _named(what: object, refine: bool) -> _Named:
     name = name if name.isascii() else str(on_disk(name))
     refine = refine or any(match(part, [suffixes.REFINE]) for part in parts)
     kind, name = (BVH, name) if name.lower().endswith(".bvh") else (SKETCH, name) if refine else _kind(name)
-    return _Named(kind, name, refine, typed, parts)
+    named = _Named(kind, name, refine, typed, parts)
+    own = _suffix_settings(named, flags) if parts else {}
+    return named._replace(kind=CLIP if models.is_model(name) and "clip" in {**flags, **own} else kind, own=own)
+
+
+def _suffix_settings(named: _Named, flags: Settings) -> Settings:
+    """The parts with keys are read first, as `like` says which gaits a word by itself may name."""
+    parts = [part for part in named.parts if not match(part, [suffixes.REFINE])]
+    clips, gait_names = models.clip_names(named.name), None
+    with _blaming(named):
+        keyed = from_keywords(suffixes.keywords_of([part for part in parts if "=" in part], None, clips))
+    if named.kind == PUPPET and "clip" not in keyed:
+        try:
+            gait_names = gaits.ranges(named._replace(own=keyed).puppet(flags))
+        except GambolError:
+            if not any(match(part, clips) for part in parts):
+                raise
+    with _blaming(named):
+        return from_keywords(suffixes.keywords_of(parts, gait_names, clips))
+
+
+@contextmanager
+def _blaming(named: _Named) -> Iterator[None]:
+    try:
+        yield
+    except GambolError as error:
+        raise GambolError(f"{named.typed[:200]}: {error}") from None
 
 
 def _open(named: _Named, flags: Settings) -> Subject:
     """Read one WHAT, with the settings of its suffix laid over `flags`."""
     if not named.parts:
         return replace(_read(named, dict(flags)), typed=named.typed)
-    gait_names = gaits.ranges(puppets.load(named.name)) if named.kind == PUPPET else None
-    try:
-        parts = [part for part in named.parts if not match(part, [suffixes.REFINE])]
-        own = from_keywords(suffixes.keywords_of(parts, gait_names))
+    own = named.own
+    with _blaming(named):
         if own.keys() & {"speed", "froude"}:
             flags = {key: value for key, value in flags.items() if key not in ("speed", "froude")}
         subject = _read(named, {**flags, **own})
         if subject.puppet:
             pace(subject.puppet, own)
-    except GambolError as error:
-        raise GambolError(f"{named.typed[:200]}: {error}") from None
     return replace(subject, typed=named.typed, own=own)
 
 
@@ -152,6 +181,11 @@ def _read(named: _Named, settings: dict[str, Any]) -> Subject:
         from gambol.refine import sketch
 
         return replace(subject, sketch=sketch.read(name, on, hints))
+    if kind == CLIP:
+        from gambol.stage import own_clips
+
+        played = own_clips.play(on_disk(name), settings["clip"], settings.get("like"), settings.get("height"))
+        return replace(subject, own_clip=played)
     if kind == SHOW:
         show = directed(load_show(name), settings)
         return replace(subject, show=show, lanes=lineup.of_show(show) if show.lanes else ())
@@ -159,7 +193,7 @@ def _read(named: _Named, settings: dict[str, Any]) -> Subject:
         move = load_move(name, on)
         staged = directed(cued(name, move), settings) if settings.keys() - {"on"} else None
         return replace(subject, move=move, show=staged)
-    puppet = models.load_puppet(name, settings.pop("like", None), settings.pop("height", None))
+    puppet = models.load_walker(name, settings.pop("like", None), settings.pop("height", None))
     if not settings.get("circle"):
         settings.pop("circle", None)
     if settings.keys() - STEADY:
@@ -218,7 +252,8 @@ def _kinds(name: str, kind: str) -> set[str]:
 def _refuse_idle(settings: Settings, name: str, kind: str) -> None:
     for row in (TABLE[setting] for setting in settings if _kinds(name, kind).isdisjoint(TABLE[setting].where)):
         kinds = terminal.listed([f"a {each}" for each in row.where if each in KINDS])
-        raise GambolError(f"{row.flag} does not go with a {kind}, and {name} is one; it is for {kinds}")
+        does = "plays" if kind == CLIP and models.is_model(name) else "is"
+        raise GambolError(f"{row.flag} does not go with a {kind}, and {name} {does} one; it is for {kinds}")
 
 
 def _as_clip(what: object) -> Clip:

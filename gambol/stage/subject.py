@@ -57,6 +57,7 @@ class Subject:
     capture: Capture | None = None
     sketch: Sketch | None = None  # to be refined
     clip: Clip | None = None
+    own_clip: MotionSource | None = None  # one that came in a model's file
     lanes: tuple[Subject, ...] = ()  # side by side, each with its share of the settings
     label: str = ""  # of a lane: its name, which no other has
     note: str = ""  # of a lane: why it is not doing quite as asked
@@ -76,6 +77,8 @@ class Subject:
             return _of_move(self.move)
         if self.clip:
             return _of_clip(self.clip)
+        if self.own_clip:
+            return replace(self.own_clip)
         if self.capture:
             from gambol.capture.playing import Playback
 
@@ -208,6 +211,16 @@ class Subject:
         roles = self.show.roles if self.show else ()
         return [self.capture] if self.capture else [role.plays.capture for role in roles if role.plays]
 
+    @property
+    def models(self) -> list[Puppet]:
+        """Those of its puppets that wear a model's skin."""
+        found = [puppet for lane in self.lanes for puppet in lane.models]
+        found += [role.puppet for role in self.show.roles] if self.show else []
+        found += [each.puppet for each in (self.move, self.sketch) if each]
+        found += filter(None, [self.puppet, self.capture and self.capture.on])
+        found += [self.own_clip.motion.at(0.0).puppet] if self.own_clip else []
+        return [puppet for puppet in found if puppet.model]
+
     def warn(self) -> None:
         """Name on stderr each angle that a joint's limit has cut, and each flaw that was found in a BVH file."""
         read = filter(None, (each.show or each.move or each.sketch for each in self.lanes or [self]))
@@ -218,8 +231,10 @@ class Subject:
                 terminal.complain(f"{capture.file.path}: warning: {warning}")
 
     def announce(self) -> None:
-        """Warn, and say what was guessed of each BVH file."""
+        """Warn, and say what was guessed of each model and BVH file."""
         self.warn()
+        for line in dict.fromkeys(f"{puppet.name}: {puppet.model.remarks}" for puppet in self.models if puppet.model):
+            terminal.say(line)
         for capture in self.captures:
             terminal.say(capture.remarks)
 

@@ -165,7 +165,8 @@ def _plan(source: Source, lane: int, first: Snapshot, actor: int, count: int, sp
         times = [first.time + span * share for share in shares]
         return _Plan(times, [f"{time:.2f} s" for time in times], mover.name)
     lead, more = f", {mover.lead} lead" if mover.lead else "", remarks(first, mover)
-    pace = f": {mover.gait}{lead}, {mover.speed:.2f} m/s, a stride of {mover.stride:.2f} m in {1 / mover.hz:.2f} s"
+    travel = f"{mover.speed:.2f} m/s, a stride of {mover.stride:.2f} m" if mover.stride else "on the spot, once"
+    pace = f": {mover.gait}{lead}, {travel} in {1 / mover.hz:.2f} s"
     pace += f" · {more}" * bool(more)
     begin = first.time or _opening(source, lane, actor, 1 / mover.hz)
     times = [begin + share / mover.hz for share in shares]

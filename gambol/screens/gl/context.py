@@ -15,7 +15,7 @@ from puppets.rotations import Array
 
 SHADERS = Path(__file__).parent / "shaders"
 VERSION = 330
-UNITS = {"bones": 0, "shadows": 1, "grain": 2, "ridges": 3, "glyphs": 4, "canvas": 5}  # of the samplers
+UNITS = {"bones": 0, "shadows": 1, "grain": 2, "ridges": 3, "glyphs": 4, "canvas": 5, "picture": 6}  # of the samplers
 CORNERS = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]], "f4")  # of a square, as a strip
 
 

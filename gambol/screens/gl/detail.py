@@ -7,6 +7,7 @@ import numpy as np
 from gambol.scene.panes import Pane
 from puppets.rotations import Array
 from puppets.skin.meshes import Mesh, smooth_normals
+from puppets.skin.textures import ALIKE, TONES, TexturedMesh
 
 TRIANGLES = (12_000, 3000, 1000, 460, 250)  # about, at each level; the first is the skin itself
 PIXELS = np.array([330, 120, 55, 22])  # the least that a member measures in the picture, at each level but the last
@@ -19,6 +20,7 @@ def simplified(mesh: Mesh, count: int) -> Mesh:
 
     if len(mesh.triangles) <= count:
         return mesh
+    mesh = _untextured(mesh) if isinstance(mesh, TexturedMesh) else mesh
     triangles = _without_specks(mesh, 0.45 / np.sqrt(count))
     used, triangles = np.unique(triangles, return_inverse=True)
     vertices, triangles = mesh.vertices[used].astype(float), triangles.reshape(-1, 3)
@@ -30,12 +32,26 @@ def simplified(mesh: Mesh, count: int) -> Mesh:
     nearest = used[KDTree(mesh.vertices[used]).query(vertices)[1]]
     normals = mesh.normals[nearest] + 1.5 * smooth_normals(vertices, triangles)
     palette, paints = np.unique(np.column_stack([mesh.colours, mesh.coat]), axis=0, return_inverse=True)
-    a, b, c = mesh.vertices[mesh.triangles].swapaxes(0, 1)
-    areas, votes = np.linalg.norm(np.cross(b - a, c - a), axis=1), np.zeros((len(vertices), len(palette)))
+    middles, votes = mesh.vertices[mesh.triangles].mean(axis=1), np.zeros((len(vertices), len(palette)))
     votes[np.arange(len(vertices)), paints.ravel()[nearest]] = 1e-12
-    np.add.at(votes, (KDTree(vertices).query((a + b + c) / 3)[1], paints.ravel()[mesh.triangles[:, 0]]), areas)
+    np.add.at(votes, (KDTree(vertices).query(middles)[1], paints.ravel()[mesh.triangles[:, 0]]), mesh.areas)
     paint = palette[votes.argmax(axis=1)]
     return Mesh(vertices, normals, paint[:, :3], paint[:, 3], mesh.joints[nearest], mesh.weights[nearest], triangles)
+
+
+def _untextured(mesh: TexturedMesh) -> Mesh:
+    """In a few plain colours, and welded where it was cut for its picture, as a seam would open when it is thinned."""
+    shown = mesh.face_colours[:, 3] > 0.5
+    shown |= not shown.any()
+    _, first, welded = np.unique(mesh.vertices.round(5), axis=0, return_index=True, return_inverse=True)
+    vertices, triangles = mesh.vertices[first], welded.ravel()[mesh.triangles[shown]]
+    colours = np.zeros((len(first), 3))
+    by_area = np.argsort(mesh.areas[shown], kind="stable")  # the largest triangle at a vertex paints it last
+    colours[triangles[by_area]] = mesh.face_colours[shown][by_area, None, :3]
+    coat = np.linalg.norm(colours - mesh.main_colour, axis=1) < ALIKE
+    colours = np.rint(colours * TONES) / TONES
+    normals = smooth_normals(vertices, triangles)
+    return Mesh(vertices, normals, colours, 1.0 * coat, mesh.joints[first], mesh.weights[first], triangles)
 
 
 def _without_specks(mesh: Mesh, share: float) -> Array:
@@ -63,10 +79,14 @@ def in_view(pane: Pane, middles: Array, radii: Array) -> tuple[Array, Array]:
     return rows, pixels[rows]
 
 
-def levels(pixels: Array, budget: float) -> Array:
-    """The level of detail for members of so many `pixels`, made coarser until all fit in `budget` triangles."""
+def levels(pixels: Array, budget: float, finest: int = TRIANGLES[0]) -> Array:
+    """The level of detail for members of so many `pixels`, made coarser until all fit in `budget` triangles.
+
+    The skin itself has `finest` triangles.
+    """
+    triangles = np.minimum([finest, *TRIANGLES[1:]], finest)
     for coarseness in 1.25 ** np.arange(12):
         chosen = (pixels[:, None] < coarseness * PIXELS).sum(axis=1)
-        if (np.take(TRIANGLES, chosen) - TRIANGLES[-1]).sum() <= budget:
+        if (triangles[chosen] - triangles[-1]).sum() <= budget:
             break
     return chosen

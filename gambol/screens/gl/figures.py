@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 from weakref import WeakKeyDictionary
 
 import moderngl
@@ -12,6 +13,7 @@ from gambol.scene.colours import leg_paint
 from gambol.scene.draw_list import DrawList, Tint, body_mesh
 from gambol.screens.gl import skinning
 from gambol.screens.gl.context import bind, program, put, refill
+from gambol.screens.gl.materials import Paint, by_material
 from puppets import Pose, Puppet
 from puppets.bounds import size
 from puppets.colours import Colour
@@ -19,11 +21,15 @@ from puppets.rotations import Array, apply, to_quaternion
 from puppets.skin import meshes
 
 SHADOW_CELL = 0.05  # of a puppet's size: the detail that casts a shadow on a CPU
+FEW_TRIANGLES = 1000  # so few cast their shadow as they are
 SEEN, CAST, GHOST = range(3)  # the ways in which a mesh is drawn
 
 
 @dataclass(frozen=True)
 class Uploaded:
+    """Those triangles of a mesh that share a material."""
+
+    paint: Paint
     arrays: list[moderngl.VertexArray]  # for each way of drawing it
     below_head: int  # how many of its corners come before those of the head
 
@@ -44,8 +50,8 @@ class Figures:
 
     def __init__(self, context: moderngl.Context, defines: tuple[str, ...]) -> None:
         self._context, self._fast = context, "FAST" in defines
-        self._body = [program(context, "body", *each) for each in (defines, ["SHADOW"], ["GHOST"])]
-        self._uploads: WeakKeyDictionary[meshes.Mesh, Uploaded] = WeakKeyDictionary()
+        self._defines, self._program = defines, cache(lambda *defines: program(context, "body", *defines))
+        self._uploads: WeakKeyDictionary[meshes.Mesh, list[Uploaded]] = WeakKeyDictionary()
         self._bones = skinning.BoneTable(context)
 
         self._rods = context.buffer(reserve=48, dynamic=True)
@@ -67,47 +73,49 @@ class Figures:
         rods = np.concatenate(items.rods) - np.concatenate([origin, [0], origin, np.zeros(5)])
         refill(self._rods, rods.astype("f4"))
         self._rod_count = len(rods)
-        put(self._body[SEEN], by_side=0.9 * items.look.sides, far_side=items.look.far_side)
 
     def draw(self) -> None:
-        self._render(SEEN, None)
+        self._render(SEEN, None, by_side=0.9 * self._items.look.sides, far_side=self._items.look.far_side)
 
     def cast(self, tile: int, names: list[str]) -> None:
         """Draw the bodies of those names, and all rods, into a tile of the shadow map."""
-        for each in (self._body[CAST], self._capsules[CAST].program):
-            put(each, tile=tile)
-        self._render(CAST, names)
+        put(self._capsules[CAST].program, tile=tile)
+        self._render(CAST, names, tile=tile)
 
     def draw_ghosts(self) -> None:
         """Later ones lie over earlier ones."""
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | moderngl.BLEND)
         self._bones.use()
         for number, (pose, _) in enumerate(self._items.ghosts):
-            put(self._body[GHOST], first_row=len(self._items.bodies) + number, depth=0.99998 - 2e-5 * number)
-            self._flesh(pose.puppet).arrays[GHOST].render()
+            for part in self._flesh(pose.puppet):
+                array = part.arrays[GHOST]
+                put(array.program, first_row=len(self._items.bodies) + number, depth=0.99998 - 2e-5 * number)
+                part.paint.render(array)
 
-    def _render(self, way: int, names: list[str] | None) -> None:
+    def _render(self, way: int, names: list[str] | None, **uniforms: float) -> None:
         self._bones.use()
         for row, body in enumerate(self._items.bodies):
             if names is None or body.figure.name in names:
-                put(self._body[way], first_row=row)
                 puppet = body.figure.pose.puppet
-                for mesh in (self._flesh(puppet), *([self._upload(body.harness, puppet)] if body.harness else [])):
-                    mesh.arrays[way].render(vertices=mesh.below_head if way == SEEN and body.headless else -1)
+                for part in self._flesh(puppet) + (self._upload(body.harness, puppet) if body.harness else []):
+                    put(part.arrays[way].program, first_row=row, **uniforms)
+                    part.paint.render(part.arrays[way], part.below_head if way == SEEN and body.headless else -1)
         if self._rod_count:
             self._capsules[way].render(instances=self._rod_count)
 
-    def _flesh(self, puppet: Puppet) -> Uploaded:
+    def _flesh(self, puppet: Puppet) -> list[Uploaded]:
         return self._upload(body_mesh(puppet, self._items.look.body), puppet, has_legs=True)
 
-    def _upload(self, mesh: meshes.Mesh, puppet: Puppet, has_legs: bool = False) -> Uploaded:
+    def _upload(self, mesh: meshes.Mesh, puppet: Puppet, has_legs: bool = False) -> list[Uploaded]:
         if mesh not in self._uploads:
             vertices = skinning.vertices(self._context, mesh, mesh.coat, leg_paint(puppet) if has_legs else None)
-            order = meshes.cache_order(mesh)
-            in_head = (mesh.share(meshes.head_joints(puppet)) > 0.3)[order].any(axis=1)
-            whole = order[in_head.argsort(kind="stable")]
-            few = meshes.coarse(mesh, order, SHADOW_CELL * size(puppet)) if self._fast else whole
-            triangles = whole, few if len(few) else whole, whole
-            arrays = [bind(each, vertices, triangles=own) for each, own in zip(self._body, triangles, strict=True)]
-            self._uploads[mesh] = Uploaded(arrays, 3 * int((~in_head).sum()))
+            is_head, self._uploads[mesh] = mesh.share(meshes.head_joints(puppet)) > 0.3, []
+            for paint, order in by_material(self._context, mesh):
+                in_head = is_head[order].any(axis=1)
+                whole = order[in_head.argsort(kind="stable")]
+                is_thinned = self._fast and "CUTOUT" not in paint.defines and len(whole) > FEW_TRIANGLES
+                few = meshes.coarse(mesh, order, SHADOW_CELL * size(puppet)) if is_thinned else whole
+                ways = (self._defines, whole), (["SHADOW"], few if len(few) else whole), (["GHOST"], whole)
+                arrays = [bind(self._program(*way, *paint.defines), vertices, triangles=own) for way, own in ways]
+                self._uploads[mesh].append(Uploaded(paint, arrays, 3 * int((~in_head).sum())))
         return self._uploads[mesh]

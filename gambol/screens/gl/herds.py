@@ -18,6 +18,7 @@ from gambol.scene.panes import Pane
 from gambol.scene.props import Props
 from gambol.screens.gl import detail, props
 from gambol.screens.gl.context import bind, program, put
+from gambol.screens.gl.materials import Paint, by_material
 from gambol.screens.gl.skinning import BoneTable, vertices
 from puppets import Puppet
 from puppets.bounds import bounds
@@ -33,6 +34,9 @@ LEAST_SHADOW = 9  # pixels that a member must measure to have one
 EARTH = {False: (0.18, 0.3, 0.08), True: (0.37, 0.345, 0.31)}  # of shaders/ground.glsl, by whether it is paved
 
 
+Parts = list[tuple[Paint, moderngl.VertexArray]]  # of a mesh: one for each material
+
+
 @dataclass(frozen=True)
 class Batch:
     """Rows of a table that share a mesh."""
@@ -40,7 +44,7 @@ class Batch:
     table: BoneTable
     first: int
     count: int
-    array: moderngl.VertexArray
+    parts: Parts
     opacity: float = 1.0
 
 
@@ -88,8 +92,9 @@ class Herds:
         earth, by_side = EARTH[self._items.paved], 0.9 * self._items.look.sides
         for batch in batches:
             batch.table.use()
-            put(batch.array.program, first_row=batch.first, by_side=by_side, earth=earth, opacity=batch.opacity)
-            batch.array.render(instances=batch.count)
+            for paint, array in batch.parts:
+                put(array.program, first_row=batch.first, by_side=by_side, earth=earth, opacity=batch.opacity)
+                paint.render(array, instances=batch.count)
 
     def _obstacles(self) -> Batch:
         """Rows for the shadows, for what is solid, and for each faded tree. What a row leaves out has no size in it."""
@@ -116,7 +121,9 @@ class Herds:
             return []
         table, bodies = self._tables[herd.name], []
         table.write(self._rows(crowd, rows))
-        levels = np.unique(detail.levels(pixels * self._detail_bias, budget), return_index=True, return_counts=True)
+        finest = len(puppet.model.mesh.triangles) if puppet.model else detail.TRIANGLES[0]
+        chosen = detail.levels(pixels * self._detail_bias, budget, finest)
+        levels = np.unique(chosen, return_index=True, return_counts=True)
         for level, first, count in np.transpose(levels).tolist():
             blobs = self._items.look.body == "blobs" and level < 3
             seen = self._level(puppet, looks.replaced, "blobs", 0) if blobs else skins[level]
@@ -142,26 +149,23 @@ class Herds:
         frames[..., 3] = pose.positions[rows] - self._origin - np.einsum("njik,jk->nji", turns, pose.puppet.places)
         return table
 
-    def _upload_level(
-        self, puppet: Puppet, replaced: tuple[Colour, ...], body: str, level: int
-    ) -> list[moderngl.VertexArray]:
+    def _upload_level(self, puppet: Puppet, replaced: tuple[Colour, ...], body: str, level: int) -> list[Parts]:
         mesh = _simplified(puppet, level) if level else body_mesh(puppet, body)
         return self._upload(
             mesh, palette_slots(mesh.colours, mesh.coat, replaced), leg_paint(puppet), INFLUENCES[level]
         )
 
-    def _upload_props(self, shapes: Props, ground: Ground) -> tuple[moderngl.VertexArray, moderngl.VertexArray]:
+    def _upload_props(self, shapes: Props, ground: Ground) -> tuple[Parts, Parts]:
         mesh = props.solid(shapes)
         solid, flat = (self._upload(each, mesh.coat - 1, None, 1) for each in (mesh, props.shadow(mesh, ground)))
         return solid[0], flat[1]
 
-    def _upload(
-        self, mesh: meshes.Mesh, slots: Array, legs: Array | None, influences: int
-    ) -> list[moderngl.VertexArray]:
+    def _upload(self, mesh: meshes.Mesh, slots: Array, legs: Array | None, influences: int) -> list[Parts]:
         """To be seen, and to be laid flat."""
-        layout, triangles = vertices(self._context, mesh, slots, legs, influences), meshes.cache_order(mesh)
-        programs = (self._program(f"INFLUENCES {influences}", *more) for more in ((), ("FLAT",)))
-        return [bind(each, layout, triangles=triangles) for each in programs]
+        layout, shader = vertices(self._context, mesh, slots, legs, influences), f"INFLUENCES {influences}"
+        parts = by_material(self._context, mesh)
+        seen = [(paint, bind(self._program(shader, *paint.defines), layout, triangles=own)) for paint, own in parts]
+        return [seen, [(paint, bind(self._program(shader, "FLAT"), layout, triangles=own)) for paint, own in parts]]
 
 
 @lru_cache(maxsize=64)

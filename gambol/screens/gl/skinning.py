@@ -8,6 +8,7 @@ import numpy as np
 from gambol.screens.gl.context import UNITS
 from puppets.rotations import Array
 from puppets.skin.meshes import Mesh
+from puppets.skin.textures import TexturedMesh
 
 
 def vertices(
@@ -21,7 +22,10 @@ def vertices(
     leg = 0 * mesh.weights if legs is None else (legs[mesh.joints] * mesh.weights[..., None]).sum(axis=1)
     weights = mesh.weights / mesh.weights[:, :influences].sum(axis=1, keepdims=True)
     rows = np.column_stack([mesh.vertices, mesh.normals, mesh.colours, replacing, leg, mesh.joints, weights])
-    return context.buffer(rows.astype("f4", order="C")), "3f 3f 4f 4f 4f 4f", "place normal colour leg joints weights"
+    layout, names = "3f 3f 4f 4f 4f 4f", "place normal colour leg joints weights"
+    if isinstance(mesh, TexturedMesh):
+        rows, layout, names = np.column_stack([rows, mesh.uv]), f"{layout} 2f", f"{names} uv"
+    return context.buffer(rows.astype("f4", order="C")), layout, names
 
 
 class BoneTable:

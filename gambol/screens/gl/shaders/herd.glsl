@@ -36,6 +36,10 @@ void main() {
     v_shade = shown(hazed(earth * (SKYLIGHT * 1.1 + 0.06 * SUNLIGHT), at));
     vec3 ray = eye.xyz - at;  // drawn towards the eye, it keeps its place in the picture and clears the ground
     gl_Position = to_clip * vec4(at + ray * min(0.03 / max(abs(ray.y), 0.01), 0.03), 1.0);
+#elif defined(TEXTURED)
+    v_uv = uv, v_coat = texelFetch(bones, ivec2(1, row), 0).rgb;
+    v_marks = vec4(by_side * leg.rgb, 1.0 - by_side * abs(leg.a));
+    emit(at, vec4(normal, 0.0) * frame, vec4(colour.rgb, opacity));
 #else
     vec3 paint = colour.a < 0.0 ? colour.rgb : texelFetch(bones, ivec2(1 + int(colour.a), row), 0).rgb;
     paint = paint * (1.0 - by_side * abs(leg.a)) + by_side * leg.rgb;

@@ -1,5 +1,6 @@
 // The lighting of bodies, tack and rods. With SHADOW it only casts, and with GHOST it draws a flat silhouette.
 // With FAST it lights vertices, not pixels: a CPU shades sixteen pixels for even the smallest triangle.
+// With TEXTURED a model's picture is laid on, pixel by pixel, and with CUTOUT that picture has holes.
 #include "scene"
 
 vec4 lit(vec3 place, vec3 normal, vec4 colour) {
@@ -19,15 +20,40 @@ vec4 lit(vec3 place, vec3 normal, vec4 colour) {
     return vec4(shown(hazed(light, place)).rgb, colour.a);
 }
 
+#ifdef TEXTURED
+centroid PASS vec2 v_uv;
+flat PASS vec3 v_coat;
+PASS vec4 v_marks;  // the colour that is laid over the picture; alpha: how much of the picture still shows
+#ifdef VERTEX
+in vec2 uv;
+#else
+uniform sampler2D picture;
+uniform float cutoff;
+uniform vec2 mirrored;  // 1 along u or v, where every other repeat of the picture is turned over
+uniform vec3 main_colour;
+#include "dye"
+
+vec3 texel() {
+    vec4 found = texture(picture, mix(v_uv, 1.0 - abs(mod(v_uv, 2.0) - 1.0), mirrored));
+#ifdef CUTOUT
+    if (found.a < cutoff) discard;
+#endif
+    return found.rgb;
+}
+#endif
+#endif
+
 #if defined(SHADOW)
 #ifdef VERTEX
 uniform int tile;
 void emit(vec3 place, vec3 normal, vec4 colour) { gl_Position = vec4(in_tile(place, tile) * 2.0 - 1.0, 1.0); }
+#elif defined(CUTOUT)
+void main() { texel(); }
 #else
 void main() {}
 #endif
 
-#elif defined(FAST) || defined(GHOST)
+#elif (defined(FAST) && !defined(TEXTURED)) || defined(GHOST)
 PASS vec4 v_colour;
 #ifdef VERTEX
 uniform float depth;  // all of a ghost lies at this one, so each pixel is tinted only once
@@ -55,6 +81,12 @@ void emit(vec3 place, vec3 normal, vec4 colour) {
     v_normal = normal;
     v_colour = colour;
     gl_Position = to_clip * vec4(place, 1.0);
+}
+#elif defined(TEXTURED)
+out vec4 pixel;
+void main() {
+    vec3 paint = dyed(v_colour.rgb * texel(), main_colour, v_coat) * v_marks.a + v_marks.rgb;
+    pixel = lit(v_place, normalize(gl_FrontFacing ? v_normal : -v_normal), vec4(paint, v_colour.a));
 }
 #else
 out vec4 pixel;
