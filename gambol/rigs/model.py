@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from gambol.formats.gltf import Gltf
+from gambol.rigs.sole_skin import SoleSkin
 from puppets import Pose
 from puppets.rotations import Array
 from puppets.skin.meshes import Mesh
@@ -22,6 +23,7 @@ class Model:
     to_file: Array  # (4, 4) from our world to the file's
     carriers: Array  # (bone,) the joint that carries each; -1 for those that stay, such as the ones above the pelvis
     held: Array  # (bone, 4, 4) each bone in its carrier's frame
+    soles: SoleSkin
     remarks: str = ""  # a line that says what was found and guessed
 
     @cached_property
@@ -37,5 +39,5 @@ class Model:
 
     def bones(self, pose: Pose) -> Array:
         """(..., bone, 4, 4): each bone's matrix in the file's world."""
-        carried = (self.to_file @ pose.frames)[..., self.carriers, :, :] @ self.held
+        carried = (self.to_file @ self.soles.lifted(pose.frames))[..., self.carriers, :, :] @ self.held
         return np.where(self.carriers[:, None, None] >= 0, carried, self.file.skinned.rest)

@@ -9,12 +9,14 @@ import numpy as np
 from gambol.rigs.limb_parts import FoundLimb
 from gambol.rigs.posture import Posture
 from puppets.rotations import Array, Y, length
-from puppets.vectors import unit
+from puppets.vectors import FORWARD, UP, unit
 
 SOLE = 0.04  # of the leg's length: the depth of flesh that counts as its sole
-WHOLLY, MOSTLY = 0.85, 0.5  # shares of the sole that a bone must carry to be the foot: a toe's bone, and any other
+HIGH_ANKLE = 0.25  # of the leg's length: a joint that stands higher is a hock, and the foot is best found below it
+MOSTLY, WHOLLY = 0.5, 0.92  # shares of the sole that a bone must carry to be the foot: under a hock, and under an ankle
 TOE_OFF, HEEL_STRIKE = math.radians(70), math.radians(25)  # how far a foot on the ground may tip each way
 GIVES = 0.003  # of the leg's length: how far a foot that is tipped so may press into the ground
+PEG = 0.01  # of the leg's length: the size of the foot that a leg with none is given
 POINTED = 0.1  # of the leg's length: a sprawled foot with a smaller sole is a point
 
 
@@ -24,19 +26,21 @@ def _size(posture: Posture, leg: FoundLimb) -> float:
 
 
 def foot_of(posture: Posture, leg: FoundLimb, is_person: bool) -> int:
-    """The lowest joint that carries the whole sole. It is the leg's tip if the sole is on the shin."""
-    if is_person:
-        return leg.end
-    shin = np.flatnonzero(posture.share(leg.middle) > 0.5)
+    """The lowest joint that carries the whole sole. It is the leg's tip if the sole is on the shin, as a peg's is."""
+    shin, size = np.flatnonzero(posture.share(leg.middle) > 0.5), _size(posture, leg)
     if not len(shin):
         return leg.ball
     heights = posture.vertices(shin)[:, Y]
-    sole = shin[heights < heights.min() + SOLE * _size(posture, leg)]
+    sole = shin[heights < heights.min() + SOLE * size]
     line = posture.plan.chain(leg)
-    below = line[line.index(leg.middle) + 1 : -1]
-    needs = [MOSTLY if joint in (leg.end, leg.ball) else WHOLLY for joint in below]
-    feet = [joint for joint, need in zip(below, needs, strict=True) if posture.share(joint)[sole].mean() >= need]
-    return feet[-1] if feet else leg.end
+    foot = leg.tip
+    for joint in line[line.index(leg.end) : -1]:
+        is_above_a_foot = foot == leg.tip or posture.places[foot, Y] - heights.min() > HIGH_ANKLE * size
+        if posture.share(joint)[sole].mean() >= (MOSTLY if is_above_a_foot else WHOLLY):
+            foot = joint
+        if is_person:
+            break
+    return foot
 
 
 def pivot(posture: Posture, leg: FoundLimb, way: Array, tip: float) -> Array:
@@ -48,6 +52,12 @@ def pivot(posture: Posture, leg: FoundLimb, way: Array, tip: float) -> Array:
     foot = heights < 4 * SOLE * size
     ahead = (points[foot] - middle) @ way - (heights[foot] * math.cos(tip) + GIVES * size) / math.sin(tip)
     return middle + way * ahead.max()
+
+
+def peg(posture: Posture, leg: FoundLimb) -> tuple[Array, Array]:
+    """An ankle and a toe for a leg that has neither. They are tiny, so that the shin rocks on the middle of its end."""
+    middle = (pivot(posture, leg, FORWARD, HEEL_STRIKE) + pivot(posture, leg, -FORWARD, HEEL_STRIKE)) / 2
+    return middle + PEG * _size(posture, leg) * UP, middle + PEG * _size(posture, leg) * FORWARD
 
 
 def sprawled_toe(posture: Posture, leg: FoundLimb) -> tuple[Array, bool]:

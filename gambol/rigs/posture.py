@@ -1,4 +1,4 @@
-"""A model's skeleton and mesh, posed by hand, and the steps that take it from its bind pose to a natural stance."""
+"""A model's skeleton and mesh, posed joint by joint, and the steps that take it from its bind pose to a natural stance."""
 
 from __future__ import annotations
 
@@ -14,7 +14,10 @@ from puppets.rotations import Array, X, Y, Z, about, apply, from_vector, length
 from puppets.skin.meshes import Mesh
 from puppets.vectors import FORWARD, LEFT, UP, swing, unit
 
-ARM_SPREAD = 0.16  # of a hanging arm: how far it slopes out from the body
+SIDES = np.array([[1, 1, 1], [-1, 1, 1]])  # what makes a direction on the left into that of each side
+ARM_SPREAD = math.radians(8), math.radians(60)  # the least and most that a hanging arm slopes out from the body
+ARM_ROOM = 0.06  # of its length: from the body to an arm's bones
+LOWEST_HAND = 0.8  # of the way from the shoulder to the ground
 WIDEST_STANCE = 1.3  # a person's ankles are at most this many times as far apart as his hips
 BELLY_ROOM = 0.15  # of the legs' length: the least gap under the trunk
 STRETCHED = 0.95  # of its bones' lengths: a bent leg is straightened no further to stand
@@ -22,8 +25,10 @@ HELD_OUT = 0.6  # the share of its length by which an arm must point sideways to
 SHORT_ARM = np.array([0.3, -0.9, -0.1]), np.array([0.0, -0.45, 0.9])  # a dinosaur's left upper arm and forearm
 TAIL_SWING = math.radians(14)  # how far a tail can swing down before it meets the ground
 LEVEL_TAIL = math.radians(25)  # a tail that is this near to level from root to tip was only modelled so
+LONGEST_HANGING = 0.95  # of the height of its root: a longer tail would drag
 HANGING = np.radians([25, 65, 85, 90])  # below the level: a hanging tail, from its root to its tip
 FOLDED = np.array([0.12, -0.1, -1.0])  # the way that a folded left wing points
+DRAPED = math.radians(45)  # and how far its leading edge is turned down the flank
 
 
 class Posture:
@@ -89,21 +94,35 @@ class Posture:
 
 def lower_arms(posture: Posture, arms: Sequence[FoundLimb], is_person: bool) -> None:
     """Bring arms down from a T-pose: a person's to his sides, and an animal's bent before its chest."""
-    for arm, mirror in zip(arms, (np.ones(3), np.array([-1, 1, 1])), strict=True):
+    body = posture.vertices(sum(posture.share(arm.top) for arm in arms) < 0.1)
+    for arm, mirror in zip(arms, SIDES, strict=True):
         if is_person:
-            posture.aim(arm.top, arm.middle, (ARM_SPREAD * LEFT - UP) * mirror)
-            posture.aim(arm.middle, arm.end, (0.8 * ARM_SPREAD * LEFT - UP) * mirror)
+            way = about(Z, _spread(posture, arm, body)) @ -UP * mirror
+            posture.aim(arm.top, arm.middle, way)
+            posture.aim(arm.middle, arm.end, way)
         elif abs(posture.way(arm.top, arm.end)[X]) > HELD_OUT:
             posture.aim(arm.top, arm.middle, SHORT_ARM[0] * mirror)
             posture.aim(arm.middle, arm.end, SHORT_ARM[1] * mirror)
 
 
+def _spread(posture: Posture, arm: FoundLimb, body: Array) -> float:
+    """Radians out from the vertical at which an arm hangs clear of the `body`'s points, and of the ground."""
+    shoulder, elbow, wrist, tip = posture.places[[arm.top, arm.middle, arm.end, arm.tip]]
+    upper, whole = length(elbow - shoulder), length(elbow - shoulder) + length(wrist - elbow) + length(tip - wrist)
+    out, down = np.abs(body[:, X]) - abs(shoulder[X]), shoulder[Y] - body[:, Y]
+    beside = (down > upper) & (np.hypot(out, down) < whole)
+    clear = np.arctan2(out[beside] + ARM_ROOM * whole, down[beside]).max(initial=0)
+    return float(np.clip(max(clear, math.acos(min(LOWEST_HAND * shoulder[Y] / whole, 1))), *ARM_SPREAD))
+
+
 def fold_wings(posture: Posture, wings: Sequence[FoundLimb]) -> None:
-    """Lay spread wings back along the flanks."""
-    for wing, side in zip(wings, (1, -1), strict=True):
+    """Lay spread wings back along the flanks, with their upper sides outward."""
+    for wing, mirror in zip(wings, SIDES, strict=True):
         if abs(posture.way(wing.top, wing.tip)[X]) > HELD_OUT:
-            way = unit(FOLDED * [side, 1, 1])
-            posture.aim(wing.top, wing.tip, way)
+            way = unit(FOLDED * mirror)
+            for upper, lower in pairwise(posture.plan.chain(wing)):
+                posture.aim(upper, lower, way)
+            posture.turn(wing.top, from_vector(way * mirror[X] * DRAPED))
 
 
 def stand_on_soles(posture: Posture, legs: Sequence[FoundLimb], feet: Sequence[int], is_person: bool) -> None:
@@ -131,12 +150,18 @@ def stand_on_soles(posture: Posture, legs: Sequence[FoundLimb], feet: Sequence[i
             posture.reach(leg.top, leg.middle, foot, target, -LEFT if is_fore else LEFT)
 
 
+def sticks_out(posture: Posture, tail: Sequence[int]) -> bool:
+    """Whether a tail is held level, and is short enough to hang."""
+    root = posture.places[tail[0]]
+    is_short = length(posture.flesh(tail[0]) - root).max() < LONGEST_HANGING * root[Y]
+    return bool(is_short and abs(math.asin(posture.way(tail[0], tail[-1])[Y])) < LEVEL_TAIL)
+
+
 def hang_tail(posture: Posture, tail: Sequence[int]) -> None:
-    """Let a tail that sticks straight out hang as a horse's does."""
-    if abs(math.asin(posture.way(tail[0], tail[-1])[Y])) < LEVEL_TAIL:
-        slopes = np.interp(np.linspace(0, 1, len(tail) - 1), np.linspace(0, 1, len(HANGING)), HANGING)
-        for (upper, lower), slope in zip(pairwise(tail), slopes, strict=True):
-            posture.aim(upper, lower, about(X, -slope) @ -FORWARD)
+    """Let a tail hang as a horse's does."""
+    slopes = np.interp(np.linspace(0, 1, len(tail) - 1), np.linspace(0, 1, len(HANGING)), HANGING)
+    for (upper, lower), slope in zip(pairwise(tail), slopes, strict=True):
+        posture.aim(upper, lower, about(X, -slope) @ -FORWARD)
 
 
 def lift_tail(posture: Posture, tail: Sequence[int]) -> None:

@@ -15,6 +15,7 @@ from gambol.rigs.model_feet import foot_of
 from gambol.rigs.model_plan import understand_model
 from gambol.rigs.posture import Posture
 from gambol.rigs.proxy_joints import ProxyJoints
+from gambol.rigs.sole_skin import SoleSkin
 from puppets import Puppet
 from puppets.loading.build import as_puppet
 from puppets.loading.masses import weigh
@@ -49,7 +50,7 @@ def grow_proxy(file: Gltf, name: str, like: Puppet | None, height: float | None)
     gaits = gaits_for(puppet, like)
     species = like or (as_puppet(gaits) if gaits else None)
     if species and species.seats and len(legs) == 4:
-        if tail[1:]:
+        if tail[1:] and postures.sticks_out(posture, tail):
             postures.hang_tail(posture, tail)
             puppet = _grown(file, posture, feet, colours)
         puppet = replace(puppet, seats=(_saddle(puppet, species),))
@@ -76,12 +77,13 @@ def _grown(file: Gltf, posture: Posture, feet: list[int], colours: Array) -> Pup
             owners[bone] = owners[parent]
     held = posture.moves[owners] @ np.linalg.inv(plan.to_file) @ skinned.rest
     held[:, :3, 3] -= puppet.places[proxies[owners]]
-    model = Model(file, mesh, plan.to_file, np.where(owners < 0, -1, proxies[owners]), held)
+    model = Model(
+        file, mesh, plan.to_file, np.where(owners < 0, -1, proxies[owners]), held, SoleSkin.of(puppet, posture, proxies)
+    )
 
     blobs, densities = fit_blobs(puppet, mesh, colours)
     joints = weigh(puppet.joints, [None] * len(puppet.joints), blobs, densities, None)
-    coat = max(blobs, key=lambda blob: blob.radii.prod()).colour or puppet.colour
-    return replace(puppet, joints=joints, blobs=tuple(blobs), colour=coat, model=model)
+    return replace(puppet, joints=joints, blobs=tuple(blobs), colour=mesh.main_colour, model=model)
 
 
 def _section(mesh: Mesh, z: float) -> Array:

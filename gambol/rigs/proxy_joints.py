@@ -151,8 +151,12 @@ class ProxyJoints:
         chain = (*blade, *(self._add(f"{side}_{p}", parts[p], f"{side}_{likes.get(p, p)}") for p in parts))
         for upper, lower in pairwise(chain):
             self.joints[lower] = replace(self.joints[lower], parent=upper)
+        toe = heel = None
+        if foot == limb.tip:
+            ankle, toe = model_feet.peg(posture, limb)
+            self.joints[chain[-1]] = replace(self.joints[chain[-1]], place=ankle)
         if is_sprawled or len(body.legs) > 2:
-            toe, is_point = model_feet.sprawled_toe(posture, limb)
+            toe, is_point = model_feet.sprawled_toe(posture, limb) if toe is None else (toe, False)
             limits = [SPRAWLED_HIP, *[SPRAWLED_HINGE] * (len(chain) - 2), SPRAWLED_HINGE if is_point else SPRAWLED_HIP]
             axes = np.diag([1.0, 1, 1] if side == "left" else [1.0, -1, -1])
             for joint, own in zip(chain, limits, strict=True):
@@ -162,13 +166,18 @@ class ProxyJoints:
         for at, part in enumerate(parts, len(blade)):
             if part in FOLDS and 0 < at < len(chain) - 1:
                 self._fold(chain[at - 1 : at + 2], FOLDS[part])
-        ball = heel = None
-        if body.person:
-            heel = self._point(f"{name}_heel", chain[-1], model_feet.pivot(posture, limb, -FORWARD, HEEL_STRIKE))
-            if foot != limb.ball != limb.tip and posture.share(limb.ball).max() > 0.5:
-                ball = self._add(f"{name}_ball", limb.ball)
-        toe = self._point(f"{name}_toe", ball or chain[-1], model_feet.pivot(posture, limb, FORWARD, TOE_OFF))
-        return Leg(name, chain, chain[1], toe, ball, heel)
+        if toe is None:
+            toe, heel = (
+                model_feet.pivot(posture, limb, *each) for each in ((FORWARD, TOE_OFF), (-FORWARD, HEEL_STRIKE))
+            )
+        if not body.person:
+            return Leg(name, chain, chain[1], self._point(f"{name}_toe", chain[-1], toe))
+        behind = self._point(
+            f"{name}_heel", chain[-1], self.joints[chain[-1]].place * [1, 0, 1] if heel is None else heel
+        )
+        has_toes = foot < limb.ball < limb.tip and posture.share(limb.ball).max() > 0.5
+        ball = self._add(f"{name}_ball", limb.ball) if has_toes and self.places[limb.ball, Z] < toe[Z] else None
+        return Leg(name, chain, chain[1], self._point(f"{name}_toe", ball or chain[-1], toe), ball, behind)
 
     def _fold(self, joints: Sequence[int], way: int) -> None:
         """Let the middle one of three joints go from straight to folded: the usual `way`, or as it is bent."""
