@@ -1,4 +1,4 @@
-"""A model's skeleton and mesh, posed joint by joint, and the steps that take it from its bind pose to a natural stance."""
+"""A model's skeleton and mesh in any pose, and the steps that take it from its bind pose to a natural stance."""
 
 from __future__ import annotations
 
@@ -27,8 +27,9 @@ TAIL_SWING = math.radians(14)  # how far a tail can swing down before it meets t
 LEVEL_TAIL = math.radians(25)  # a tail that is this near to level from root to tip was only modelled so
 LONGEST_HANGING = 0.95  # of the height of its root: a longer tail would drag
 HANGING = np.radians([25, 65, 85, 90])  # below the level: a hanging tail, from its root to its tip
-FOLDED = np.array([0.12, -0.1, -1.0])  # the way that a folded left wing points
-DRAPED = math.radians(45)  # and how far its leading edge is turned down the flank
+FOLDED = np.array([0.12, 0.16, -1.0])  # the way that a folded left wing points
+OFF_MIDLINE = 0.04  # of a wing's span from the midline: how far out its root is, at least
+DRAPED = math.radians(35)  # how far a folded wing's leading edge is turned down the flank
 
 
 class Posture:
@@ -115,14 +116,20 @@ def _spread(posture: Posture, arm: FoundLimb, body: Array) -> float:
     return float(np.clip(max(clear, math.acos(min(LOWEST_HAND * shoulder[Y] / whole, 1))), *ARM_SPREAD))
 
 
+def wing_root(posture: Posture, wing: FoundLimb) -> int:
+    """The first of a wing's joints that is off the midline."""
+    line = posture.tree.line_to(wing.tip)
+    out = np.abs(posture.tree.frames[0, line, X])
+    return line[int(np.argmax(out > OFF_MIDLINE * out.max()))]
+
+
 def fold_wings(posture: Posture, wings: Sequence[FoundLimb]) -> None:
-    """Lay spread wings back along the flanks, with their upper sides outward."""
+    """Lay spread wings back along the flanks. Each turns as one piece, as a wing's skin tears if it is pleated."""
     for wing, mirror in zip(wings, SIDES, strict=True):
-        if abs(posture.way(wing.top, wing.tip)[X]) > HELD_OUT:
-            way = unit(FOLDED * mirror)
-            for upper, lower in pairwise(posture.plan.chain(wing)):
-                posture.aim(upper, lower, way)
-            posture.turn(wing.top, from_vector(way * mirror[X] * DRAPED))
+        root = wing_root(posture, wing)
+        if abs(posture.way(root, wing.tip)[X]) > HELD_OUT:
+            posture.aim(root, wing.tip, FOLDED * mirror)
+            posture.turn(root, about(Z, -DRAPED * mirror[X]))
 
 
 def stand_on_soles(posture: Posture, legs: Sequence[FoundLimb], feet: Sequence[int], is_person: bool) -> None:

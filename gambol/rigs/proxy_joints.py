@@ -13,7 +13,7 @@ from gambol.rigs import model_feet
 from gambol.rigs.joint_map import ARM, SIDES
 from gambol.rigs.limb_parts import FoundLimb
 from gambol.rigs.model_feet import HEEL_STRIKE, TOE_OFF
-from gambol.rigs.posture import Posture
+from gambol.rigs.posture import Posture, wing_root
 from puppets import Puppet
 from puppets.loading.build import as_puppet
 from puppets.rotations import Array, X, Y, Z
@@ -100,9 +100,9 @@ class ProxyJoints:
             self._point("tail_tip", self.numbers[tail[-1]], self.places[trunk.tail[-1]])
 
     def _arm(self, side: str, arm: FoundLimb) -> Arm | None:
-        """Wings, and the arms of a body that has forelegs too, only go along with it."""
-        if self.posture.plan.has_wings or len(self.posture.plan.body.legs) > 1:
-            self._add(f"{side}_{'wing' if self.posture.plan.has_wings else 'arm'}", arm.top)
+        """Wings only go along with the body."""
+        if self.posture.plan.has_wings:
+            self._add(f"{side}_wing", wing_root(self.posture, arm))
             return None
         if arm.girdle is not None and self.posture.plan.body.person:
             self._add(f"{side}_clavicle", arm.girdle)
