@@ -14,6 +14,7 @@ import numpy as np
 
 import gaits
 from gaits import Stride
+from gaits.foot_placement import WARY
 from gaits.plan import OVERSPEED
 from gaits.state import Carriage, Foothold, State, homes
 from gaits.table import STAND, FootParams, GaitParams, GaitTable
@@ -25,10 +26,11 @@ from puppets.filters import smoothed
 from puppets.rotations import Array
 
 SHARES = np.linspace(0, 1, 513)  # of a change's time: the moments at which it is laid out
-BRISK = 1.0  # its mean acceleration is at most this many times the table's
-SLOWEST_STEPS = 0.6  # of its loop's speed: steps from and to a stand are no slower than at this
+BRISK = 1.4  # its mean acceleration is at most this many times the table's
+SLOWEST_STEPS = 0.85  # of its loop's speed: steps from and to a stand are no slower than at this
 LONGEST_DELAY = 0.6  # of a swing: the most that one is drawn out to get into a new rhythm
 STRIDE_COST = 1.0  # a stride more in a change is as bad as a swing that is hurried or drawn out as far as it may be
+STANDING = 0.45  # the share of a start or a stop in which the stand's posture is left, or taken up
 SETTLING = 0.22  # strides from the last footfall of a stop to its end
 CROUCH_MOMENTS, CROUCH_STRIDES = 24, 0.2  # a stride's moments at which reach is measured; and how early the trunk sinks
 
@@ -80,7 +82,7 @@ class _Layout:
             carriage=carriage,
             carriage_rate=0 * carriage,
             gaits=np.tile(self.gaits, (count, 1)),
-            blend=smoothstep(share),
+            blend=_blend(self.gaits, share),
             clocks=read(self.clocks) % 1,
             cycles=cycles,
             prints=self.holds[legs, landings],
@@ -94,7 +96,11 @@ def change(table: GaitTable, first: Stride, last: Stride) -> Locomotion:
     standing = variants == STAND
 
     # 1. The speed eases from one to the other, the gait with it, and the stride rate follows both.
-    pair, blend, speed = np.tile(variants, (len(SHARES), 1)), smoothstep(smoothstep(SHARES)), _speed(speeds, SHARES)
+    pair, blend, speed = (
+        np.tile(variants, (len(SHARES), 1)),
+        smoothstep(_blend(variants, SHARES)),
+        _speed(speeds, SHARES),
+    )
     feet = table.mix(pair, blend, speed).feet
     duty, pace = feet[..., FootParams.DUTY], np.abs(speed)
     if standing.any():
@@ -132,6 +138,13 @@ def change(table: GaitTable, first: Stride, last: Stride) -> Locomotion:
     layout = _Layout(variants, speeds, seconds, clocks, cycles, holds, hardest, np.zeros((len(SHARES), 2)))
     layout = replace(layout, crouch=_crouch(table, layout, strides))
     return Locomotion(f"{clip_name(first)}_to_{clip_name(last)}", seconds, layout.state, first, last)
+
+
+def _blend(variants: Array, share: Array) -> Array:
+    """`State.blend`. A stand has no steps to give, so it counts only near the halt."""
+    if variants[0] == STAND:
+        return smoothstep(share / STANDING)
+    return 1 - smoothstep((1 - share) / (STANDING if variants[1] == STAND else 1))
 
 
 def _speed(speeds: Array, share: Array) -> Array:
@@ -217,4 +230,4 @@ def _crouch(table: GaitTable, layout: _Layout, strides: float) -> Array:
     width = CROUCH_STRIDES / strides
     near = ease(1.25 - np.abs(SHARES[:, None] - shares) / (2 * width))
     highest = smoothed((near[..., None] * asked).max(axis=1), width * len(SHARES) / 4)
-    return highest * (smoothstep(SHARES / width) * smoothstep((1 - SHARES) / width))[:, None]
+    return (highest + WARY * table.height) * (smoothstep(SHARES / width) * smoothstep((1 - SHARES) / width))[:, None]

@@ -22,13 +22,14 @@ HEEL_GIVES = 0.02  # hip heights of reach that a foot finds by the end of its st
 
 @dataclass(frozen=True, eq=False)
 class Locomotion:
-    """It sets off from the origin along +Z, in the first frame of one stride, and ends in that of another."""
+    """It sets off from the origin along +Z in one stride, and ends in another."""
 
     name: str
     seconds: float
     state: Callable[[Array], State]  # with a row for each time
     first: Stride
     last: Stride  # the same, in a loop
+    phase: float = 0.0  # strides since the first leg came down, at either end
 
     @property
     def is_loop(self) -> bool:

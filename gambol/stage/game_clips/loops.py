@@ -10,7 +10,7 @@ import numpy as np
 
 import gaits
 from gaits import Stride
-from gaits.foot_placement import SIDESTEP
+from gaits.foot_placement import SIDESTEP, TURNING, WARY
 from gaits.plan import PIVOT_HEIGHTS
 from gaits.pose import gait_pose
 from gaits.root_motion import VAULTING_GRIP
@@ -31,16 +31,17 @@ WIDEST_CURVE = 0.45  # radians: the most that a curve turns in one stride
 MOST_LEAN = np.radians(10)
 SINK, SINK_SHARE = 0.007, 0.009  # the most that a blend of two loops may sink: in metres, and in hip heights
 NARROWINGS = 6  # tries at bringing a gait's loops near enough together for that
-MOMENTS = 32  # of a stride, at which a loop is measured
+IN_STEP = 0.45  # the share of a stance at which a gait's loops are in step; lined up at a footfall, they sink more
+MOMENTS = 48  # of a stride, at which a loop is measured
 
 
 def clip_name(stride: Stride) -> str:
     return stride.gait if stride.speed else IDLE
 
 
-def straight(table: GaitTable, stride: Stride, kind: str = "") -> Locomotion:
-    state = partial(_steady, table, *gait_and_speed(table, stride))
-    return Locomotion(f"{clip_name(stride)}{kind}-loop", stride.seconds, state, stride, stride)
+def straight(table: GaitTable, stride: Stride, kind: str = "", phase: float = 0.0) -> Locomotion:
+    state = partial(_steady, table, *gait_and_speed(table, stride), since=phase * stride.seconds)
+    return Locomotion(f"{clip_name(stride)}{kind}-loop", stride.seconds, state, stride, stride, phase)
 
 
 def family(table: GaitTable, usual: Stride) -> list[Locomotion]:
@@ -57,7 +58,8 @@ def family(table: GaitTable, usual: Stride) -> list[Locomotion]:
 
     def loop(number: int, share: float) -> Locomotion:
         if number < 2:
-            return straight(table, _at_speed(usual, usual.speed + share * spreads[number]), ("_slow", "_fast")[number])
+            stride = _at_speed(usual, usual.speed + share * spreads[number])
+            return straight(table, stride, ("_slow", "_fast")[number], IN_STEP * (stride.duty - usual.duty))
         side, way = list(SIDES.items())[number - 2]
         turning = way * rate * np.sqrt(share)  # the lean does most of the harm, so the path gives up less
         return _turning(table, f"{usual.gait}_{side}-loop", usual, turning, way * bend * share)
@@ -94,9 +96,10 @@ def _sharpest(table: GaitTable, stride: Stride) -> float:
     return min(table.turn_rate, table.grip * (1 - VAULTING_GRIP * vaults) / stride.speed)
 
 
-def _steady(table: GaitTable, variant: int, speed: float, times: Array) -> State:
+def _steady(table: GaitTable, variant: int, speed: float, times: Array, since: float = 0.0) -> State:
+    """At time 0 it is over the origin, `since` seconds after its first leg came down."""
     none = np.zeros(len(times))
-    return steady_state(table, np.full(len(times), variant), none + speed, times, none, none)
+    return steady_state(table, np.full(len(times), variant), none + speed, times + since, none - speed * since, none)
 
 
 def _turning(table: GaitTable, name: str, stride: Stride, rate: float, bend: float) -> Locomotion:
@@ -131,6 +134,7 @@ def _turning(table: GaitTable, name: str, stride: Stride, rate: float, bend: flo
     times = np.arange(MOMENTS) / MOMENTS * seconds
     usual = out_of_reach(table, _steady(table, variant, speed, times * tempo))
     drop = np.maximum(out_of_reach(table, state(np.zeros(2), times)) - usual, 0).max(axis=0)
+    drop += WARY * table.height * np.tanh(abs(rate) * table.beat / TURNING)
     return Locomotion(name, seconds, partial(state, drop), stride, stride)
 
 

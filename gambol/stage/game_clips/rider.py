@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,17 +32,32 @@ class Rider:
 
     def during(self, motion: Locomotion, state: State, mount: Pose, seconds: float) -> Pose:
         """His pose at each of the `mount`'s, which were made from `state` at even times over so many `seconds`."""
+        phases = (state.clocks - [state.clocks[0, 0], state.clocks[-1, 1]] + motion.phase) % 1
+
+        def carriage(key: int) -> Array:
+            speed, share = abs(float(state.speed[key])), float(smoothstep(state.blend[key]))
+            last = self._carriage(motion.last, speed, phases[key, 1])
+            if share == 1:
+                return last
+            return share * last + (1 - share) * self._carriage(motion.first, speed, phases[key, 0])
+
+        return self._seated(mount, seconds, carriage)
+
+    def carried(self, stride: Stride, mount: Pose, seconds: float, leap: Array | float = 0.0) -> Pose:
+        """Likewise through any motion, seated as in that stride's first frame. With a `leap` of 1, as over a fence."""
+        carriage = self._carriage(stride, stride.speed, 0)
+        return self._seated(mount, seconds, lambda _: carriage, leap)
+
+    def _seated(
+        self, mount: Pose, seconds: float, carriage_at: Callable[[int], Array], leap: Array | float = 0
+    ) -> Pose:
         count, frames = len(mount.root), mount.frames[:, self.saddle.seat.joint]
         keys = np.unique(np.linspace(0, count - 1, max(round(seconds * RATE), 2) + 1).round().astype(int))
-        phases = (state.clocks - [state.clocks[0, 0], state.clocks[-1, 1]]) % 1
-        poses = []
+        poses, leaps = [], np.broadcast_to(leap, count)
         for key in keys.tolist():
-            speed, share = abs(float(state.speed[key])), float(smoothstep(state.blend[key]))
-            carriage = self._carriage(motion.last, speed, phases[key, 1])
-            if share < 1:
-                carriage = share * carriage + (1 - share) * self._carriage(motion.first, speed, phases[key, 0])
+            carriage = carriage_at(key)
             bearing, (up, nod) = Bearing(*carriage[:-2]), carriage[-2:]
-            position = Position(bearing.rise, bearing.fold + nod, up)
+            position = Position(bearing.rise, bearing.fold + nod, up, float(leaps[key]))
             usual = Position(bearing.usual_rise, bearing.usual_fold, bearing.usual_swing)
             bit = np.array([0, bearing.bit_up, bearing.bit_ahead])
             poses.append(into(frames[key], self.saddle.pose(mount.pick(key), position, usual, bit)))
