@@ -8,20 +8,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from gaits.loading.from_body.leg_keys import leg_keys
 from gaits.loading.from_body.parts import upright
-from gaits.loading.from_body.reach import Reach
+from gaits.loading.from_body.reach import MOST_SHIFT, Reach
 from gaits.loading.from_body.rhythms import Rhythm
 from gaits.loading.names import joint_keys, meant, pair_of
 from gaits.loading.schema import Gait, LegCurve, LegPair, SpeedRow
 from gaits.loading.table_files import TABLES, Written
 from puppets.ik import leg as leg_ik
 from puppets.loading.build import as_puppet
-from puppets.rotations import Array
+from puppets.rotations import Array, Z
 from puppets.skeleton import Leg, Puppet
 
 LEAST_SIZE = 0.6  # of its hip's height: the shortest legs whose strides a body takes, however little it can reach
@@ -84,11 +84,24 @@ class Loan:
 
     @cached_property
     def leg_length(self) -> float:
-        """What the table is scaled by. Legs of another build may not step so far, and then count as shorter."""
-        if not self._unlike:
-            return self.puppet.leg_length
-        usual = Reach(self.species).step / self.species.leg_length
-        return float(np.clip(self._reach.step / usual, LEAST_SIZE * self.puppet.leg_length, self.puppet.leg_length))
+        """What the table is scaled by. Legs that cannot step as far as the species' count as shorter."""
+        own, usual = self._reach.free_step, _reach_of(self.species).free_step / self.species.leg_length
+        return float(np.clip(own / usual, LEAST_SIZE * self.puppet.leg_length, self.puppet.leg_length))
+
+    @cached_property
+    def _shifts(self) -> tuple[float, Array]:
+        """How much further ahead than the table says the feet go: all of them at a stand, and each when moving.
+
+        However a body was posed at rest, its feet then pass under its hips, or a biped's weight, as the species' do.
+        """
+        lent, own, size = _reach_of(self.species), self._reach, self.leg_length / self.species.leg_length
+        standing = own.balance - size * lent.balance
+        moving = np.zeros(len(self.puppet.legs))
+        for usual, pair in zip(self.species.girdles, self.puppet.girdles, strict=True):
+            moving[list(pair)] = size * _ahead(lent, usual[0]) - _ahead(own, pair[0])
+        if len(self.puppet.girdles) > 1:  # a heavy head draws the feet forward
+            moving += standing / 2
+        return standing, moving.clip(-MOST_SHIFT * own.leg, MOST_SHIFT * own.leg)
 
     def gaits(self, written: Written) -> Written:
         """The table with its legs' keys made to suit the puppet."""
@@ -96,30 +109,32 @@ class Loan:
         return replace(written, gaits={name: self._gait(name, *each, size) for name, each in written.gaits.items()})
 
     def _gait(self, name: str, gait: Gait, rows: list[SpeedRow], size: float) -> tuple[Gait, list[SpeedRow]]:
-        made = {}
+        made, (standing, moving) = {}, self._shifts
+        numbers = {pair: self.puppet.legs.index(own) for pair, (_, own) in self._legs.items()}
         if self._unlike:
             usual = min(rows, key=lambda row: abs(row.speed - gait.usual))
             duty = usual.duty or 0.5
             rhythm = Rhythm(name, "", gait.kind, (), 0, None, (duty, duty), ())
-            made = leg_keys(self._reach, rhythm, usual.speed / usual.hz * duty * size, duty)
+            ahead = moving + [usual.legs[pair_of(leg)].ahead * size for leg in self.puppet.legs]
+            made = leg_keys(self._reach, rhythm, usual.speed / usual.hz * duty * size, duty, ahead)
 
         def limb(row: SpeedRow, pair: str) -> LegPair:
+            lent = row.legs[pair]
+            ahead = lent.ahead + (moving[numbers[pair]] if row.speed else standing) / size
             if pair not in self._unlike:
-                return self._renamed(row.legs[pair], *self._legs[pair])
+                return lent.model_copy(update={"ahead": ahead, "flex": self._renamed(lent, *self._legs[pair])})
             own = LegPair.model_validate(made[pair])
-            ahead = (own.ahead if row.speed else self._reach.balance) / size
-            return row.legs[pair].model_copy(update={"flex": own.flex, "roll": own.roll, "ahead": ahead})
+            return lent.model_copy(update={"ahead": ahead, "flex": own.flex, "roll": own.roll})
 
         return gait, [row.model_copy(update={"legs": {pair: limb(row, pair) for pair in row.legs}}) for row in rows]
 
-    def _renamed(self, limb: LegPair, lent: Leg, own: Leg) -> LegPair:
+    def _renamed(self, limb: LegPair, lent: Leg, own: Leg) -> dict[str, LegCurve]:
         """The keys of the species' leg `lent`, for the same joints of `own`, whatever their names and axes."""
         names = zip(joint_keys(self.species, lent), joint_keys(self.puppet, own), strict=True)
         signs = _signs(self.species, lent) * _signs(self.puppet, own)
-        flex = {
+        return {
             new: _times(limb.flex[old], sign) for (old, new), sign in zip(names, signs, strict=True) if old in limb.flex
         }
-        return limb.model_copy(update={"flex": flex})
 
 
 def loan(written: Written, puppet: Puppet) -> Loan | None:
@@ -132,6 +147,15 @@ def loan(written: Written, puppet: Puppet) -> Loan | None:
     if puppet.model is None and species.names == puppet.names and species.legs == puppet.legs:
         return None
     return Loan(species, puppet)
+
+
+_reach_of = cache(Reach)  # for the species, which are few
+
+
+def _ahead(reach: Reach, leg: int) -> float:
+    """How far a sole stands ahead of its hip at rest, or of a biped's centre of mass."""
+    over = reach.hips[leg] if len(reach.pairs) > 1 else reach.puppet.rest.centre_of_mass
+    return float(reach.soles[leg, Z] - over[Z])
 
 
 def _parts(puppet: Puppet) -> dict[str, list[int]]:

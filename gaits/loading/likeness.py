@@ -49,8 +49,11 @@ def nearest_species(puppet: Puppet) -> str | None:
 
 
 def _biped(puppet: Puppet) -> str | None:
+    """A bird, which has no arms, is like neither: it must be able to run."""
     found = parts(puppet)
-    if upright(puppet, found.torso or found.neck) > ERECT and (leg_ik.rig(puppet).way > 0).all() and puppet.arms:
+    if not puppet.arms:
+        return None
+    if upright(puppet, found.torso or found.neck) > ERECT and (leg_ik.rig(puppet).way > 0).all():
         return "human"
     if not found.tail or weight(puppet, found.tail[0]) < HEAVY_TAIL:
         return None

@@ -43,9 +43,9 @@ KNEE_HIGH, KNEE_GAP = 0.35, 0.1  # joints above the first keep the second apart
 FOLDS = (1, 0.8, 0.6, 0.4, 0.2, 0)  # the shares of a full fold that are tried, until there is room for one
 
 
-def leg_keys(reach: Reach, rhythm: Rhythm, step: float, duty: float) -> dict[str, dict[str, Any]]:
-    """A gait's `legs`, for a `step` in metres."""
-    puppet, ahead = reach.puppet, reach.ahead
+def leg_keys(reach: Reach, rhythm: Rhythm, step: float, duty: float, ahead: Array) -> dict[str, dict[str, Any]]:
+    """A gait's `legs`, for a `step` in metres whose middle is `ahead` (leg,) of each foot's place at rest."""
+    puppet = reach.puppet
     step = -step if rhythm.kind == "back" else step
     roll = _roll(reach, rhythm)
     stance, drop = _stance(reach, rhythm, ahead + step * (0.5 - STANCE[:, None]), roll[::2])

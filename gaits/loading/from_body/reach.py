@@ -135,9 +135,14 @@ class Reach:
         back, front = self.span
         off_centre = self.leg * np.where(self.upright, OFF_CENTRE, OFF_CENTRE_SPRAWLED)
         about_balance = 2 * (np.minimum(front - self.balance, self.balance - back) + off_centre)
+        return float(max(min(self.free_step, about_balance.min()) * self._usable, SHORTEST_STEP * self.leg))
+
+    @cached_property
+    def free_step(self) -> float:
+        """The longest that the legs' reach and their neighbours allow, wherever its middle lies."""
+        back, front = self.span
         rooms = [self._room(*neighbours) for neighbours in pairwise(self.pairs)]
-        step = min((front - back).min(), about_balance.min(), LONGEST_STEP * self.leg, *rooms)
-        return float(max(step * self._usable, SHORTEST_STEP * self.leg))
+        return float(min((front - back).min(), LONGEST_STEP * self.leg, *rooms))
 
     @property
     def _usable(self) -> float:

@@ -112,7 +112,9 @@ def _gait(reach: Reach, found: Parts, rhythm: Rhythm, keyed: Rhythm) -> dict[str
     keys["phase"] = _phases(reach, rhythm.phases)
     _, duty, keyed_step = _step(reach, keyed, keyed.usual)
     if keyed is rhythm:
-        keys |= body_keys.gait_keys(reach, found, rhythm) | {"legs": leg_keys(reach, rhythm, keyed_step, duty)}
+        keys |= body_keys.gait_keys(reach, found, rhythm) | {
+            "legs": leg_keys(reach, rhythm, keyed_step, duty, reach.ahead)
+        }
     keys["row"] = [_row(reach, rhythm, speed, keyed_step) for speed in rhythm.speeds]
     if rhythm.slowest_phases:
         keys["row"][0]["phase"] = _phases(reach, rhythm.slowest_phases)
