@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gambol.formats.gltf.schema import COMPONENTS, SHAPES, Contents
+from gambol.formats.gltf.schema import COMPONENTS, SHAPES, Contents, PrimitiveEntry
 from puppets.errors import GambolError
 from puppets.rotations import Array
 from puppets.text import printable
@@ -76,6 +76,12 @@ class Accessors:
         if entry.normalized and kind.kind != "f":
             return np.maximum(values / np.iinfo(kind).max, -1)
         return values.astype(float)
+
+    def attribute(self, primitive: PrimitiveEntry, name: str, *types: str, whole: bool = False) -> Array:
+        """(vertex, component): a value for each of a primitive's vertices."""
+        count = self.contents.accessors[primitive.attributes["POSITION"]].count
+        with blaming(name):
+            return self.read(primitive.attributes[name], *types, count=count, whole=whole)
 
     def _rows(self, number: int, view: int, start: int, shape: tuple[int, int], kind: np.dtype) -> Array:
         stride = self._stride(number, view, start, shape[0], shape[1] * kind.itemsize)

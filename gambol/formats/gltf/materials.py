@@ -44,7 +44,7 @@ def painted(
         with blaming(place):
             tint = np.ones((count, 3))
             if "COLOR_0" in primitive.attributes:
-                tint = accessors.read(primitive.attributes["COLOR_0"], "VEC3", "VEC4", count=count)[:, :3]
+                tint = accessors.attribute(primitive, "COLOR_0", "VEC3", "VEC4")[:, :3]
             colours.append(_srgb(tint * factor[:3]))
             uv.append(_uv(accessors, primitive, use, count))
         numbers.append(np.full(count, materials.setdefault(material, len(materials))))
@@ -66,7 +66,7 @@ def _uv(accessors: Accessors, primitive: PrimitiveEntry, use: TextureUse | None,
     if name not in primitive.attributes:
         return np.zeros((count, 2))
     cos, sin = np.cos(transform.rotation), np.sin(transform.rotation)
-    uv = accessors.read(primitive.attributes[name], "VEC2", count=count)
+    uv = accessors.attribute(primitive, name, "VEC2")
     return (uv * transform.scale) @ [[cos, -sin], [sin, cos]] + transform.offset
 
 

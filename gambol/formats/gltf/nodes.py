@@ -11,6 +11,8 @@ from puppets.errors import GambolError
 from puppets.rotations import Array, cross_matrix
 from puppets.vectors import unit
 
+HIDDEN = 1e-6  # in place of a scale of 0, by which a part is hidden, so that its matrix still has an inverse
+
 
 def parents_of(contents: Contents) -> dict[int, int]:
     """Each node's parent, or -1. Parents come before their children, and each branch is together."""
@@ -42,7 +44,7 @@ def below(contents: Contents, tops: Iterable[int]) -> list[int]:
 
 def matrix(translation: Array, rotation: Array, scale: Array) -> Array:
     """(..., 4, 4): scale, then turn by the quaternion (x, y, z, w), then shift."""
-    quaternion = unit(rotation)
+    quaternion, scale = unit(rotation), np.where(scale == 0, HIDDEN, scale)
     cross = cross_matrix(quaternion[..., :3])
     result = np.zeros((*quaternion.shape[:-1], 4, 4))
     result[..., :3, :3] = (np.eye(3) + 2 * quaternion[..., 3, None, None] * cross + 2 * cross @ cross) * scale[

@@ -22,6 +22,7 @@ from puppets.paths import on_disk, read_bytes
 from puppets.text import decode
 
 MAX_BYTES = 250_000_000  # of a model and all the files that it names
+MAX_OBJECTS = 1_000_000  # in its JSON; each bone of each clip takes about a dozen
 
 # A required extension changes how the file is to be read. These ones we either follow, or need not: they concern only
 # how surfaces are lit or how pictures are coded.
@@ -63,11 +64,12 @@ class Gltf:
         starts = [file.store(buffer) for buffer in self.buffers]
         for view in file.json.get("bufferViews", []):
             # An optional compression keeps a second copy of the view's bytes, which it points to in the same way.
-            for part in (view, *view.get("extensions", {}).values()):
-                if isinstance(part, dict) and part.get("buffer") in range(1, len(starts)):
-                    part |= {"buffer": 0, "byteOffset": starts[int(part["buffer"])] + int(part.get("byteOffset", 0))}
-        for buffer in file.json.get("buffers", []):
-            buffer.pop("uri", None)
+            for part in (view, *(view.get("extensions") or {}).values()):
+                match {"byteOffset": 0} | part if isinstance(part, dict) else None:
+                    case {"buffer": int(buffer), "byteOffset": int(offset)} if 0 < buffer < len(starts):
+                        part |= {"buffer": 0, "byteOffset": starts[buffer] + offset}
+        for entry in file.json.get("buffers", []):
+            entry.pop("uri", None)
         for number, raw in self.pictures.items():
             image = file.json["images"][number]
             del image["uri"]
@@ -133,6 +135,8 @@ def _parse(raw: bytes) -> Json:
         text = decode(raw) if b"{" in raw[:64] else None
     if text is None or not text.lstrip().startswith("{"):
         raise GambolError("not a glTF file" if raw.strip() else "the file is empty")
+    if text.count("{") > MAX_OBJECTS:
+        raise GambolError(f"its JSON has more objects than the limit of {MAX_OBJECTS:,}; export it with fewer clips")
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:

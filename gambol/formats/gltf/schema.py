@@ -27,8 +27,8 @@ def _into(kind: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-Count = Annotated[int, Field(ge=0, lt=2**32)]
-Real = Annotated[float, Field(allow_inf_nan=False, ge=-1e30, le=1e30)]
+Count = Annotated[int, Field(strict=True, ge=0, lt=2**32)]
+Real = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-1e30, le=1e30)]
 AccessorNumber = Annotated[Count, _into("accessors")]
 ViewNumber = Annotated[Count, _into("bufferViews")]
 NodeNumber = Annotated[Count, _into("nodes")]
@@ -39,9 +39,6 @@ class _Object(pydantic.BaseModel):
     """A JSON object. Keys that are not listed are no concern of ours."""
 
     model_config = pydantic.ConfigDict(alias_generator=to_camel, frozen=True, defer_build=True)
-
-    name: str | None = None
-    extensions: dict[str, Any] = Field(default_factory=dict)
 
 
 class BufferEntry(_Object):
@@ -54,6 +51,7 @@ class ViewEntry(_Object):
     byte_length: Count
     byte_offset: Count = 0
     byte_stride: Count = 0
+    extensions: dict[str, Any] | None = None
 
 
 class SparseValues(_Object):
@@ -82,6 +80,7 @@ class AccessorEntry(_Object):
 
 
 class NodeEntry(_Object):
+    name: str | None = None
     children: tuple[NodeNumber, ...] = ()
     mesh: Annotated[Count, _into("meshes")] | None = None
     skin: Annotated[Count, _into("skins")] | None = None
@@ -99,6 +98,7 @@ class SceneEntry(_Object):
 class SkinEntry(_Object):
     joints: Annotated[list[NodeNumber], Field(min_length=1)]
     inverse_bind_matrices: AccessorNumber | None = None
+    skeleton: NodeNumber | None = None
 
 
 class PrimitiveEntry(_Object):
@@ -193,6 +193,7 @@ class KeysEntry(_Object):
 
 
 class AnimationEntry(_Object):
+    name: str | None = None
     channels: list[ChannelEntry]
     samplers: list[KeysEntry]
 

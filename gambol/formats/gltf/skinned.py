@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -10,18 +11,14 @@ from gambol.formats.gltf.accessors import Accessors, blaming
 from gambol.formats.gltf.animations import OwnClip
 from gambol.formats.gltf.materials import painted
 from gambol.formats.gltf.nodes import below, distinct, local_matrix, parents_of, world_matrices
-from gambol.formats.gltf.schema import Contents, PrimitiveEntry, SkinEntry
+from gambol.formats.gltf.primitives import FARTHEST, Binding, at_rest, check_size, has_surface, transformed
+from gambol.formats.gltf.schema import Contents, SkinEntry
 from puppets.errors import GambolError
 from puppets.rotations import Array
-from puppets.skin.meshes import Mesh, smooth_normals
 from puppets.skin.textures import TexturedMesh
-from puppets.vectors import unit
 
 MAX_BONES = 1_000
-MAX_VERTICES = 500_000
-MAX_TRIANGLES = 1_000_000
-MAX_PARTS = 2_000  # primitives, each counted as often as it is shown
-TRIANGLES, STRIP, FAN = 4, 5, 6  # the modes of a primitive that have a surface
+MAX_PARTS = 1_000  # primitives, each counted as often as it is shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +29,19 @@ class Skinned:
     parents: Array  # (bone,), -1 at the top
     nodes: Array  # (bone,): the number of its node in the file
     is_joint: Array  # (bone,): whether a skin lists it
-    rest: Array  # (bone, 4, 4) in the world; these may scale, shear and mirror
+    rest: Array  # (bone, 4, 4) in the world; these may scale, shear and mirror, but each has an inverse
     mesh: TexturedMesh  # as it stands at rest, with any rigid meshes that hang on bones; its `joints` are bones
+    in_bones: Array  # (vertex, 4, 3): each vertex in the space of each of its bones
     clips: dict[str, OwnClip]
     scene: int | None  # the one that holds the model, if the file has any
+
+    def vertices(self, bones: Array, chosen: Array | slice = slice(None)) -> Array:
+        """(..., vertex, 3): where an engine draws the `chosen` vertices, with the `bones` (..., bone, 4, 4).
+
+        Skinning `mesh` again comes to the same only if the file's bones rest as they stood when the mesh was bound.
+        """
+        by_bone = transformed(bones[..., self.mesh.joints[chosen], :, :], self.in_bones[chosen])
+        return (by_bone * self.mesh.weights[chosen][..., None]).sum(axis=-2)
 
 
 def skinned(accessors: Accessors, pictures: dict[int, bytes]) -> Skinned:
@@ -53,12 +59,14 @@ def skinned(accessors: Accessors, pictures: dict[int, bytes]) -> Skinned:
     nodes, bone_parents = np.array(list(bones)), np.array([bones.get(parents[node], -1) for node in bones])
     with np.errstate(all="ignore"):  # what overflows is refused below
         rest = world_matrices(np.array([local_matrix(contents.nodes[node]) for node in bones]), bone_parents)
-        for node, is_sound in zip(bones, np.abs(rest).max(axis=(1, 2)) < 1e15, strict=True):
-            if not is_sound:
+        for node, world in zip(bones, rest, strict=True):
+            if not np.abs(world).max() < FARTHEST:
                 raise GambolError(f"nodes[{node}] is too large or too far away")
+            if not abs(np.linalg.det(world)) > 1e-200:
+                raise GambolError(f"nodes[{node}] has no size: its matrix flattens it")
         hanging = set(below(contents, joints))
         carriers = [node for node in shown if _skin(contents, node) or node in hanging]
-        mesh = _mesh(accessors, pictures, carriers, parents, bones, rest)
+        mesh, in_bones = _mesh(accessors, pictures, carriers, parents, bones, rest)
     clip_names = distinct(clip.name or f"clip_{number}" for number, clip in enumerate(contents.animations))
     return Skinned(
         names=tuple(distinct(contents.nodes[node].name or f"node_{node}" for node in bones)),
@@ -67,6 +75,7 @@ def skinned(accessors: Accessors, pictures: dict[int, bytes]) -> Skinned:
         is_joint=np.isin(nodes, list(joints)),
         rest=rest,
         mesh=mesh,
+        in_bones=in_bones,
         clips={name: OwnClip(accessors, number, nodes, bone_parents) for number, name in enumerate(clip_names)},
         scene=scene,
     )
@@ -77,13 +86,19 @@ def _skin(contents: Contents, node: int) -> SkinEntry | None:
     return None if skin is None else contents.skins[skin]
 
 
+def _is_bound(contents: Contents, node: int) -> bool:
+    mesh = contents.nodes[node].mesh
+    primitives = contents.meshes[mesh].primitives if mesh is not None and _skin(contents, node) else []
+    return any("JOINTS_0" in primitive.attributes for primitive in primitives)
+
+
 def _scene(contents: Contents) -> tuple[int | None, list[int]]:
     """The scene that opens first, or else the first that has a skinned mesh; and its nodes that have meshes."""
     numbers = sorted(range(len(contents.scenes)), key=lambda number: number != contents.scene)
     for scene in (*numbers, None):
         nodes = range(len(contents.nodes)) if scene is None else below(contents, contents.scenes[scene].nodes)
         shown = sorted(node for node in nodes if contents.nodes[node].mesh is not None)
-        if any(_skin(contents, node) for node in shown):
+        if any(_is_bound(contents, node) for node in shown):
             return scene, shown
     if contents.skins or not contents.meshes:
         raise GambolError("it has no mesh that is bound to a skeleton; export the mesh and its armature together")
@@ -97,130 +112,54 @@ def _mesh(
     parents: dict[int, int],
     bones: dict[int, int],
     rest: Array,
-) -> TexturedMesh:
-    """The meshes of the nodes `carriers` as one. `bones` gives the bone of each node that is one."""
+) -> tuple[TexturedMesh, Array]:
+    """The meshes of the nodes `carriers` as one, and its `in_bones`. `bones` maps nodes to bones."""
     contents = accessors.contents
-    pieces = [
-        (
-            node,
-            f"meshes[{mesh}].primitives[{number}]",
-            primitive,
-            contents.nodes[node].weights or contents.meshes[mesh].weights,
-        )
+    every = (
+        (node, mesh, f"meshes[{mesh}].primitives[{number}]", primitive)
         for node in carriers
         if (mesh := contents.nodes[node].mesh) is not None
         for number, primitive in enumerate(contents.meshes[mesh].primitives)
-        if primitive.mode in (TRIANGLES, STRIP, FAN) and "POSITION" in primitive.attributes
-    ]
-    _check_size(contents, [primitive for _, _, primitive, _ in pieces])
-    parts = []
-    for node, place, primitive, morphs in pieces:
-        skin = _skin(contents, node)
-        if skin and "JOINTS_0" in primitive.attributes:
-            own = np.array([bones[joint] for joint in skin.joints])
+        if has_surface(primitive)
+    )
+    pieces = list(islice(every, MAX_PARTS + 1))
+    if len(pieces) > MAX_PARTS:
+        raise GambolError(f"its mesh has more parts than the limit of {MAX_PARTS:,}")
+    check_size(contents, [primitive for *_, primitive in pieces])
+    parts, in_bones = [], []
+    for node, mesh, place, primitive in pieces:
+        if (skin := _skin(contents, node)) and "JOINTS_0" in primitive.attributes:
             with blaming(f"skins[{contents.nodes[node].skin}]"):
-                matrices = rest[own] @ _inverse_binds(accessors, skin)
+                joints = np.array([bones[joint] for joint in skin.joints])
+                binding = Binding(joints, _inverse_binds(accessors, skin), is_skin=True)
         else:
-            skin, offset = None, np.eye(4)
-            while node >= 0 and node not in bones:
-                node, offset = parents[node], local_matrix(contents.nodes[node]) @ offset
-            own = np.array([bones.get(node, 0)])
-            matrices = (rest[own] if node >= 0 else np.eye(4)[None]) @ offset
+            binding = _hung(contents, node, parents, bones, rest)
         with blaming(place):
-            part = _part(accessors, primitive, morphs, matrices, skin is not None)
-            parts.append(replace(part, joints=own[part.joints]))
+            morphs = contents.nodes[node].weights or contents.meshes[mesh].weights
+            part, points = at_rest(accessors, primitive, morphs, binding, rest)
+        parts.append(part)
+        in_bones.append(points)
     if not any(len(part.triangles) for part in parts):
         raise GambolError("its skinned mesh has no triangles")
-    mesh = painted(accessors, pictures, [(place, primitive) for _, place, primitive, _ in pieces], parts)
-    if np.ptp(mesh.vertices, axis=0).max() < 1e-9:
+    whole = painted(accessors, pictures, [piece[2:] for piece in pieces], parts)
+    if np.ptp(whole.vertices, axis=0).max() < 1e-9:
         raise GambolError("its mesh has no size at rest; a bone or an inverse bind matrix may have a scale of 0")
-    return mesh
+    return whole, np.concatenate(in_bones)
 
 
-def _check_size(contents: Contents, primitives: list[PrimitiveEntry]) -> None:
-    """Refuse too large a mesh by what its accessors say, before any is read."""
-    vertices = triangles = 0
-    for primitive in primitives:
-        points = primitive.attributes["POSITION"]
-        vertices += contents.accessors[points].count
-        corners = contents.accessors[points if primitive.indices is None else primitive.indices].count
-        triangles += corners // 3 if primitive.mode == TRIANGLES else corners - 2
-    counts = ("vertices", vertices, MAX_VERTICES), ("triangles", triangles, MAX_TRIANGLES)
-    for what, count, limit in (*counts, ("parts", len(primitives), MAX_PARTS)):
-        if count > limit:
-            raise GambolError(f"its mesh has {count:,} {what}; the limit is {limit:,}")
+def _hung(contents: Contents, node: int, parents: dict[int, int], bones: dict[int, int], rest: Array) -> Binding:
+    """A rigid mesh goes with the nearest bone above it, or else with the first bone."""
+    offset = np.eye(4)
+    while node >= 0 and node not in bones:
+        node, offset = parents[node], local_matrix(contents.nodes[node]) @ offset
+    offset = offset if node >= 0 else np.linalg.inv(rest[0]) @ offset
+    return Binding(np.array([bones.get(node, 0)]), offset[None], is_skin=False)
 
 
 def _inverse_binds(accessors: Accessors, skin: SkinEntry) -> Array:
     if skin.inverse_bind_matrices is None:
-        return np.eye(4)
+        return np.tile(np.eye(4), (len(skin.joints), 1, 1))
     matrices = accessors.read(skin.inverse_bind_matrices, "MAT4").reshape(-1, 4, 4).swapaxes(1, 2)
     if len(matrices) < len(skin.joints):
         raise GambolError(f"it has {len(skin.joints)} joints, but only {len(matrices)} inverse bind matrices")
     return matrices[: len(skin.joints)]
-
-
-def _part(
-    accessors: Accessors, primitive: PrimitiveEntry, morphs: tuple[float, ...], matrices: Array, has_skin: bool
-) -> Mesh:
-    """One primitive, unpainted, where `matrices` put it. Its joints are numbers of those matrices."""
-    points = accessors.read(primitive.attributes["POSITION"], "VEC3")
-    count = len(points)
-    for weight, target in zip(morphs, primitive.targets, strict=False):
-        if weight and "POSITION" in target:
-            points += weight * accessors.read(target["POSITION"], "VEC3", count=count)
-    if has_skin:
-        joints, weights = _influences(accessors, primitive, count, len(matrices))
-    else:
-        joints, weights = np.zeros((count, 4), int), np.tile([1.0, 0, 0, 0], (count, 1))
-    blended = sum(weights[:, slot, None, None] * matrices[joints[:, slot], :3] for slot in range(joints.shape[1]))
-    linear = blended[..., :3]
-    vertices = np.einsum("vij,vj->vi", linear, points) + blended[..., 3]
-    if not np.abs(vertices).max() < 1e15:
-        raise GambolError("a vertex is too far away")
-    # Normals go by the inverse transpose. The cofactors are that times the determinant, and always exist.
-    cofactors = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]])
-    handedness = np.sign((cofactors[:, 0] * linear[:, 0]).sum(axis=1))
-    triangles = _triangles(accessors, primitive, count)
-    triangles = np.where(handedness[triangles[:, :1]] < 0, triangles[:, ::-1], triangles)  # a mirror turns them over
-    if "NORMAL" in primitive.attributes:
-        normals = accessors.read(primitive.attributes["NORMAL"], "VEC3", count=count)
-        normals = np.einsum("vij,vj->vi", cofactors / np.abs(cofactors).max().clip(1e-300), normals)
-        normals = unit(normals * handedness[:, None])
-    else:
-        normals = smooth_normals(vertices / np.ptp(vertices).clip(1e-300), triangles)
-    joints, weights = joints[:, :4], weights[:, :4] / weights[:, :4].sum(axis=1, keepdims=True)
-    return Mesh(vertices, normals, np.ones((count, 3)), np.zeros(count), joints, weights, triangles)
-
-
-def _influences(accessors: Accessors, primitive: PrimitiveEntry, count: int, joint_count: int) -> tuple[Array, Array]:
-    """Each vertex's joints and weights, from all sets of four, with the heaviest first."""
-    attributes, joint_sets, weight_sets = primitive.attributes, [], []
-    while f"JOINTS_{(number := len(joint_sets))}" in attributes:
-        if f"WEIGHTS_{number}" not in attributes:
-            raise GambolError(f"it has JOINTS_{number} but no WEIGHTS_{number}")
-        joint_sets.append(accessors.read(attributes[f"JOINTS_{number}"], "VEC4", count=count, whole=True))
-        weight_sets.append(accessors.read(attributes[f"WEIGHTS_{number}"], "VEC4", count=count))
-    joints, weights = np.hstack(joint_sets), np.hstack(weight_sets).clip(0)
-    weights[weights.sum(axis=1) == 0, 0] = 1  # a vertex with no weight follows its first joint
-    order = np.argsort(-weights, axis=1, kind="stable")
-    joints, weights = np.take_along_axis(joints, order, axis=1), np.take_along_axis(weights, order, axis=1)
-    joints = np.where(weights > 0, joints, joints[:, :1])  # a slot with no weight may hold any number
-    if joints.max() >= joint_count:
-        vertex = joints.max(axis=1).argmax()
-        raise GambolError(f"vertex {vertex:,} is bound to joint {joints.max()}, but its skin has {joint_count}")
-    return joints, weights / weights.sum(axis=1, keepdims=True)
-
-
-def _triangles(accessors: Accessors, primitive: PrimitiveEntry, count: int) -> Array:
-    corners = np.arange(count)
-    if primitive.indices is not None:
-        corners = accessors.read(primitive.indices, "SCALAR", whole=True)[:, 0]
-        if corners.max() >= count:
-            raise GambolError(f"a triangle uses vertex {corners.max():,}, but there are {count:,}")
-    if primitive.mode == TRIANGLES:
-        return corners[: len(corners) // 3 * 3].reshape(-1, 3)
-    first = np.arange(len(corners) - 2)
-    if primitive.mode == FAN:
-        return corners[np.column_stack([first + 1, first + 2, 0 * first])]
-    return corners[np.column_stack([first, first + 1 + first % 2, first + 2 - first % 2])]
