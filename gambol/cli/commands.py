@@ -167,11 +167,13 @@ def view(no_browser: bool, **flags: Any) -> None:
     flag("--start", between(0, MAX_SECONDS), "S", "where --loop cuts a BVH file; default: at its cleanest stride"),
     FPS(f"frames a second, to {MAX_FPS}; default: 60"),
     switch("--in-place", "take the travel away, as on a treadmill"),
+    choice("--clips", ["game"], "every clip that a game's character controller needs, in one .glb"),
     flag("--actor", str, "NAME", "whom of a show; default: all, or in BVH and CSV the first"),
     UNITS(),
     switch("--y-up", "turn a BVH file's own axes so that Y is up"),
     examples="""export horse --gait trot --loop --in-place -o trot.glb
         export horse --gait all --in-place -o horse.glb
+        export dog --clips game -o dog.glb
         export human --speed 1.3 -o walk.x3d
         export horse --speed 1.5 --seconds 6 --fps 240 -o walk.bvh
         export dog --gait gallop --loop --in-place --units cm -o gallop.bvh
