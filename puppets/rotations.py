@@ -87,6 +87,12 @@ def to_quaternion(rotation: Array) -> Array:
     return row / np.linalg.norm(row, axis=-1, keepdims=True) * np.where(row[..., 3:] < 0, -1, 1)
 
 
+def from_quaternion(quaternion: Array) -> Array:
+    """The inverse of `to_quaternion`."""
+    cross = cross_matrix(quaternion[..., :3])
+    return np.eye(3) + 2 * quaternion[..., 3, None, None] * cross + 2 * cross @ cross
+
+
 def to_vector(rotation: Array) -> Array:
     """The inverse of `from_vector`, at most a half turn long."""
     quaternion = to_quaternion(rotation)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import numpy as np
 
@@ -14,17 +14,33 @@ from gambol.model import takes
 from gambol.terminal import tracked
 from puppets import GambolError, Pose, Puppet
 from puppets.colours import Colour
-from puppets.pose import stack
-from puppets.rotations import Array, to_quaternion
+from puppets.pose import moved, stack
+from puppets.posing import yaw
+from puppets.rotations import Array, apply, from_quaternion, to_quaternion
 
 if TYPE_CHECKING:
     from gaits import Stride
+    from gambol.formats.gltf import Gltf
+    from gambol.model.game_clips import GameClip
     from gambol.model.herd_state import HerdState
     from gambol.model.snapshot import Source
+    from puppets.skin.meshes import Mesh
 
 HERD_PIECE = 16_000  # poses of a herd's members that are held at once
 STILL = 1e-9  # metres of shift
 CONTACT_SAMPLES = 1000  # in a stride
+
+
+class RiggedModel(Protocol):
+    """What the writers need of a puppet's `model`. `gambol.rigs.model.Model` is one, and says what each field is."""
+
+    file: Gltf
+    mesh: Mesh
+    to_file: Array
+    carriers: Array
+    driven: Array
+
+    def bones(self, pose: Pose) -> Array: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +67,19 @@ class Keys:
     turns: Array  # (frame, joint, 4) quaternions in the parent's frame, each on the same side as the one before
     places: dict[int, Array]  # (frame, 3) in the parent's frame, for the root and each joint that shifts
 
+    def pose(self, puppet: Puppet, span: slice) -> Pose:
+        """The poses of some of its frames."""
+        local = from_quaternion(self.turns[span].astype(float))
+        shifts = np.zeros(local.shape[:-1])
+        for joint in self.places.keys() - {0}:
+            shifts[:, joint] = self.places[joint][span] - puppet.offsets[joint]
+        return Pose(puppet, local, self.places[0][span], shifts if len(self.places) > 1 else None)
+
+    def closed(self, travel: Array) -> Keys:
+        """With the first frame again at the end, moved on by `travel`."""
+        places = {joint: np.vstack([at, at[0] + travel * (joint == 0)]) for joint, at in self.places.items()}
+        return Keys(same_side(np.concatenate([self.turns, self.turns[:1]])), places)
+
 
 @dataclass(frozen=True, eq=False)
 class Animation:
@@ -59,10 +88,28 @@ class Animation:
     keys: Sequence[Keys]  # for each member
     travel: Array | None = None  # of a loop: how far on the root is when it comes round
     facts: dict[str, Any] = field(default_factory=dict)
+    times: Array | None = None  # of its frames, if they are not those of `fps`
+    path: Array | None = None  # (frame, 3): the x, z and heading of a root bone, if it is to have one
+    is_closed: bool = False  # it is a loop whose last frame is its first again
 
     @property
     def frames(self) -> int:
         return len(self.keys[0].turns)
+
+    @property
+    def key_times(self) -> Array:
+        return np.arange(self.frames) / self.fps if self.times is None else self.times
+
+    @property
+    def extras(self) -> dict[str, Any]:
+        """What a glTF file says of it."""
+        return self.facts | {"fps": self.fps, "loop": self.is_closed}
+
+    def closed(self) -> Animation:
+        """A loop with its first frame again at the end, as engines want. Anything else is as it is."""
+        if self.travel is None:
+            return self
+        return replace(self, keys=[keys.closed(self.travel) for keys in self.keys], travel=None, is_closed=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +117,22 @@ class Ensemble:
     title: str
     members: Sequence[Performer]
     animations: Sequence[Animation]
+
+    @property
+    def model(self) -> RiggedModel | None:
+        """The user's model, if that and any rider are all that it has. A glTF file is then that model's own."""
+        first, *others = self.members
+        is_alone = not others or (len(others) == 1 and first.saddled and others[0].puppet.model is None)
+        return cast("RiggedModel | None", first.puppet.model) if is_alone and first.size == 1 else None
+
+
+def same_side(turns: Array, before: Array | None = None) -> Array:
+    """Quaternions (frame, ..., 4), each with the sign that is nearer to the last one's, starting from `before`.
+
+    q and −q are one rotation, but a reader that blends their numbers would spin the long way between them.
+    """
+    last = np.concatenate([turns[:1] if before is None else before[None], turns[:-1]])
+    return np.where(np.logical_xor.accumulate((turns * last).sum(axis=-1, keepdims=True) < 0), -turns, turns)
 
 
 class _KeyBuilder:
@@ -81,10 +144,7 @@ class _KeyBuilder:
 
     def add(self, pose: Pose) -> None:
         turns, span = to_quaternion(pose.local), slice(self._done, self._done + len(pose.root))
-        # q and −q are one rotation, but a reader that blends their numbers would spin the long way between them.
-        before = np.concatenate([self.keys.turns[self._done - 1 : self._done] if self._done else turns[:1], turns[:-1]])
-        flipped = np.logical_xor.accumulate((turns * before).sum(axis=-1, keepdims=True) < 0)
-        self.keys.turns[span] = np.where(flipped, -turns, turns)
+        self.keys.turns[span] = same_side(turns, self.keys.turns[self._done - 1] if self._done else None)
         self.keys.places[0][span] = pose.root
         if pose.shifts is not None:
             for joint in np.flatnonzero((np.abs(pose.shifts) > STILL).any(axis=(0, 2))).tolist():
@@ -94,8 +154,8 @@ class _KeyBuilder:
         self._done = span.stop
 
 
-def _check_size(cast: Iterable[Puppet], frames: int, limit: int) -> None:
-    joints = sum(len(puppet.joints) for puppet in cast)
+def _check_size(actors: Iterable[Puppet], frames: int, limit: int) -> None:
+    joints = sum(len(puppet.joints) for puppet in actors)
     if joints * frames > limit:
         size = f"{frames:,} frames of {joints:,} joints"
         raise GambolError(f"{size} pass this format's limit of {limit:,} keys; lower --seconds or --fps")
@@ -110,13 +170,35 @@ def of_takes(clips: Sequence[takes.Take], limit: int) -> Ensemble:
 
 def of_ridden(clips: Sequence[Sequence[takes.Take]], limit: int) -> Ensemble:
     """An animation for each of `clips`, which has a take of a saddled mount and one of its rider, or just one."""
-    _check_size([take.puppet for take in clips[0]], sum(cast[0].frames for cast in clips), limit)
+    _check_size([take.puppet for take in clips[0]], sum(each[0].frames for each in clips), limit)
     members = [
         Performer(each.actor, each.puppet, each.puppet.colour, bool(each.puppet.seats), helmeted=not each.puppet.seats)
         for each in clips[0]
     ]
-    parts = [list(map(_animation, cast)) for cast in clips]
+    parts = [list(map(_animation, each)) for each in clips]
     return Ensemble(members[0].name, members, [replace(own[0], keys=[each.keys[0] for each in own]) for own in parts])
+
+
+def of_game_clips(clips: Sequence[GameClip], in_place: bool, limit: int) -> Ensemble:
+    """A puppet and any rider, with a root bone. In place, that bone stays still and all else keeps its place on it."""
+    mount, *riders = actors = [pose.puppet for pose in clips[0].poses]
+    _check_size(actors, sum(len(clip.times) for clip in clips), limit)
+    members = [Performer(mount.name, mount, mount.colour, saddled=bool(riders))]
+    members += [Performer("rider", rider, rider.colour, helmeted=True) for rider in riders]
+    return Ensemble(mount.name, members, [_game_animation(clip, in_place) for clip in clips])
+
+
+def _game_animation(clip: GameClip, in_place: bool) -> Animation:
+    ground, heading = np.insert(clip.path[:, :2], 1, 0, axis=1), clip.path[:, 2]
+    builders, back = [_KeyBuilder(pose.puppet, len(clip.times)) for pose in clip.poses], yaw(-heading)
+    for builder, pose in zip(builders, clip.poses, strict=True):
+        builder.add(moved(pose, back, -apply(back, ground)) if in_place else pose)
+    steps = apply(yaw(-(heading[1:] + heading[:-1]) / 2), np.diff(ground, axis=0))  # as the root bone faces
+    velocity, turn_rate = steps.sum(axis=0) / clip.seconds, float(heading[-1] - heading[0]) / clip.seconds
+    facts = {**clip.facts, "velocity": (velocity.round(6) + 0.0).tolist(), "turn_rate": round(turn_rate, 6)}
+    facts |= {"seconds": round(clip.seconds, 6), "in_place": in_place}
+    fps, keys = round((len(clip.times) - 1) / clip.seconds, 6), [builder.keys for builder in builders]
+    return Animation(clip.name, fps, keys, None, facts, clip.times, clip.path * (not in_place), clip.is_loop)
 
 
 def _animation(take: takes.Take) -> Animation:

@@ -15,6 +15,7 @@ from gambol import atomic, formats
 from gambol.formats import ensemble
 from gambol.formats.abreast import abreast
 from gambol.model import takes
+from gambol.model.settings import Settings
 from gambol.model.snapshot import Source
 from gambol.quantities import MAX_FRAMES, MAX_SECONDS
 from gambol.stage.sources import What, open_what
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 SECONDS = 4.0  # of a puppet alone
 FPS = 60
 ALL = "all"  # as a gait: one loop of each
+NOT_WITH_CLIPS = ("gait", "speed", "froude", "circle", "seconds", "loop", "start")
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,14 @@ class ExportOptions:
         return formats.UNITS[self.units or "m"]
 
 
-Writer = Callable[[Subject, Path, float, ExportOptions], tuple[str, int, str]]
+Written = tuple[str, int, str]  # who, how many frames, and a remark for the user
+Writer = Callable[[Subject, Path, float, ExportOptions], Written]
 
 
 def export(what: What, output: Path, options: ExportOptions, **settings: Any) -> str:
     """Write `what` in the format that the suffix of `output` names. Returns a line that says what was written."""
+    if options.clips:
+        _refuse_beside_clips(output, options, settings)
     if every_gait := str(settings.get("gait")).lower() == ALL:
         del settings["gait"]
     subject = open_what(what, **settings)
@@ -64,20 +69,25 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
         raise GambolError("--start picks where --loop cuts a stride from a BVH file")
     if options.loop and not subject.capture:
         subject.refuse_loop()
-    if subject.lanes and (options.loop or every_gait):
+    if subject.lanes and (options.loop or every_gait or options.clips):
         if options.actor is None:
-            flag, names = "--loop" if options.loop else "--gait all", listed([lane.label for lane in subject.lanes])
+            flag = "--clips" if options.clips else "--loop" if options.loop else "--gait all"
+            names = listed([lane.label for lane in subject.lanes])
             raise GambolError(f"{flag} is for one puppet, as their strides differ; pick {names} with --actor")
         subject, options = subject.pick(options.actor)[0], replace(options, actor=None)
     if every_gait and not subject.puppet:
         raise GambolError(f"--gait all is every gait of a puppet alone, and {subject.name} is no puppet")
+    if options.clips:
+        _refuse_beside_clips(output, options, subject.settings)  # a WHAT's suffix gives settings too
+        if not subject.puppet:
+            raise GambolError(f"--clips is every clip of a puppet alone, and {subject.name} is no puppet")
     if options.y_up and not subject.capture:
         raise GambolError("--y-up is for a BVH file")
     if subject.capture or subject.puppet:
         subject.actor(options.actor)
     fps = options.fps or (subject.capture.file.fps if subject.capture else FPS)
     steady = _gaits if every_gait else _stride if options.loop or (subject.is_steady and not subject.lanes) else None
-    write: Writer = _capture if subject.capture else steady or _show
+    write: Writer = _game if options.clips else _capture if subject.capture else steady or _show
     if subject.capture and options.loop:
         from gambol.capture.stride import cut
 
@@ -87,7 +97,22 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
         who, frames, remark = write(subject, temporary, fps, options)
     if options.scale != 1 and output.suffix.lower() == ".glb":
         remark += f" Its lengths are in {options.units}, which a glTF reader will take for metres."
-    return f"Wrote {output}: {who}, {plural(frames, 'frame')} at {fps:g} a second. {remark.strip()}".strip()
+    rate = "" if options.clips and not options.fps else f" at {fps:g} a second"
+    return f"Wrote {output}: {who}, {plural(frames, 'frame')}{rate}. {remark.strip()}".strip()
+
+
+def _refuse_beside_clips(output: Path, options: ExportOptions, settings: Settings) -> None:
+    if output.suffix.lower() != ".glb":
+        raise GambolError("--clips needs a .glb file, as no other format holds several clips")
+    given = [
+        name
+        for name in NOT_WITH_CLIPS
+        if (settings.get(name) or getattr(options, name, None)) or settings.get(name) == 0
+    ]
+    if given:
+        raise GambolError(
+            f"--clips {options.clips} chooses each clip's gait, speed and length, so it takes no --{given[0]}"
+        )
 
 
 def frame_count(seconds: float, fps: float) -> int:
@@ -117,26 +142,26 @@ def loop_remark(stride: gaits.Stride) -> str:
     return f"The loop is one {stride.gait} stride of {stride.length:.3f} m, at {stride.speed:.4f} m/s."
 
 
-# Each of the next five writes one kind of subject, and returns who, how many frames, and a remark for the user.
+# Each of the next six writes one kind of subject.
 
 
-def _show(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
+def _show(subject: Subject, path: Path, fps: float, options: ExportOptions) -> Written:
     source = subject.source()
     actor, suffix = subject.actor(options.actor, source), path.suffix.lower()
     frames = frame_count(options.seconds or subject.length(source, MAX_SECONDS), fps)
     if suffix not in formats.WITH_BODIES:
         take = takes.of_source(source, actor, frames, fps, options.in_place)
-        return *_write_take(take, path, options), f"{notes(subject, source, take.actor)} {left_out(source, actor)}"
+        return _write_take(take, path, options, f"{notes(subject, source, take.actor)} {left_out(source, actor)}")
     if subject.lanes and actor is None:
         made = ensemble.of_source(source, None, frames, fps, False, suffix)
         source.restart()
         made = abreast(made, source.at(0), options.in_place)
     else:
         made = ensemble.of_source(source, actor, frames, fps, options.in_place, suffix)
-    return *_write_bodies(made, path, options), notes(subject, source, actor)
+    return _write_bodies(made, path, options, notes(subject, source, actor))
 
 
-def _stride(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
+def _stride(subject: Subject, path: Path, fps: float, options: ExportOptions) -> Written:
     stride = subject.stride(fps if options.loop else None)
     frames = None if options.loop else frame_count(options.seconds or SECONDS, fps)
     remark = loop_remark(stride) if options.loop else f"Its gait is the {stride.gait}, at {stride.speed:.4g} m/s."
@@ -145,9 +170,9 @@ def _stride(subject: Subject, path: Path, fps: float, options: ExportOptions) ->
     cast = _steady_takes(subject, stride, frames, fps, options)
     if path.suffix.lower() in formats.WITH_BODIES and subject.settings.get("rider"):
         made = ensemble.of_ridden([cast], formats.module(path.suffix).LIMIT)
-        return *_write_bodies(made, path, options), remark
+        return _write_bodies(made, path, options, remark)
     others = left_out(subject.going(stride), options.actor) if len(cast) > 1 else ""
-    return *_write_take(cast[0], path, options), f"{remark} {others}"
+    return _write_take(cast[0], path, options, f"{remark} {others}")
 
 
 def _steady_takes(
@@ -161,7 +186,7 @@ def _steady_takes(
     return [take for take in cast if actor in (None, take.actor)]
 
 
-def _gaits(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
+def _gaits(subject: Subject, path: Path, fps: float, options: ExportOptions) -> Written:
     assert subject.puppet
     if path.suffix.lower() != ".glb":
         raise GambolError("--gait all needs a .glb file, as no other format holds several clips")
@@ -172,10 +197,22 @@ def _gaits(subject: Subject, path: Path, fps: float, options: ExportOptions) -> 
     is_ridden = subject.settings.get("rider")
     made = ensemble.of_ridden(loops, limit) if is_ridden else ensemble.of_takes([own for (own,) in loops], limit)
     clips = (f"{clip.name} ({clip.facts['speed']:.4f} m/s)" for clip in made.animations)
-    return *_write_bodies(made, path, options), f"Its clips are {', '.join(clips)}."
+    return _write_bodies(made, path, options, f"Its clips are {', '.join(clips)}.")
 
 
-def _capture(subject: Subject, path: Path, fps: float, options: ExportOptions) -> tuple[str, int, str]:
+def _game(subject: Subject, path: Path, fps: float, options: ExportOptions) -> Written:
+    from gambol.stage.game_clips import game_clips
+
+    assert subject.puppet
+    if (actor := subject.actor(options.actor)) not in (None, subject.puppet.name):
+        raise GambolError(f"--clips keeps {actor} on his mount, so it takes no --actor {actor}")
+    clips = game_clips(subject, options.fps)
+    clips = [replace(clip, poses=clip.poses[:1]) for clip in clips] if actor else clips
+    made = ensemble.of_game_clips(clips, options.in_place, formats.module(".glb").LIMIT)
+    return _write_bodies(made, path, options, f"Its {len(clips)} clips are {', '.join(clip.name for clip in clips)}.")
+
+
+def _capture(subject: Subject, path: Path, fps: float, options: ExportOptions) -> Written:
     assert subject.capture
     capture = subject.capture
     seconds = len(capture.file) / capture.file.fps
@@ -184,12 +221,10 @@ def _capture(subject: Subject, path: Path, fps: float, options: ExportOptions) -
     if capture.on is None and path.suffix.lower() not in formats.WITH_BODIES:
         return capture.puppet.name, count, _write_channels(capture, count, path, fps, options) + whole
     take = takes.of_clip(_played(capture, fps, options.in_place), count, options.in_place and capture.on is not None)
-    return *_write_take(take, path, options), f"It is in {options.units or 'm'}, with Y up.{whole}"
+    return _write_take(take, path, options, f"It is in {options.units or 'm'}, with Y up.{whole}")
 
 
-def _captured_stride(
-    stride: CutStride, _: Subject, path: Path, fps: float, options: ExportOptions
-) -> tuple[str, int, str]:
+def _captured_stride(stride: CutStride, _: Subject, path: Path, fps: float, options: ExportOptions) -> Written:
     capture, has_body = stride.source, path.suffix.lower() in formats.WITH_BODIES
     seconds, axes = stride.frames / fps, f"It is in {options.units or 'm'}, with Y up."
     travel = capture.measures.turn @ stride.travel * capture.measures.metres
@@ -244,14 +279,26 @@ def _write_channels(capture: Capture, count: int, path: Path, fps: float, option
     return f"It is in {options.units or 'its own units'}, with {'Y up' if options.y_up else 'its own axes'}."
 
 
-def _write_take(take: takes.Take, path: Path, options: ExportOptions) -> tuple[str, int]:
+def _write_take(take: takes.Take, path: Path, options: ExportOptions, remark: str = "") -> Written:
     watched = replace(take, pieces=lambda: tracked(take.pieces(), -(-take.frames // takes.PIECE)))
-    formats.writer(path.suffix)(watched, path, options.scale)
-    return take.actor, take.frames
+    form = formats.module(path.suffix)
+    if path.suffix.lower() in formats.WITH_BODIES:
+        return _write_bodies(ensemble.of_takes([watched], form.LIMIT), path, options, remark)
+    form.write(watched, path, options.scale)
+    return take.actor, take.frames, remark
 
 
-def _write_bodies(made: ensemble.Ensemble, path: Path, options: ExportOptions) -> tuple[str, int]:
+def _write_bodies(made: ensemble.Ensemble, path: Path, options: ExportOptions, remark: str = "") -> Written:
+    if made.model and path.suffix.lower() == ".glb":
+        from gambol.formats.glb_model import clip_names
+
+        if options.scale != 1:
+            raise GambolError(f"{made.members[0].puppet.name} keeps its file's own units, so it takes no --units")
+        names = zip((clip.name for clip in made.animations), clip_names(made), strict=True)
+        if changed := [(wanted, given) for wanted, given in names if wanted != given]:
+            (wanted, given), more = changed[0], f", and likewise {len(changed) - 1} more" * (len(changed) > 1)
+            remark += f" The model has a clip called {wanted}, so ours is {given}{more}."
     formats.module(path.suffix).write_all(made, path, options.scale)
-    names = [member.name for member in made.members]
-    who = " and ".join(names) if len(names) < 3 else f"{len(names):,} actors"
-    return who, sum(clip.frames for clip in made.animations)
+    actors = [member.name for member in made.members]
+    who = " and ".join(actors) if len(actors) < 3 else f"{len(actors):,} actors"
+    return who, sum(clip.frames for clip in made.animations), remark
