@@ -13,7 +13,7 @@ from puppets.vectors import FORWARD, UP, unit
 
 SOLE = 0.04  # of the leg's length: the depth of flesh that counts as its sole
 HIGH_ANKLE = 0.25  # of the leg's length: a joint that stands higher is a hock, and the foot is best found below it
-MOSTLY, WHOLLY = 0.5, 0.92  # shares of the sole that a bone must carry to be the foot: under a hock, and under an ankle
+MOSTLY, WHOLLY = 0.5, 0.88  # shares of the sole that a bone must carry to be the foot: under a hock, and under an ankle
 TOE_OFF, HEEL_STRIKE = math.radians(70), math.radians(25)  # how far a foot on the ground may tip each way
 GIVES = 0.003  # of the leg's length: how far a foot that is tipped so may press into the ground
 PEG = 0.01  # of the leg's length: the size of the foot that a leg with none is given

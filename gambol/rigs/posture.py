@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from gambol.formats.gltf import Skinned
 from gambol.rigs.limb_parts import FoundLimb
 from gambol.rigs.model_plan import ModelPlan
 from puppets.rotations import Array, X, Y, Z, about, apply, from_vector, length
-from puppets.skin.meshes import Mesh
 from puppets.vectors import FORWARD, LEFT, UP, swing, unit
 
 SIDES = np.array([[1, 1, 1], [-1, 1, 1]])  # what makes a direction on the left into that of each side
@@ -35,24 +35,36 @@ DRAPED = math.radians(35)  # how far a folded wing's leading edge is turned down
 class Posture:
     """Joints are those of `plan.tree`, and places are in our world."""
 
-    def __init__(self, plan: ModelPlan, mesh: Mesh) -> None:
-        self.plan, self.tree, self.mesh = plan, plan.tree, mesh
-        self.owners = np.maximum(plan.carriers[mesh.joints], 0)  # (vertex, 4) the joints that `mesh.weights` are for
+    def __init__(self, plan: ModelPlan, skinned: Skinned) -> None:
+        self.plan, self.tree, self.mesh = plan, plan.tree, skinned.mesh
         self.moves = np.tile(np.eye(4), (len(self.tree.parents), 1, 1))  # each joint's, from the bind pose
-        self._from_file = np.linalg.inv(plan.to_file)
+        self.bones = np.linalg.inv(plan.to_file) @ skinned.rest  # (bone, 4, 4) before any move
+        # (vertex, 4) and (vertex, 4, 3): the joints that `mesh.weights` are for, and where each holds the vertex.
+        self.owners, frames = np.maximum(plan.carriers[self.mesh.joints], 0), self.bones[self.mesh.joints, :3]
+        self._held = apply(frames[..., :3], skinned.in_bones) + frames[..., 3]
 
     @property
     def places(self) -> Array:
         return apply(self.moves[:, :3, :3], self.tree.frames[0]) + self.moves[:, :3, 3]
 
-    def skinning(self, which: Array | slice = slice(None)) -> Array:
-        """(vertex, 3, 4): what takes those vertices from the file to where they now are."""
-        moves = (self.moves @ self._from_file)[:, :3]
-        return np.einsum("vk,vkab->vab", self.mesh.weights[which], moves[self.owners[which]])
+    def held(self, which: Array | slice) -> Array:
+        """(vertex, 4, 3): where each of its owners would put those vertices."""
+        moves = self.moves[self.owners[which], :3]
+        return apply(moves[..., :3], self._held[which]) + moves[..., 3]
 
     def vertices(self, which: Array | slice = slice(None)) -> Array:
-        matrices = self.skinning(which)
-        return apply(matrices[..., :3], self.mesh.vertices[which]) + matrices[..., 3]
+        return (self.held(which) * self.mesh.weights[which][..., None]).sum(axis=1)
+
+    def normals(self) -> Array:
+        turns = self.moves[:, :3, :3] @ self.plan.to_file[:3, :3].T
+        return unit(np.einsum("vk,vkab,vb->va", self.mesh.weights, turns[self.owners], self.mesh.normals))
+
+    def belly(self) -> float:
+        """The height of the lowest skin that is on no limb, and not on the tail."""
+        body = self.plan.body
+        tops = [limb.top for pair in (*body.legs, body.arms or ()) for limb in pair]
+        tops += body.trunk.tail[:1] if body.trunk else ()
+        return float(self.vertices(sum(map(self.share, tops)) < 0.1)[:, Y].min(initial=np.inf))
 
     def share(self, top: int) -> Array:
         """(vertex,): how much of each belongs to the joint `top` and those below it."""
@@ -147,10 +159,7 @@ def stand_on_soles(posture: Posture, legs: Sequence[FoundLimb], feet: Sequence[i
     knees, ankles = places[[leg.middle for leg in legs]], places[list(feet)]
     longest = np.maximum(length(ankles - tops), STRETCHED * (length(knees - tops) + length(ankles - knees)))
     highest = targets[:, Y] + np.sqrt(np.maximum(longest**2 - length((targets - tops)[:, ::2]) ** 2, 0))
-    limbs = [limb.top for limb in (*legs, *(posture.plan.body.arms or ()))]
-    tail = posture.plan.body.trunk.tail[:1] if posture.plan.body.trunk else ()
-    belly = posture.vertices(sum(map(posture.share, (*limbs, *tail))) < 0.1)[:, Y].min(initial=np.inf)
-    posture.moves[:, Y, 3] += min(max(BELLY_ROOM * longest.mean() - belly, 0), (highest - tops[:, Y]).min())
+    posture.moves[:, Y, 3] += min(max(BELLY_ROOM * longest.mean() - posture.belly(), 0), (highest - tops[:, Y]).min())
     for number, (leg, foot, target) in enumerate(zip(legs, feet, targets, strict=True)):
         is_fore = len(legs) == 4 and number < 2
         if foot != leg.middle:

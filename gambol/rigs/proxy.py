@@ -19,11 +19,10 @@ from gambol.rigs.sole_skin import SoleSkin
 from puppets import Puppet
 from puppets.loading.build import as_puppet
 from puppets.loading.masses import weigh
-from puppets.rotations import Array, X, Y, Z, apply
+from puppets.rotations import Array, X, Y, Z
 from puppets.skeleton import Seat
 from puppets.skin.meshes import Mesh
 from puppets.solids import solids
-from puppets.vectors import unit
 
 SADDLE = 0.63  # of the way from the hind feet to the forefeet
 
@@ -34,7 +33,7 @@ def grow_proxy(file: Gltf, name: str, like: Puppet | None, height: float | None)
     body, colours = plan.body, file.skinned.mesh.seen_colours
     tail = body.trunk.tail if body.trunk else ()
     # 2. Stand it naturally.
-    posture = Posture(plan, file.skinned.mesh)
+    posture = Posture(plan, file.skinned)
     legs = [leg for pair in body.legs for leg in pair]
     feet = [foot_of(posture, leg, body.person) for leg in legs]
     postures.stand_on_soles(posture, legs, feet, body.person)
@@ -68,14 +67,13 @@ def _grown(file: Gltf, posture: Posture, feet: list[int], colours: Array) -> Pup
     plan, skinned, proxy = posture.plan, file.skinned, ProxyJoints(posture, feet)
     puppet = proxy.puppet
     proxies = np.array([proxy.carrier(joint) for joint in range(len(posture.moves))])
-    normals = unit(apply(posture.skinning()[..., :3], skinned.mesh.normals))
-    mesh = replace(skinned.mesh, vertices=posture.vertices(), normals=normals, joints=proxies[posture.owners])
+    mesh = replace(skinned.mesh, vertices=posture.vertices(), normals=posture.normals(), joints=proxies[posture.owners])
 
     owners = plan.carriers.copy()
     for bone, parent in enumerate(skinned.parents):
         if owners[bone] < 0 <= parent:
             owners[bone] = owners[parent]
-    held = posture.moves[owners] @ np.linalg.inv(plan.to_file) @ skinned.rest
+    held = posture.moves[owners] @ posture.bones
     held[:, :3, 3] -= puppet.places[proxies[owners]]
     model = Model(
         file, mesh, plan.to_file, np.where(owners < 0, -1, proxies[owners]), held, SoleSkin.of(puppet, posture, proxies)

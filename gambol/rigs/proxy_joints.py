@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from puppets import Puppet
 from puppets.loading.build import as_puppet
 from puppets.rotations import Array, X, Y, Z
 from puppets.skeleton import Arm, Joint, Leg
-from puppets.sprawl import fan_of, with_planes
+from puppets.sprawl import STANDS_OUT, fan_of, with_planes
 from puppets.vectors import FORWARD, UP
 
 MOST_NECK, MOST_TAIL = 3, 6  # joints; the bones between them go along
@@ -26,6 +27,10 @@ TIGHTEST = 155.0  # degrees from straight to which a knee, hock or elbow folds
 BACKWARDS = 12.0  # degrees: a joint that is bent the other way by more than this does bend that way
 STEEP = 0.8  # a bone above the shoulder is a shoulder blade if it rises by this much of its run
 BLADE = np.array([0, 0.24, -0.2])  # of a shoulder's height: from it to the top of a dog's shoulder blade
+HUMERUS = np.array([0, 0.16, 0.16])  # of an elbow's height: from it to a horse's shoulder
+LOW_KNEE = 0.78  # of the belly's height: an elbow is no lower
+WRIST = (-95.0, 150.0)  # degrees: the flexion of a forepaw that has no carpus above it
+BIPED = ("hip", "knee", "ankle", "ball")
 FOLDS = {"stifle": 1, "knee": 1, "hock": -1, "ankle": -1, "shoulder": 1, "elbow": -1}  # +1 takes the foot back
 SPRAWLED_HIP = np.array([[-60.0, 60], [-70, 70], [-45, 45]])
 SPRAWLED_HINGE = np.array([[-70.0, 70]])
@@ -49,8 +54,10 @@ class ProxyJoints:
         legs = [self._leg(*limb, foot) for limb, foot in zip(limbs, feet, strict=True)]
         # Left before right and hind before fore, as in any puppet.
         legs.sort(key=lambda leg: (leg.name.startswith("right"), self.joints[leg.toe].place[Z]))
-        puppet = Puppet("", tuple(self.joints), legs=tuple(legs), arms=tuple(filter(None, arms)))
-        self.puppet = with_planes(puppet) if len(body.legs) > 1 else puppet
+        planes = with_planes(Puppet("", tuple(self.joints), legs=tuple(leg for leg in legs if leg.fan)))
+        sprawled = {leg.name: leg for leg in planes.legs}
+        legs = [sprawled.get(leg.name, leg) for leg in legs]
+        self.puppet = Puppet("", planes.joints, legs=tuple(legs), arms=tuple(filter(None, arms)))
 
     def carrier(self, joint: int) -> int:
         """The proxy's joint that carries one of the model's."""
@@ -69,6 +76,9 @@ class ProxyJoints:
     def _point(self, name: str, parent: int, place: Array) -> int:
         self.joints.append(Joint(name, parent, place, np.eye(3), LOOSE[:0]))
         return len(self.joints) - 1
+
+    def _change(self, number: int, **fields: Any) -> None:
+        self.joints[number] = replace(self.joints[number], **fields)
 
     def _farthest(self, name: str, joint: int, way: Array) -> None:
         """Mark the end of the flesh that `joint` carries."""
@@ -110,84 +120,115 @@ class ProxyJoints:
         self._farthest(f"{side}_hand", arm.end, self.posture.way(arm.middle, arm.end))
         return Arm(side, chain)
 
-    def _parts(self, pair: int, limb: FoundLimb, foot: int) -> tuple[str, dict[str, int]]:
-        """A leg's name after its side, and its joints by theirs, from the top to the foot."""
-        body = self.posture.plan.body
+    def _leg(self, pair: int, side: str, limb: FoundLimb, foot: int) -> Leg:
         above = [joint for joint in dict.fromkeys([limb.top, limb.middle, limb.end, limb.ball]) if joint < foot]
-        if len(body.legs) > 2:
-            names = ["hip", "knee", "ankle", "tarsus", "foot"]
-            return f"_{pair + 1}", {f"{pair + 1}_{n}": joint for n, joint in zip(names, [*above, foot], strict=False)}
-        if len(body.legs) == 1:
-            return "", dict(zip(["hip", "knee", "ankle", "ball"], [*above[:3], foot], strict=False))
-        end = "hind" if pair else "fore"
-        names = ["hip", "stifle", "hock"] if pair else ["shoulder", "elbow", "carpus"]
-        parts = dict(zip([*names, f"{end}_fetlock"], above, strict=False))
-        parts[f"{end}_coffin" if len(above) > 3 else f"{end}_paw"] = foot
-        return f"_{end}", parts
+        pairs, fan = len(self.posture.plan.body.legs), self._fan([*above, foot])
+        if pairs == 1:
+            name, parts = side, dict(zip(BIPED, [*above[:3], foot], strict=False))
+        elif pairs == 2:
+            end = ("fore", "hind")[pair]
+            name, parts = f"{side}_{end}", self._quadruped_parts(end, above, foot, bool(fan))
+        else:
+            name, parts = f"{side}_{pair + 1}", dict(zip(BIPED, [*above[:3], foot], strict=False))
 
-    def _is_sprawled(self, joints: Sequence[int]) -> bool:
-        """Whether the leg with these joints of the model's stands out from the body."""
-        chain = tuple(Joint("", at - 1, self.places[joint], np.eye(3), LOOSE) for at, joint in enumerate(joints))
-        return len(self.posture.plan.body.legs) > 1 and bool(fan_of(Puppet("", chain), range(len(chain))))
+        boneless = self._shoulder(side, limb, parts) if pairs == 2 and not pair and not fan else {}
+        stem, last = name if pairs > 2 else side, list(parts)[-1]
+        # An animal's foot turns as freely as a bird's, whichever joint it hangs from.
+        likes = {} if self.posture.plan.body.person or last != "ankle" else {last: "ball"}
+        own = {part: self._add(f"{stem}_{part}", parts[part], f"{side}_{likes.get(part, part)}") for part in parts}
+        chain = tuple((boneless | own).values())
+        for upper, lower in pairwise(chain):
+            self._change(lower, parent=upper)
+        toe = None
+        if foot == limb.tip:
+            ankle, toe = model_feet.peg(self.posture, limb)
+            self._change(chain[-1], place=ankle)
+        if fan:
+            return self._sprawled_leg(name, limb, chain, toe, fan)
 
-    def _scapula(self, name: str, limb: FoundLimb) -> int:
-        """A foreleg swings from its shoulder blade. If the rig has none, the shoulder slides as if it had."""
-        if limb.girdle is not None and limb.girdle not in self.numbers:
+        for at, part in list(enumerate(boneless | own))[1:-1]:
+            if part in FOLDS:
+                self._fold(chain[at - 1 : at + 2], FOLDS[part])
+        if last == "fore_paw" and "carpus" not in parts:
+            self._change(chain[-1], limits=np.array([WRIST, *self.joints[chain[-1]].limits[1:]]))
+        if self.posture.plan.body.person:
+            return self._persons_leg(name, limb, chain, toe)
+        toe = model_feet.pivot(self.posture, limb, FORWARD, TOE_OFF) if toe is None else toe
+        return Leg(name, chain, chain[1], self._point(f"{name}_toe", chain[-1], toe))
+
+    def _fan(self, joints: Sequence[int]) -> float:
+        """`Leg.fan` for these joints of the model's. One of four legs is sprawled only if it stands out sideways."""
+        pairs, places = len(self.posture.plan.body.legs), self.places[list(joints)]
+        if pairs == 1 or (pairs == 2 and np.ptp(places[:, X]) < STANDS_OUT * places[0, Y]):
+            return 0.0
+        chain = tuple(Joint("", at - 1, place, np.eye(3), LOOSE) for at, place in enumerate(places))
+        return fan_of(Puppet("", chain), range(len(chain)))
+
+    def _quadruped_parts(self, end: str, above: list[int], foot: int, is_sprawled: bool) -> dict[str, int]:
+        """A leg's joints by their names, from the top to the foot."""
+        names = ["hip", "stifle", "hock", "hind_fetlock"]
+        if end == "fore":
+            names = ["shoulder", "elbow", "carpus", "fore_fetlock"]
+            # Many rigs start a foreleg at its elbow. The next joint is then far below the belly, or points forward.
+            places = self.places[[*above, foot][:3]]
+            is_low = places[1, Y] < LOW_KNEE * self.posture.belly() and _bend(places) > -BACKWARDS
+            if not is_sprawled and len(above) < 4 and (is_low or _bend(places) > BACKWARDS):
+                names = names[1:]
+        parts = dict(zip(names, above, strict=False))
+        return parts | {f"{end}_coffin" if f"{end}_fetlock" in parts else f"{end}_paw": foot}
+
+    def _shoulder(self, side: str, limb: FoundLimb, parts: dict[str, int]) -> dict[str, int]:
+        """The joints above a foreleg's `parts`. Where the rig lacks them, its first bone slides as if it had them."""
+        if "shoulder" in parts and limb.girdle is not None and limb.girdle not in self.numbers:
             blade = self.places[limb.girdle] - self.places[limb.top]
             if blade[Y] > STEEP * math.hypot(blade[X], blade[Z]) and blade[Z] < 0:
-                return self._add(name, limb.girdle)
-        shoulder, usual = self.places[limb.top], self.usual[name]
-        self.joints.append(
-            Joint(name, self.carrier(limb.top), shoulder + BLADE * shoulder[Y], usual.axes, usual.limits)
-        )
-        return len(self.joints) - 1
-
-    def _leg(self, pair: int, side: str, limb: FoundLimb, foot: int) -> Leg:
-        posture, body = self.posture, self.posture.plan.body
-        suffix, parts = self._parts(pair, limb, foot)
-        name, is_sprawled = side + suffix, self._is_sprawled(list(parts.values()))
-        blade = [self._scapula(f"{side}_scapula", limb)] if "shoulder" in parts and not is_sprawled else []
-        likes = {} if body.person or "ball" in parts else {"ankle": "ball"}  # a bird's foot may hang from its ankle
-        chain = (*blade, *(self._add(f"{side}_{p}", parts[p], f"{side}_{likes.get(p, p)}") for p in parts))
-        for upper, lower in pairwise(chain):
-            self.joints[lower] = replace(self.joints[lower], parent=upper)
-        toe = heel = None
-        if foot == limb.tip:
-            ankle, toe = model_feet.peg(posture, limb)
-            self.joints[chain[-1]] = replace(self.joints[chain[-1]], place=ankle)
-        if is_sprawled or len(body.legs) > 2:
-            toe, is_point = model_feet.sprawled_toe(posture, limb) if toe is None else (toe, False)
-            limits = [SPRAWLED_HIP, *[SPRAWLED_HINGE] * (len(chain) - 2), SPRAWLED_HINGE if is_point else SPRAWLED_HIP]
-            axes = np.diag([1.0, 1, 1] if side == "left" else [1.0, -1, -1])
-            for joint, own in zip(chain, limits, strict=True):
-                self.joints[joint] = replace(self.joints[joint], axes=axes, limits=own)
-            return Leg(name, chain, chain[1], self._point(f"{name}_toe", chain[-1], toe))
-
-        for at, part in enumerate(parts, len(blade)):
-            if part in FOLDS and 0 < at < len(chain) - 1:
-                self._fold(chain[at - 1 : at + 2], FOLDS[part])
-        if toe is None:
-            toe, heel = (
-                model_feet.pivot(posture, limb, *each) for each in ((FORWARD, TOE_OFF), (-FORWARD, HEEL_STRIKE))
+                return {"scapula": self._add(f"{side}_scapula", limb.girdle)}
+        top = self.places[limb.top]
+        places = {"scapula": top + BLADE * top[Y]}
+        if "shoulder" not in parts:
+            places = {"scapula": top + (BLADE + HUMERUS) * top[Y], "shoulder": top + HUMERUS * top[Y]}
+        numbers = {}
+        for part, place in places.items():
+            numbers[part], usual = (
+                self._point(f"{side}_{part}", self.carrier(limb.top), place),
+                self.usual[f"{side}_{part}"],
             )
-        if not body.person:
-            return Leg(name, chain, chain[1], self._point(f"{name}_toe", chain[-1], toe))
-        behind = self._point(
-            f"{name}_heel", chain[-1], self.joints[chain[-1]].place * [1, 0, 1] if heel is None else heel
-        )
-        has_toes = foot < limb.ball < limb.tip and posture.share(limb.ball).max() > 0.5
-        ball = self._add(f"{name}_ball", limb.ball) if has_toes and self.places[limb.ball, Z] < toe[Z] else None
-        return Leg(name, chain, chain[1], self._point(f"{name}_toe", ball or chain[-1], toe), ball, behind)
+            self._change(numbers[part], axes=usual.axes, limits=usual.limits)
+        return numbers
+
+    def _sprawled_leg(self, name: str, limb: FoundLimb, chain: tuple[int, ...], toe: Array | None, fan: float) -> Leg:
+        toe, is_point = model_feet.sprawled_toe(self.posture, limb) if toe is None else (toe, False)
+        limits = [SPRAWLED_HIP, *[SPRAWLED_HINGE] * (len(chain) - 2), SPRAWLED_HINGE if is_point else SPRAWLED_HIP]
+        axes = np.diag([1.0, 1, 1] if name.startswith("left") else [1.0, -1, -1])
+        for joint, own in zip(chain, limits, strict=True):
+            self._change(joint, axes=axes, limits=own)
+        return Leg(name, chain, chain[1], self._point(f"{name}_toe", chain[-1], toe), fan=fan)
+
+    def _persons_leg(self, name: str, limb: FoundLimb, chain: tuple[int, ...], toe: Array | None) -> Leg:
+        posture, ankle, ball = self.posture, chain[-1], None
+        heel = self.joints[ankle].place * [1, 0, 1]
+        if toe is None:
+            toe = model_feet.pivot(posture, limb, FORWARD, TOE_OFF)
+            heel = model_feet.pivot(posture, limb, -FORWARD, HEEL_STRIKE)
+            has_toes = limb.end < limb.ball < limb.tip and posture.share(limb.ball).max() > 0.5
+            if has_toes and self.places[limb.end, Z] < self.places[limb.ball, Z] < toe[Z]:
+                ball = self._add(f"{name}_ball", limb.ball)
+        points = self._point(f"{name}_toe", ball or ankle, toe), self._point(f"{name}_heel", ankle, heel)
+        return Leg(name, chain, chain[1], points[0], ball, points[1])
 
     def _fold(self, joints: Sequence[int], way: int) -> None:
         """Let the middle one of three joints go from straight to folded: the usual `way`, or as it is bent."""
-        upper, lower = np.diff([self.joints[joint].place for joint in joints], axis=0)[:, 1:] @ [1, 1j]
-        bend = way * math.degrees(np.angle(lower / upper))
+        bend = way * _bend(np.array([self.joints[joint].place for joint in joints]))
         if bend < -BACKWARDS:
             way, bend = -way, -bend
-        joint = self.joints[joints[1]]
-        limits = np.array([[min(-bend, 0), max(TIGHTEST - bend, 0)]])
-        self.joints[joints[1]] = replace(joint, axes=np.array([[way, 0, 0], *joint.axes[1:]]), limits=limits)
+        axes = np.array([[way, 0, 0], *self.joints[joints[1]].axes[1:]])
+        self._change(joints[1], axes=axes, limits=np.array([[min(-bend, 0), max(TIGHTEST - bend, 0)]]))
+
+
+def _bend(places: Array) -> float:
+    """Degrees by which a line of three places bends at the second, seen from the side; positive as a knee does."""
+    upper, lower = np.diff(places, axis=0)[:, 1:] @ [1, 1j]
+    return math.degrees(np.angle(lower / upper))
 
 
 def _spread(line: Sequence[int], most: int) -> list[int]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gambol.rigs.posture import Posture
 from puppets import Puppet, foot_lock
-from puppets.rotations import Array, Y, apply
+from puppets.rotations import Array, Y
 
 LOW = 0.25  # of the leg's length: skin that stands higher does not touch the ground
 MOST_POINTS = 500  # for each foot
@@ -28,14 +28,13 @@ class SoleSkin:
     def of(cls, puppet: Puppet, posture: Posture, carriers: Array) -> SoleSkin:
         """`carriers` are the puppet's joints for each of the `posture`'s."""
         mesh, count, heights = posture.mesh, len(puppet.joints), posture.vertices()[:, Y]
-        moves, joints = posture.moves @ np.linalg.inv(posture.plan.to_file), carriers[posture.owners]
+        joints = carriers[posture.owners]
         skins, soles = [], []
         for leg, (x, z) in zip(puppet.legs, foot_lock.soles(puppet).middles, strict=True):
             is_own = (mesh.weights * puppet.carries[leg.chain[0]][joints]).sum(axis=1) > 0.5
             low = np.flatnonzero(is_own & (heights < LOW * puppet.leg_length))
             low = low[:: len(low) // MOST_POINTS + 1]
-            places = apply(moves[posture.owners[low]], np.c_[mesh.vertices[low], np.ones(len(low))][:, None])
-            places[..., :3] -= puppet.places[joints[low]]
+            places = np.insert(posture.held(low) - puppet.places[joints[low]], 3, 1, axis=-1)
             skin = np.zeros((len(low), count, 4))
             np.add.at(skin, (np.arange(len(low))[:, None], joints[low]), places * mesh.weights[low, :, None])
             sole = np.zeros((2, count, 4))
