@@ -15,6 +15,7 @@ from puppets.blend import blend
 from puppets.colours import Colour
 from puppets.rotations import Array
 from puppets.skeleton import Blob
+from puppets.skin.textures import BorrowedSkin
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,8 @@ def individual(puppet: Puppet, looks: Looks, number: int) -> Puppet:
 
     points = ("place", "knee", "stirrup", "hand", "bit")
     seats = tuple(replace(seat, **{name: getattr(seat, name) * size for name in points}) for seat in puppet.seats)
+    if model := puppet.model:
+        puppet = replace(puppet, model=BorrowedSkin(replace(model.mesh, vertices=model.mesh.vertices * size), ""))
     return replace(
         puppet, joints=tuple(joints), blobs=own(puppet.blobs), spots=own(puppet.spots), seats=seats, colour=coat
     )

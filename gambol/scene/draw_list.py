@@ -87,7 +87,7 @@ def draw_list(snapshot: Snapshot, look: Look, eye: Array, target: Array, selecte
         if skeletons or not puppet.blobs:
             items.rods.append(rods.skeleton(figure, look.bones, head_joints(puppet) if headless else []))
         elif figure.saddled or figure.helmeted:
-            flesh = body_mesh(puppet, look.body)
+            flesh = body_mesh(puppet, "skin" if puppet.model and look.own_skins else look.body)
             items.bodies.append(BodyItem(figure, worn(puppet, flesh, figure.saddled, figure.helmeted), headless))
             if figure.saddled and puppet.seats:
                 items.rods.append(hanging(tack.fit(puppet, flesh), figure, handler(snapshot, figure)))

@@ -20,4 +20,5 @@ class Look:
     grain: float = 1.0  # how rough the grass is; a GIF pays dearly for it
     paper: Colour | None = None  # a plain background in place of sky and ground
     outline: Colour = (1.0, 0.93, 0.1)  # of the polygon of support
+    own_skins: bool = False  # a model wears its skin even where the others are blobs
     bones: Colour = (0.93, 0.9, 0.82)  # of a skeleton, but for its legs

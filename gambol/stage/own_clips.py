@@ -6,7 +6,7 @@ joints of the model's proxy follow their bones, so that its legs, blobs and mass
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,21 +23,13 @@ from puppets import Clip, GambolError, Pose, Puppet
 from puppets.checks import choose
 from puppets.rotations import Array, Y, about, apply, inverse, length
 from puppets.skeleton import Blob, Joint
-from puppets.skin.textures import TexturedMesh
+from puppets.skin.textures import BorrowedSkin, TexturedMesh
 from puppets.vectors import unit
 
 MOST_FRAMES = 2000  # a clip of more than so many sixtieths of a second is sampled more thinly
 DOWN = 0.04  # of the hips' height: a foot is down while it is this near to the ground, or to its own lowest
 NEAR_GROUND = 0.15  # of the hips' height: a foot that is never lower than this is never down
 CLOSES = 0.05  # how far an entry of a joint's rotation may differ between the ends of a clip that loops
-
-
-@dataclass(frozen=True, eq=False)
-class FileSkin:
-    """A model's mesh as it stands in its file, bound to the joints that were added for its bones."""
-
-    mesh: TexturedMesh
-    remarks: str
 
 
 def play(path: Path, name: str, like: str | None = None, height: float | None = None) -> MotionSource:
@@ -99,7 +91,7 @@ def _with_bones(proxy: Puppet, model: Model, bones: Array, remarks: str) -> Pupp
     vertices, normals = mesh.vertices @ turn.T + from_file[:3, 3], unit(mesh.normals @ turn.T)
     mesh = replace(mesh, vertices=vertices, normals=normals, joints=numbers[mesh.joints])
     blobs = proxy.blobs or _boxed(mesh, joints)
-    return replace(proxy, joints=tuple(joints), blobs=blobs, seats=(), gaits="none", model=FileSkin(mesh, remarks))
+    return replace(proxy, joints=tuple(joints), blobs=blobs, seats=(), gaits="none", model=BorrowedSkin(mesh, remarks))
 
 
 def _boxed(mesh: TexturedMesh, joints: list[Joint]) -> tuple[Blob, ...]:

@@ -87,6 +87,14 @@ class TexturedMesh(Mesh):
         return texels
 
 
+@dataclass(frozen=True, eq=False)
+class BorrowedSkin:
+    """A model's mesh, as the `model` of another puppet than the one that was grown from it."""
+
+    mesh: Mesh
+    remarks: str
+
+
 def _wrapped(along: Array, wrap: int) -> Array:
     """A texture coordinate brought between 0 and 1."""
     if wrap == MIRROR:

@@ -12,6 +12,7 @@ import numpy as np
 from gambol.model.herd_state import HerdState
 from gambol.scene.colours import leg_paint, palette_slots
 from gambol.scene.draw_list import BodyItem, DrawList
+from gambol.screens.page.skins import skin_at_rest
 from gambol.screens.page.stock import StockPart
 from gambol.screens.page.wire import floats
 from puppets import Pose, Puppet
@@ -22,6 +23,7 @@ from puppets.skin.fillets import drawn_blobs
 from puppets.skin.meshes import Mesh, head_joints
 
 ELLIPSOIDS = 1200  # for all the herds; VPython moves each by itself, in the page's own script
+TRIANGLES = 250  # of a model, which cost as much as one of those
 SLIGHT = 0.13  # in a herd, a blob shorter than this share of the hips' height, and as thin, is left out
 HYSTERESIS = 0.8  # a member that is shown counts as this much as far off, so that two at the edge do not take turns
 
@@ -31,7 +33,7 @@ class PosedBlobs:
     """One actor, or the members of a herd that are drawn."""
 
     name: str
-    blobs: StockPart
+    blobs: StockPart  # or a model's own skin
     pose: Pose  # one, or one for each member
     palette: Array  # (..., slot, 3)
     tack: StockPart | None = None
@@ -39,7 +41,7 @@ class PosedBlobs:
 
     @property
     def ellipsoids(self) -> int:
-        return len(self.blobs.data["joints"]) * self.pose.root.size // 3
+        return len(self.blobs.data.get("joints", ())) * self.pose.root.size // 3
 
     def entry(self, origin: Array) -> dict[str, Any]:
         """As a picture holds it. A joint's frame is its place and its x and y axes, which all mix linearly."""
@@ -96,16 +98,24 @@ def tack_at_rest(puppet: Puppet, harness: Mesh) -> StockPart:
 def of_figure(body: BodyItem) -> PosedBlobs:
     figure, puppet = body.figure, body.figure.pose.puppet
     tack = tack_at_rest(puppet, body.harness) if body.harness else None
-    return PosedBlobs(figure.name, blobs_at_rest(puppet), figure.pose, np.array([figure.colour]), tack)
+    flesh = skin_at_rest(puppet) or blobs_at_rest(puppet)
+    return PosedBlobs(figure.name, flesh, figure.pose, np.array([figure.colour]), tack)
 
 
 def _outline(herd: HerdState) -> StockPart:
-    return blobs_at_rest(herd.puppet, True, herd.looks.replaced)
+    return skin_at_rest(herd.puppet) or blobs_at_rest(herd.puppet, True, herd.looks.replaced)
+
+
+def _cost(herd: HerdState) -> float:
+    """Of drawing one member, in ellipsoids. A model's joint counts as a quarter of one."""
+    if model := herd.puppet.model:
+        return len(model.mesh.triangles) / TRIANGLES + len(herd.puppet.joints) / 4
+    return len(_outline(herd).data["joints"])
 
 
 def capacity(herds: Sequence[HerdState]) -> list[int]:
     """How many members of each herd are drawn."""
-    wanted = sum(len(herd) * len(_outline(herd).data["joints"]) for herd in herds)
+    wanted = sum(len(herd) * _cost(herd) for herd in herds)
     return [max(int(len(herd) * min(ELLIPSOIDS / max(wanted, 1), 1)), 1) for herd in herds]
 
 

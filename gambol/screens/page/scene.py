@@ -36,7 +36,7 @@ __all__ = ["PageScene", "Progress"]
 
 SKY = (0.9, 0.93, 0.96)
 SUN = (-0.36, 0.88, 0.31)
-LOOK = Look("blobs", bones=(0.36, 0.39, 0.46), outline=(0.0, 0.45, 0.4))  # dark, for a pale room
+LOOK = Look("blobs", own_skins=True, bones=(0.36, 0.39, 0.46), outline=(0.0, 0.45, 0.4))  # dark, for a pale room
 KEYS = tuple(keys.actions(keys.PAGE))
 
 

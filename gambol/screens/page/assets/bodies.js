@@ -5,7 +5,7 @@ import { add, along, cross, dot, length, read, sub, times, unit } from "./vector
 const LEAST_STRETCH = 1e-3; // of a bone's length; less is only rounding, or the chord between two pictures
 
 // The place and the axes of each joint of one member. Mixing pictures leaves axes a little short and askew.
-function frames({ places, turns, sizes }, member, shift) {
+export function frames({ places, turns, sizes }, member, shift) {
   const count = places.length / 3 / sizes.length;
   return Array.from({ length: count }, (_, joint) => {
     const row = member * count + joint;

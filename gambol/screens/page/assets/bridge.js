@@ -4,6 +4,7 @@
 // There is one canvas. For each lane in turn its objects are posed, and it is drawn into that lane's part of the page.
 import { melt, prepareMelting } from "./melt.js";
 import { ROOM } from "./room.js";
+import * as skins from "./skins.js";
 import { add, cross, length, sub, times, unit } from "./vectors.js";
 
 const SHADOW_UNIT = 13; // VPython uses the texture units up to 11
@@ -15,7 +16,7 @@ const NEAR = 0.01, NEAREST = 0.1, BEYOND = 150; // drawn from this share of the 
 const SURFACES = { floor: { shininess: 0, emissive: false }, wall: { shininess: 0, emissive: true }, tack: { shininess: 0.6, emissive: false } };
 const pools = { ellipsoid: [], cylinder: [], cone: [] }; // VPython cannot forget an object, so spares are hidden
 const meshes = new Map(); // by lane, surface and number: its vertices and triangles, of which some may be spare
-let redraw, gl, look = {}, projection;
+let redraw, gl, look = {}, projection, shadowTarget;
 const toVec = ([x, y, z]) => vec(x, y, z), fromVec = ({ x, y, z }) => [x, y, z];
 
 export function prepare() {
@@ -99,7 +100,30 @@ export function render(lane, drawing) {
   look = drawing.look;
   gl.activeTexture(gl.TEXTURE0 + SHADOW_UNIT);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, drawing.shadows);
+  if (drawing.skins.length) castSkins(drawing.skins, drawing.shadows.width);
   redraw();
+  if (drawing.skins.length) drawSkins(drawing.skins, drawing.view);
+}
+
+// Add the models' shadows to those of the blobs, slid along the sunlight as in shadows.js.
+function castSkins(drawn, pixels) {
+  const { sun, shade: [x, y, z, width] } = look, east = sun[0] / sun[1], south = sun[2] / sun[1];
+  const flat = [1, 0, 0, 0, -east, -south, 0, 0, 0, 1, 0, 0, y * east - x, y * south - z, 0, width / 2];
+  const viewport = gl.getParameter(gl.VIEWPORT);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, shadowTarget);
+  gl.viewport(0, 0, pixels, pixels);
+  gl.disable(gl.SCISSOR_TEST);
+  skins.draw(gl, drawn, flat, {});
+  gl.enable(gl.SCISSOR_TEST);
+  gl.viewport(...viewport);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+}
+
+function drawSkins(drawn, { eye, target }) {
+  const { ambient, up, lights: [key, fill] } = canvas.selected;
+  const toClip = mat4.multiply(projection, mat4.lookAt(eye, target, fromVec(up)), mat4.create());
+  const light = { ambient, sunlight: key.color, fill: fill.direction, fill_light: fill.color };
+  skins.draw(gl, drawn, toClip, { ...look, ...Object.fromEntries(Object.entries(light).map(([name, value]) => [name, fromVec(value)])) });
 }
 
 // VPython's shapes run along their x, and the place of any but an ellipsoid is its base.
@@ -159,7 +183,11 @@ function aim(scene, { eye, target, axes: [right], focal, middle, region }) {
 // Give VPython's context a texture for the shadows, and each program that it uses our projection and room.js's values.
 function adopt(context) {
   context.activeTexture(context.TEXTURE0 + SHADOW_UNIT);
-  context.bindTexture(context.TEXTURE_2D, context.createTexture());
+  const shadows = context.createTexture();
+  context.bindTexture(context.TEXTURE_2D, shadows);
+  context.bindFramebuffer(context.FRAMEBUFFER, (shadowTarget = context.createFramebuffer()));
+  context.framebufferTexture2D(context.FRAMEBUFFER, context.COLOR_ATTACHMENT0, context.TEXTURE_2D, shadows, 0);
+  context.bindFramebuffer(context.FRAMEBUFFER, null);
   context.texParameteri(context.TEXTURE_2D, context.TEXTURE_MIN_FILTER, context.LINEAR);
   const use = context.useProgram.bind(context), setMatrix = context.uniformMatrix4fv.bind(context);
   let uniforms;

@@ -9,6 +9,7 @@ import * as gestures from "./gestures.js";
 import * as hud from "./hud.js";
 import { meant } from "./keys.js";
 import * as scene from "./scene.js";
+import { decode } from "./skins.js";
 
 // What is on the page now: its picture and each lane's view; and the way to send an event as a control does.
 export const shown = { picture: null, views: [], send: null };
@@ -29,7 +30,8 @@ export function start(link, camera = new Camera()) {
   });
   stage.addEventListener("webglcontextlost", () => link.onlost?.(), true);
 
-  link.onpicture = (picture) =>
+  link.onpicture = async (picture) => {
+    await decode(picture.stock?.parts ?? {});
     requestAnimationFrame((now) => {
       if (link.ended) return;
       try {
@@ -40,6 +42,7 @@ export function start(link, camera = new Camera()) {
       }
       bridge.finished().then(() => link.send("draw"));
     });
+  };
   link.send("draw");
 }
 

@@ -4,6 +4,7 @@ import * as bodies from "./bodies.js";
 import * as bridge from "./bridge.js";
 import { cast } from "./shadows.js";
 import * as shapes from "./shapes.js";
+import { forget, posed } from "./skins.js";
 import { add, clamp, length, sub, times } from "./vectors.js";
 
 // A GPU's numbers are too coarse far from zero, so all is drawn from a zero that moves in steps of this many metres.
@@ -15,7 +16,10 @@ const parts = new Map();
 
 export function stockUp({ cmds, parts: fresh, drop = [] }) {
   bridge.make(cmds);
-  for (const id of drop) parts.delete(id);
+  for (const id of drop) {
+    forget(parts.get(id));
+    parts.delete(id);
+  }
   for (const [id, part] of Object.entries(fresh)) parts.set(id, part);
 }
 
@@ -31,8 +35,11 @@ function drawLane(lane, number, seen, pixels) {
   const zero = lane.origin.map((metres) => ZERO_STEP * Math.round(metres / ZERO_STEP)), shift = sub(lane.origin, zero);
   const view = { ...seen, eye: add(seen.eye, shift), target: add(seen.target, shift) };
   const ground = parts.get(lane.floor.part);
+  const isModel = (body) => "materials" in parts.get(body.part);
+  const flesh = (make) => (body) => make(body, parts.get(body.part), shift, { sides: lane.sides, headless: body.name === view.inside });
+  const skins = lane.bodies.filter(isModel).map(flesh(posed));
   const solids = [
-    ...lane.bodies.flatMap((body) => bodies.blobs(body, parts.get(body.part), shift, { sides: lane.sides, headless: body.name === view.inside })),
+    ...lane.bodies.filter((body) => !isModel(body)).flatMap(flesh(bodies.blobs)),
     ...shapes.rods(lane.rods, shift),
     ...(lane.support ? shapes.rods(lane.support.rows, sub(lane.support.at, zero)) : []),
     ...(lane.prints ? shapes.prints(lane.prints.rows, sub(lane.prints.at, zero)) : []),
@@ -51,5 +58,5 @@ function drawLane(lane, number, seen, pixels) {
     shade: [...view.target, clamp(SHADE_SPAN * across, ...SHADE_METRES)],
   };
   const shadows = cast(solids.filter(({ kind }) => kind === "ellipsoid"), look, pixels);
-  bridge.render(number, { solids, meshes, view, look, shadows });
+  bridge.render(number, { solids, meshes, skins, view, look, shadows });
 }
