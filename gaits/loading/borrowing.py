@@ -98,10 +98,10 @@ class Loan:
         standing = own.balance - size * lent.balance
         moving = np.zeros(len(self.puppet.legs))
         for usual, pair in zip(self.species.girdles, self.puppet.girdles, strict=True):
-            moving[list(pair)] = size * _ahead(lent, usual[0]) - _ahead(own, pair[0])
+            moving[list(pair)] = size * _lead(lent, usual[0]) - _lead(own, pair[0])
         if len(self.puppet.girdles) > 1:  # a heavy head draws the feet forward
             moving += standing / 2
-        return standing, moving.clip(-MOST_SHIFT * own.leg, MOST_SHIFT * own.leg)
+        return standing, moving
 
     def gaits(self, written: Written) -> Written:
         """The table with its legs' keys made to suit the puppet."""
@@ -109,24 +109,35 @@ class Loan:
         return replace(written, gaits={name: self._gait(name, *each, size) for name, each in written.gaits.items()})
 
     def _gait(self, name: str, gait: Gait, rows: list[SpeedRow], size: float) -> tuple[Gait, list[SpeedRow]]:
-        made, (standing, moving) = {}, self._shifts
-        numbers = {pair: self.puppet.legs.index(own) for pair, (_, own) in self._legs.items()}
+        made = {}
         if self._unlike:
             usual = min(rows, key=lambda row: abs(row.speed - gait.usual))
             duty = usual.duty or 0.5
             rhythm = Rhythm(name, "", gait.kind, (), 0, None, (duty, duty), ())
-            ahead = moving + [usual.legs[pair_of(leg)].ahead * size for leg in self.puppet.legs]
+            ahead = np.array([self._ahead(usual, pair_of(leg), size) for leg in self.puppet.legs])
             made = leg_keys(self._reach, rhythm, usual.speed / usual.hz * duty * size, duty, ahead)
 
         def limb(row: SpeedRow, pair: str) -> LegPair:
-            lent = row.legs[pair]
-            ahead = lent.ahead + (moving[numbers[pair]] if row.speed else standing) / size
+            lent, ahead = row.legs[pair], self._ahead(row, pair, size) / size
             if pair not in self._unlike:
                 return lent.model_copy(update={"ahead": ahead, "flex": self._renamed(lent, *self._legs[pair])})
             own = LegPair.model_validate(made[pair])
             return lent.model_copy(update={"ahead": ahead, "flex": own.flex, "roll": own.roll})
 
         return gait, [row.model_copy(update={"legs": {pair: limb(row, pair) for pair in row.legs}}) for row in rows]
+
+    def _ahead(self, row: SpeedRow, pair: str, size: float) -> float:
+        """Metres from a foot's place at rest to the middle of its step, which overreaches no more than the species'."""
+        (lent, own), (standing, moving), limb = self._legs[pair], self._shifts, row.legs[pair]
+        if not row.speed:
+            return limb.ahead * size + standing
+        number, half = self.puppet.legs.index(own), row.speed / row.hz * (limb.duty or row.duty or 0) / 2
+        back, front = np.array(_reach_of(self.species).span)[:, self.species.legs.index(lent)]
+        least = self._reach.span[0][number] + size * min(half, limb.ahead - back)
+        most = self._reach.span[1][number] - size * min(half, front - limb.ahead)
+        ahead = np.clip(limb.ahead * size + moving[number], least, most) if least < most else (least + most) / 2
+        keyed, furthest = limb.ahead * size, MOST_SHIFT * self._reach.leg
+        return float(np.clip(ahead, keyed - furthest, keyed + furthest))
 
     def _renamed(self, limb: LegPair, lent: Leg, own: Leg) -> dict[str, LegCurve]:
         """The keys of the species' leg `lent`, for the same joints of `own`, whatever their names and axes."""
@@ -152,7 +163,7 @@ def loan(written: Written, puppet: Puppet) -> Loan | None:
 _reach_of = cache(Reach)  # for the species, which are few
 
 
-def _ahead(reach: Reach, leg: int) -> float:
+def _lead(reach: Reach, leg: int) -> float:
     """How far a sole stands ahead of its hip at rest, or of a biped's centre of mass."""
     over = reach.hips[leg] if len(reach.pairs) > 1 else reach.puppet.rest.centre_of_mass
     return float(reach.soles[leg, Z] - over[Z])
