@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -31,6 +31,7 @@ STILL = 1e-9  # metres of shift
 CONTACT_SAMPLES = 1000  # in a stride
 
 
+@runtime_checkable
 class RiggedModel(Protocol):
     """What the writers need of a puppet's `model`. `gambol.rigs.model.Model` is one, and says what each field is."""
 
@@ -123,7 +124,8 @@ class Ensemble:
         """The user's model, if that and any rider are all that it has. A glTF file is then that model's own."""
         first, *others = self.members
         is_alone = not others or (len(others) == 1 and first.saddled and others[0].puppet.model is None)
-        return cast("RiggedModel | None", first.puppet.model) if is_alone and first.size == 1 else None
+        model: object = first.puppet.model
+        return model if is_alone and first.size == 1 and isinstance(model, RiggedModel) else None
 
 
 def same_side(turns: Array, before: Array | None = None) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -61,7 +62,7 @@ Writer = Callable[[Subject, Path, float, ExportOptions], Written]
 def export(what: What, output: Path, options: ExportOptions, **settings: Any) -> str:
     """Write `what` in the format that the suffix of `output` names. Returns a line that says what was written."""
     if options.clips:
-        _refuse_beside_clips(output, options, settings)
+        _refuse_beside_clips(output, options, {name: value for name, value in settings.items() if value is not None})
     if every_gait := str(settings.get("gait")).lower() == ALL:
         del settings["gait"]
     subject = open_what(what, **settings)
@@ -81,6 +82,8 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
         _refuse_beside_clips(output, options, subject.settings)  # a WHAT's suffix gives settings too
         if not subject.puppet:
             raise GambolError(f"--clips is every clip of a puppet alone, and {subject.name} is no puppet")
+    if subject.own_clip and output.suffix.lower() == ".glb":
+        raise GambolError(f"that clip is in {subject.name}'s own glTF file already; it converts to .bvh, .x3d or .csv")
     if options.y_up and not subject.capture:
         raise GambolError("--y-up is for a BVH file")
     if subject.capture or subject.puppet:
@@ -97,6 +100,8 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
         who, frames, remark = write(subject, temporary, fps, options)
     if options.scale != 1 and output.suffix.lower() == ".glb":
         remark += f" Its lengths are in {options.units}, which a glTF reader will take for metres."
+    if subject.models and not subject.own_clip and output.suffix.lower() != ".glb":
+        remark += " Only a .glb has a model's own bones; these are the joints of the puppet that was grown from it."
     rate = "" if options.clips and not options.fps else f" at {fps:g} a second"
     return f"Wrote {output}: {who}, {plural(frames, 'frame')}{rate}. {remark.strip()}".strip()
 
@@ -104,15 +109,9 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
 def _refuse_beside_clips(output: Path, options: ExportOptions, settings: Settings) -> None:
     if output.suffix.lower() != ".glb":
         raise GambolError("--clips needs a .glb file, as no other format holds several clips")
-    given = [
-        name
-        for name in NOT_WITH_CLIPS
-        if (settings.get(name) or getattr(options, name, None)) or settings.get(name) == 0
-    ]
-    if given:
-        raise GambolError(
-            f"--clips {options.clips} chooses each clip's gait, speed and length, so it takes no --{given[0]}"
-        )
+    for name in NOT_WITH_CLIPS:
+        if name in settings or getattr(options, name, None):
+            raise GambolError(f"--clips chooses each clip's gait, speed and length, so it takes no --{name}")
 
 
 def frame_count(seconds: float, fps: float) -> int:
@@ -167,12 +166,23 @@ def _stride(subject: Subject, path: Path, fps: float, options: ExportOptions) ->
     remark = loop_remark(stride) if options.loop else f"Its gait is the {stride.gait}, at {stride.speed:.4g} m/s."
     if not stride.hz:
         remark = "It stands, for one breath." if options.loop else "It stands."
-    cast = _steady_takes(subject, stride, frames, fps, options)
+    rate = _key_rate(stride, options) if options.loop and path.suffix.lower() == ".glb" else fps
+    remark += f" It has {rate / fps:g} keys to a frame, to keep its feet planted between them." * (rate > fps)
+    cast = _steady_takes(subject, stride, frames, rate, options)
     if path.suffix.lower() in formats.WITH_BODIES and subject.settings.get("rider"):
         made = ensemble.of_ridden([cast], formats.module(path.suffix).LIMIT)
-        return _write_bodies(made, path, options, remark)
-    others = left_out(subject.going(stride), options.actor) if len(cast) > 1 else ""
-    return _write_take(cast[0], path, options, f"{remark} {others}")
+        who, _, remark = _write_bodies(made, path, options, remark)
+    else:
+        others = left_out(subject.going(stride), options.actor) if len(cast) > 1 else ""
+        who, _, remark = _write_take(cast[0], path, options, f"{remark} {others}")
+    return who, frames or stride.frames(fps), remark
+
+
+def _key_rate(stride: gaits.Stride, options: ExportOptions) -> float:
+    """The keys a second of a glTF loop: one to a frame at a rate that was asked for, else as many as its feet need."""
+    from gambol.stage.game_clips.keys import dense_rate
+
+    return options.fps or dense_rate(stride)
 
 
 def _steady_takes(
@@ -193,11 +203,13 @@ def _gaits(subject: Subject, path: Path, fps: float, options: ExportOptions) -> 
     for flag in [*subject.settings.keys() & {"speed", "froude"}, *["seconds"] * bool(options.seconds)]:
         raise GambolError(f"--gait all is one stride of each gait at its usual speed, so it takes no --{flag}")
     strides = [subject.stride(fps, gait=gait) for gait in gaits.ranges(subject.puppet)]
-    loops, limit = [_steady_takes(subject, each, None, fps, options) for each in strides], formats.module(".glb").LIMIT
+    loops = [_steady_takes(subject, each, None, _key_rate(each, options), options) for each in strides]
+    limit = formats.module(".glb").LIMIT
     is_ridden = subject.settings.get("rider")
     made = ensemble.of_ridden(loops, limit) if is_ridden else ensemble.of_takes([own for (own,) in loops], limit)
     clips = (f"{clip.name} ({clip.facts['speed']:.4f} m/s)" for clip in made.animations)
-    return _write_bodies(made, path, options, f"Its clips are {', '.join(clips)}.")
+    who, _, remark = _write_bodies(made, path, options, f"Its clips are {', '.join(clips)}.")
+    return who, sum(stride.frames(fps) for stride in strides), remark
 
 
 def _game(subject: Subject, path: Path, fps: float, options: ExportOptions) -> Written:
@@ -209,7 +221,9 @@ def _game(subject: Subject, path: Path, fps: float, options: ExportOptions) -> W
     clips = game_clips(subject, options.fps)
     clips = [replace(clip, poses=clip.poses[:1]) for clip in clips] if actor else clips
     made = ensemble.of_game_clips(clips, options.in_place, formats.module(".glb").LIMIT)
-    return _write_bodies(made, path, options, f"Its {len(clips)} clips are {', '.join(clip.name for clip in clips)}.")
+    names = [clip.name for clip in clips if not re.search("_(slow|fast|left|right)-loop|_to_", clip.name)]
+    more = f", and {len(clips) - len(names)} for other speeds, turns and changes of gait" * (len(clips) > len(names))
+    return _write_bodies(made, path, options, f"Its clips are {', '.join(names)}{more}.")
 
 
 def _capture(subject: Subject, path: Path, fps: float, options: ExportOptions) -> Written:
