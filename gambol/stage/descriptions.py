@@ -9,6 +9,7 @@ from typing import Any
 import gaits
 import puppets
 from gambol.stage import facts as all_facts
+from gambol.stage import models
 from gambol.stage.directing import CHOSEN
 from gambol.stage.facts import Facts
 from gambol.stage.show_files import load_show
@@ -68,12 +69,17 @@ def _described(subject: Subject, fps: float | None) -> tuple[Facts, Iterator[str
     if subject.puppet:
         found = all_facts.of_puppet(subject.puppet)
         if fps is None and not subject.settings:
-            return found, puppet(subject.puppet)
+            return found, model(subject.puppet, found["model"]) if "model" in found else puppet(subject.puppet)
         steady = all_facts.of_stride(subject.stride(), fps or FPS)
         if subject.settings.get("rider"):
             rider = subject.steady().at(0.0).figures[1]
             steady |= {"seat": rider.seat} | ({"diagonal": rider.diagonal} if rider.diagonal else {})
         return found | {"stride": steady}, stride(subject.puppet.name, steady)
+    if subject.own_clip:
+        found = {"name": subject.own_clip.title, "seconds": subject.own_clip.seconds}
+        found["clips"] = models.clip_names(subject.name)
+        heading = f"{found['name']}, a clip of {found['seconds']:.3g} s. The model has these:"
+        return found, iter([heading, *_listing(found["clips"])])
     if subject.move:
         return (found := all_facts.of_move(subject.move)), move(found)
     assert subject.show
@@ -131,6 +137,47 @@ def puppet(body: Puppet) -> Iterator[str]:
     yield f"{body.name}: a puppet of {body.mass:.5g} kg, with its hips {body.hip_height:.2f} m high"
     yield f"{plural(len(body.legs), 'leg')}, {plural(len(body.joints), 'joint')}, {freedom} degrees of freedom"
     yield ""
+    yield from _gaits(body)
+    yield ""
+    rows: list[tuple[str, ...]] = [("joint", "parent", "flexion", "twist", "side bend", "kg")]
+    for joint in body.joints:
+        if not joint.name.startswith("right_"):
+            limits = [f"{low:g} to {high:g}" for low, high in joint.limits] + [""] * (3 - len(joint.limits))
+            parent = body.names[joint.parent] if joint.parent >= 0 else ""
+            rows.append((joint.name, parent, *limits, f"{joint.mass:.3g}" if joint.mass else ""))
+    yield from _table(rows)
+    yield ""
+    yield "Limits are in degrees from the rest pose. Each left joint has a right one to mirror it."
+
+
+def model(body: Puppet, facts: Facts) -> Iterator[str]:
+    yield f"{body.name}: a model with {facts['remarks']}"
+    yield f"It weighs {body.mass:.3g} kg, and its hips are {body.hip_height:.2f} m high."
+    yield (
+        f"Its file has {plural(facts['bones'], 'bone')} and {plural(facts['triangles'], 'triangle')}, is read in "
+        f"units of {facts['metres_per_unit']:.3g} m, has {_axis(facts['up'])} up, and faces most nearly "
+        f"{_axis(facts['forward'])}."
+    )
+    yield ""
+    yield from _gaits(body)
+    yield ""
+    parts = facts["parts"].items()
+    rows = [(joint, first + f", and {len(more)} more" * bool(more)) for joint, (first, *more) in parts]
+    yield from _table([("joint", "the bones that it moves"), *rows])
+    yield ""
+    if clips := [(name, f"{seconds:.3g} s") for name, seconds in facts["clips"].items()]:
+        yield from _table([("its own clips, for --clip", ""), *clips])
+    else:
+        yield "It has no clips of its own."
+
+
+def _axis(way: Sequence[float]) -> str:
+    """The one that is nearest, such as `-Z`."""
+    nearest = max(range(3), key=lambda axis: abs(way[axis]))
+    return ("+" if way[nearest] > 0 else "-") + "XYZ"[nearest]
+
+
+def _gaits(body: Puppet) -> Iterator[str]:
     rows: list[tuple[str, ...]] = [("gait", "m/s", "usual", "stride", "rate", "")]
     for gait, (slowest, fastest) in gaits.ranges(body).items():
         usual = gaits.stride(body, None, gait)
@@ -143,16 +190,6 @@ def puppet(body: Puppet) -> Iterator[str]:
         note = "" if gait in gaits.natural(body) else "with --gait only"
         rows.append((gait, *(figures if fastest else ("0", "", "", "")), note))
     yield from _table(rows)
-    yield ""
-    rows = [("joint", "parent", "flexion", "twist", "side bend", "kg")]
-    for joint in body.joints:
-        if not joint.name.startswith("right_"):
-            limits = [f"{low:g} to {high:g}" for low, high in joint.limits] + [""] * (3 - len(joint.limits))
-            parent = body.names[joint.parent] if joint.parent >= 0 else ""
-            rows.append((joint.name, parent, *limits, f"{joint.mass:.3g}" if joint.mass else ""))
-    yield from _table(rows)
-    yield ""
-    yield "Limits are in degrees from the rest pose. Each left joint has a right one to mirror it."
 
 
 def style(facts: Facts) -> Iterator[str]:
@@ -239,9 +276,7 @@ def _taken_for(body: Facts) -> str:
     kind = "a person" if body["kind"] == "person" else "an animal"
     if body["doubt"] or not body["forward"]:
         return f"It is taken for {kind} with {limbs}" + f", but {body['doubt']}" * bool(body["doubt"]) + "."
-    nearest = max(range(3), key=lambda axis: abs(body["forward"][axis]))
-    facing = ("+" if body["forward"][nearest] > 0 else "-") + "XYZ"[nearest]
-    return f"It is taken for {kind} with {limbs}, which at first faces most nearly {facing}."
+    return f"It is taken for {kind} with {limbs}, which at first faces most nearly {_axis(body['forward'])}."
 
 
 def capture(facts: Facts) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What `gambol info` knows of a puppet, a show, a move or a BVH file, as plain values that JSON can hold."""
+"""What `gambol info` knows of a puppet, a model, a show, a move or a BVH file, as plain values that JSON can hold."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from gambol.stage.sources import FOLDERS
 from puppets import Puppet, files
 from puppets.colours import to_hex
 from puppets.move import Move
+from puppets.vectors import unit
 
 if TYPE_CHECKING:
     from gambol.capture.opening import Capture
@@ -46,6 +47,29 @@ def of_puppet(puppet: Puppet) -> Facts:
         "hip_height": puppet.hip_height,
         "gaits": {gait: [float(speed) for speed in span] for gait, span in gaits.ranges(puppet).items()},
         "joints": joints,
+    } | ({"model": _of_model(puppet)} if puppet.model else {})
+
+
+def _of_model(puppet: Puppet) -> Facts:
+    """`up` and `forward` are in the file's axes, and `parts` has the bones that each joint moves, the topmost first."""
+    from gambol.rigs.model import Model
+
+    model = puppet.model
+    assert isinstance(model, Model)
+    skinned, (_, up, forward) = model.file.skinned, model.to_file[:3, :3].T
+    parts = {joint: np.flatnonzero(model.carriers == number) for number, joint in enumerate(puppet.names)}
+    return {
+        "remarks": model.remarks,
+        "legs": len(puppet.legs),
+        "height": float(model.mesh.vertices[:, 1].max()),
+        "metres_per_unit": float(1 / np.linalg.norm(up)),
+        "up": (unit(up).round(2) + 0.0).tolist(),
+        "forward": (unit(forward).round(2) + 0.0).tolist(),
+        "like": puppet.gaits and str(puppet.gaits),
+        "bones": len(skinned.names),
+        "triangles": len(model.mesh.triangles),
+        "parts": {joint: [skinned.names[bone] for bone in bones] for joint, bones in parts.items() if len(bones)},
+        "clips": {name: clip.seconds for name, clip in skinned.clips.items()},
     }
 
 

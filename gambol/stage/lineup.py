@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 from gaits.terrain import FLAT
 from gambol.model.obstacles import BARE
@@ -47,13 +48,15 @@ def of_show(show: Show) -> tuple[Subject, ...]:
 
 
 def _labels(lanes: Sequence[tuple[Subject, Sequence[str]]]) -> list[str]:
-    """A lane is named after its WHAT. Namesakes add what tells them apart: a path, parts of a suffix, or a number."""
+    """A lane is named after its WHAT. Namesakes add what tells them apart: a file, parts of a suffix, or a number."""
     labels: list[str] = []
     for lane, parts in lanes:
         alike = [(other, its) for other, its in lanes if other.label == lane.label]
         is_other_file = any(other.name != lane.name for other, _ in alike) and lane.typed.startswith(lane.name)
         differing = [part for part in parts if not all(part in its for _, its in alike)]
-        label = (lane.name if is_other_file else lane.label) + f":{','.join(differing)}" * bool(differing)
+        others = {Path(other.name).name for other, _ in alike if other.name != lane.name}
+        file = lane.name if Path(lane.name).name in others else Path(lane.name).name
+        label = (file if is_other_file else lane.label) + f":{','.join(differing)}" * bool(differing)
         numbered = (f"{label} {number}" if number > 1 else label for number in count(1))
         labels.append(next(each for each in numbered if each not in labels))
     return labels

@@ -18,6 +18,7 @@ from gambol.screens.lab.cycle import BY_NAME, Cycle
 from gambol.screens.lab.key_poses import KeyPose, key_poses
 from gambol.screens.lab.playhead import Playhead
 from puppets import GambolError, Puppet
+from puppets.files import MODELS
 from puppets.leg_names import unsided
 from puppets.skeleton import other_side
 
@@ -45,7 +46,7 @@ class SliderRow:
 
 
 def origin_of(name: str | Path) -> str:
-    return str(Path(name).resolve()) if str(name).lower().endswith(".toml") else str(name)
+    return str(Path(name).resolve()) if str(name).lower().endswith((".toml", *MODELS)) else str(name)
 
 
 class Bench:

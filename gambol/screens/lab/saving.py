@@ -18,6 +18,7 @@ from gambol import atomic, formats
 from gambol.model import takes
 from gambol.screens.lab.bench import Bench, Version, origin_of
 from puppets import GambolError
+from puppets.files import MODELS
 from puppets.watching import Stamps, stamps
 
 
@@ -61,7 +62,7 @@ class Keeper:
 
     def save(self, path: Path, replacing: bool = False) -> None:
         puppet = self._puppet
-        if puppet.lower().endswith(".toml"):
+        if puppet.lower().endswith((".toml", *MODELS)):
             with suppress(ValueError):  # on another drive
                 puppet = Path(os.path.relpath(puppet, path.absolute().parent)).as_posix()
         style = self.bench.paced_style

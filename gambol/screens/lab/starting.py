@@ -25,6 +25,7 @@ def lab(
     subject = open_what(what or (walker_for(style) if style else WALKER), style=style, **settings)
     if subject.puppet is None:
         raise GambolError(f"the lab takes a puppet or a style, and {what} is neither")
+    subject.announce()
     asked = pace(subject.puppet, subject.settings)
     bench = Bench(subject.puppet, asked.get("speed"), asked.get("gait"), fps, frames)
     if handout:  # of the style as it is stored, whatever changes to it are waiting
