@@ -17,7 +17,7 @@ from gaits import Stride
 from gaits.foot_placement import WARY
 from gaits.plan import OVERSPEED
 from gaits.state import Carriage, Foothold, State, homes
-from gaits.table import STAND, FootParams, GaitParams, GaitTable
+from gaits.table import STAND, FootParams, GaitParams, GaitTable, LegChannel, key_phase
 from gaits.transitions import FIRST_LIFT, most_hurry
 from gambol.stage.game_clips.locomotion import Locomotion, footholds, gait_and_speed, out_of_reach
 from gambol.stage.game_clips.loops import clip_name, straight
@@ -32,7 +32,7 @@ LONGEST_DELAY = 0.6  # of a swing: the most that one is drawn out to get into a 
 STRIDE_COST = 1.0  # a stride more in a change is as bad as a swing that is hurried or drawn out as far as it may be
 STANDING = 0.45  # the share of a start or a stop in which the stand's posture is left, or taken up
 SETTLING = 0.22  # strides from the last footfall of a stop to its end
-CROUCH_MOMENTS, CROUCH_STRIDES = 24, 0.2  # a stride's moments at which reach is measured; and how early the trunk sinks
+CROUCH_MOMENTS, CROUCH_STRIDES = 12, 0.2  # a stride's moments at which reach is measured; and how early the trunk sinks
 
 
 def changes(table: GaitTable, strides: Mapping[str, Stride]) -> list[Locomotion]:
@@ -113,15 +113,15 @@ def change(table: GaitTable, first: Stride, last: Stride) -> Locomotion:
     fewest = abs(last.speed - first.speed) / (BRISK * hardest) * beats[-1]
 
     # 2. When each foot swings.
-    gone, ends = beats / beats[-1], (before.cycles[0], after.cycles[0])
+    done, ends = beats / beats[-1], (before.cycles[0], after.cycles[0])
     if standing[0]:
-        strides, cycles = _from_stand(gone, duty, *ends, fewest, table.anatomy.girdle == 0)
+        strides, cycles = _from_stand(done, duty, *ends, fewest, table.anatomy.girdle == 0)
     elif standing[1]:
-        strides, cycles = _to_stand(gone, duty, *ends, fewest)
+        strides, cycles = _to_stand(done, duty, *ends, fewest)
     else:
-        strides, cycles = _into_step(gone, duty, *ends, fewest)
+        strides, cycles = _into_step(done, duty, *ends, fewest, _steps(table, variants, speeds))
     seconds = strides / beats[-1]
-    clocks = np.where(standing, SHARES[:, None] * seconds / [first.seconds, last.seconds], gone[:, None] * strides)
+    clocks = np.where(standing, SHARES[:, None] * seconds / [first.seconds, last.seconds], done[:, None] * strides)
     clocks += np.r_[before.clocks[0, 0], after.clocks[0, 0] - clocks[-1, 1]]
 
     # 3. Where it lands: half way along the body's travel over it, but for the footholds that the loops have.
@@ -136,7 +136,7 @@ def change(table: GaitTable, first: Stride, last: Stride) -> Locomotion:
 
     # 4. The trunk sinks in good time for any foot that would be out of reach.
     layout = _Layout(variants, speeds, seconds, clocks, cycles, holds, hardest, np.zeros((len(SHARES), 2)))
-    layout = replace(layout, crouch=_crouch(table, layout, strides))
+    layout = replace(layout, crouch=_crouch(table, layout, cycles % 1 < duty, strides))
     return Locomotion(f"{clip_name(first)}_to_{clip_name(last)}", seconds, layout.state, first, last)
 
 
@@ -156,12 +156,22 @@ def _travel(speeds: Array, share: Array) -> Array:
     return speeds[0] * share + (speeds[1] - speeds[0]) * share**4 * (2.5 + share * (share - 3))
 
 
+def _steps(table: GaitTable, variants: Array, speeds: Array) -> Array:
+    """(moment, leg): the share of its step that a foot has gone at each of `SHARES` of a swing, between two gaits."""
+    mix = table.mix(np.tile(variants, (len(SHARES), 1)), 0 * SHARES + 0.5, 0 * SHARES + speeds.mean())
+    phase = key_phase(np.ones(1), SHARES[:, None], mix.feet[..., FootParams.DUTY])
+    return mix.leg_curves(table.legs, phase)[..., LegChannel.GONE]
+
+
 # Each of the next three returns how many strides a change takes, at least `fewest`, and `_Layout.cycles`. They are
-# given the share of its strides that are `gone` at each moment, the feet's `duty`, and their cycles at its two ends.
+# given the share of its strides that are `done` at each moment, the feet's `duty`, and their cycles at its two ends.
 
 
-def _into_step(gone: Array, duty: Array, start: Array, end: Array, fewest: float) -> tuple[float, Array]:
-    """A planted foot cannot be moved, so each gains or loses time in the air, a like share in each whole swing."""
+def _into_step(done: Array, duty: Array, start: Array, end: Array, fewest: float, steps: Array) -> tuple[float, Array]:
+    """A planted foot cannot be moved, so each gains or loses time in the air, a like share in each whole swing.
+
+    It does so as it covers the ground, which `steps` tells, so that against the body it keeps to the gait's own path.
+    """
     usual, first = duty.mean(axis=0), (start > duty[0]).astype(int)
     tried = fewest + np.arange(0, 4, 0.01)
     landings = np.floor(start + tried[:, None] - end)[..., None] + [0, 1]  # (try, leg, late or early)
@@ -170,37 +180,37 @@ def _into_step(gone: Array, duty: Array, start: Array, end: Array, fewest: float
     room = np.column_stack([LONGEST_DELAY * (1 - usual), -most_hurry(usual)])
     strain = np.where(swings > 0, delays / np.maximum(swings, 1) / room, np.inf)
     worst = strain.min(axis=2).max(axis=1)
-    best = int((worst**2 + STRIDE_COST * tried).argmin())
+    best = int((worst**3 + STRIDE_COST * tried).argmin())
 
     cycles = np.empty_like(duty)
     for leg, way in enumerate(strain[best].argmin(axis=1)):
-        cycle = np.linspace(start[leg], landings[best, leg, way] + end[leg], 4 * len(gone))
-        lift = np.interp(cycle, cycle[:: len(cycle) // len(gone)], duty[:, leg])
-        aloft = np.clip((cycle % 1 - lift) / (1 - lift), 0, 1)
-        flown = np.clip((cycle // 1 + smoothstep(aloft) - first[leg]) / swings[best, leg, way], 0, 1)
-        cycles[:, leg] = np.interp(gone * tried[best], cycle - start[leg] + delays[best, leg, way] * flown, cycle)
+        cycle = np.linspace(start[leg], landings[best, leg, way] + end[leg], 4 * len(done))
+        lift = np.interp(cycle, cycle[:: len(cycle) // len(done)], duty[:, leg])
+        aloft, count = (cycle % 1 - lift) / (1 - lift), swings[best, leg, way]
+        flown = np.clip((cycle // 1 - first[leg] + np.interp(aloft, SHARES, steps[:, leg])) / count, 0, 1)
+        cycles[:, leg] = np.interp(done * tried[best], cycle - start[leg] + delays[best, leg, way] * flown, cycle)
     return float(tried[best]), cycles
 
 
-def _from_stand(gone: Array, duty: Array, start: Array, end: Array, fewest: float, fore: Array) -> tuple[float, Array]:
+def _from_stand(done: Array, duty: Array, start: Array, end: Array, fewest: float, fore: Array) -> tuple[float, Array]:
     """A forefoot lifts first. The others wait their turns in the rhythm that the loop has, and each takes a step."""
     lift = duty[len(duty) // 4]
     since = (end - lift) % 1  # each foot's last lift-off, in strides before the end
     least = max(fewest - FIRST_LIFT, float((end + 1 - lift).max()) - 1e-9)
     strides = FIRST_LIFT + float((since + np.ceil(least - since))[fore].min())
     waits = FIRST_LIFT / 2 + (strides - since - FIRST_LIFT / 2) % 1
-    time = gone[:, None] * strides
+    time = done[:, None] * strides
     waiting = start + (lift - start) * _rousing(time / waits, waits / (lift - start))
     return strides, np.where(time < waits, waiting, lift + time - waits)
 
 
-def _to_stand(gone: Array, duty: Array, start: Array, end: Array, fewest: float) -> tuple[float, Array]:
+def _to_stand(done: Array, duty: Array, start: Array, end: Array, fewest: float) -> tuple[float, Array]:
     """The feet keep their rhythm, and each stays where its last step puts it."""
     lands = 1 - start  # each foot's first landing
     least = max(fewest - SETTLING, float((lands + (start > duty[0])).max()) - 1e-9)
     strides = SETTLING + float((lands + np.ceil(least - lands)).min())
     rests = SETTLING / 2 + (strides - lands - SETTLING / 2) % 1
-    left = (1 - gone[:, None]) * strides
+    left = (1 - done[:, None]) * strides
     resting = np.rint(start + strides - rests) + end * (1 - _rousing(left / rests, rests / end))
     return strides, np.where(left < rests, resting, start + strides - left)
 
@@ -223,9 +233,10 @@ def _footholds(table: GaitTable, feet: Array, cycles: Array, travel: Array) -> A
     return np.array(holds)
 
 
-def _crouch(table: GaitTable, layout: _Layout, strides: float) -> Array:
-    """`_Layout.crouch`: a smooth curve over what the legs ask, which is nothing at either end."""
-    shares = np.linspace(0, 1, round(CROUCH_MOMENTS * strides))
+def _crouch(table: GaitTable, layout: _Layout, down: Array, strides: float) -> Array:
+    """`_Layout.crouch`: a smooth curve over what the legs ask, which is most at the two ends of a stance."""
+    inner = np.flatnonzero((down[1:-1] & ~(down[:-2] & down[2:])).any(axis=1)) + 1
+    shares = np.r_[np.linspace(0, 1, round(CROUCH_MOMENTS * strides)), SHARES[inner]]
     asked = out_of_reach(table, layout.state(shares * layout.seconds))
     width = CROUCH_STRIDES / strides
     near = ease(1.25 - np.abs(SHARES[:, None] - shares) / (2 * width))
