@@ -67,7 +67,7 @@ def meant_for(name: str | Path) -> str | None:
     document = files.read(find(name))
     _read(document, (), [])
     puppet = document.data.get("puppet", "")
-    is_file = puppet.lower().endswith(".toml")
+    is_file = puppet.lower().endswith((".toml", *files.MODELS))
     return str(document.path.parent / puppet.replace("\\", "/")) if is_file else puppet or None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import gaits
 from gaits.pose import gait_pose
 from gaits.state import State
 from gaits.strides import can_walk
-from gaits.table import GaitTable
+from gaits.table import FootParams, GaitTable
 from gambol.model.game_clips import GameClip
 from gambol.stage.game_clips import loops
 from gambol.stage.game_clips.changes import changes
@@ -19,10 +20,11 @@ from gambol.stage.game_clips.locomotion import Locomotion, table_for
 from gambol.stage.game_clips.rider import Rider, rider_of
 from gambol.stage.subject import Subject
 from puppets.easing import smoothstep
-from puppets.pose import Pose
+from puppets.pose import Pose, stack
 from puppets.rotations import Array
 
 FEWEST_FRAMES = 2  # in a clip, however low its rate
+MOMENTS = 500  # of a clip, at which its feet's contacts are read
 
 
 def game_clips(subject: Subject, fps: float | None = None) -> list[GameClip]:
@@ -33,18 +35,25 @@ def game_clips(subject: Subject, fps: float | None = None) -> list[GameClip]:
 def locomotion_clips(subject: Subject, fps: float | None = None) -> list[GameClip]:
     """The idle, each gait's loops, the turns on the spot, and the changes between gaits."""
     assert subject.puppet
-    strides = {gait: subject.stride(gait=gait, speed=None, froude=None) for gait in gaits.ranges(subject.puppet)}
+    strides = {gait: _usual(subject, gait) for gait in gaits.ranges(subject.puppet)}
     stand, *moving = strides.values()
     if not can_walk(subject.puppet):
-        times, steady = np.array([0, stand.seconds]), subject.going(stand)
-        poses = tuple(each.pose.pick(None).pick([0, 0]) for each in steady.at(0).figures)
-        return [
-            GameClip(f"{loops.IDLE}-loop", times, poses, np.zeros((2, 3)), True, {"gait": stand.gait, "speed": 0.0})
-        ]
+        times = np.arange(stand.frames(fps or FPS) + 1) / (fps or FPS)
+        poses = tuple(stack([each.pose] * len(times)) for each in subject.going(stand).at(0).figures)
+        facts = {"gait": stand.gait, "speed": 0.0}
+        return [GameClip(f"{loops.IDLE}-loop", times, poses, np.zeros((len(times), 3)), True, facts)]
     table, rider = table_for(strides.values()), rider_of(subject)
     families = [loop for stride in moving for loop in loops.family(table, stride)]
     motions = [loops.straight(table, stand), *families, *loops.pivots(table, moving[0]), *changes(table, strides)]
     return [_clip(table, motion, rider, fps) for motion in motions]
+
+
+def _usual(subject: Subject, gait: str) -> gaits.Stride:
+    """That gait at the pace of any style, unless the style's pace is a halt."""
+    stride = subject.stride(gait=gait, speed=None, froude=None)
+    if stride.gait == gait:
+        return stride
+    return subject.stride(gait=gait, speed=gaits.stride(stride.puppet, gait=gait).speed, froude=None)
 
 
 def _clip(table: GaitTable, motion: Locomotion, rider: Rider | None, fps: float | None) -> GameClip:
@@ -64,11 +73,11 @@ def _clip(table: GaitTable, motion: Locomotion, rider: Rider | None, fps: float 
     def posing(times: Array) -> tuple[Pose, Array]:
         return gait_pose(table, state(times))[:2]
 
-    times, pose, down = keyed(posing, round(seconds * (fps or FPS)), fps)
+    times, pose, _ = keyed(posing, round(seconds * (fps or FPS)), fps)
     course = state(times)
     path = np.column_stack([course.place.imag, course.place.real, np.degrees(course.heading)])
     poses = (pose, rider.during(motion, course, pose, seconds)) if rider else (pose,)
-    facts = _facts(motion, times, path) | _footfalls(pose, times, down, motion.is_loop)
+    facts = _facts(motion, times, path) | _contacts(table, state, seconds, motion.is_loop)
     return GameClip(motion.name, times, poses, path, motion.is_loop, facts)
 
 
@@ -85,14 +94,14 @@ def _facts(motion: Locomotion, times: Array, path: Array) -> dict[str, Any]:
     return names | {name: (np.round(value, 6) + 0.0).tolist() for name, value in figures.items()}
 
 
-def _footfalls(pose: Pose, times: Array, down: Array, is_loop: bool) -> dict[str, Any]:
+def _contacts(table: GaitTable, state_at: Callable[[Array], State], seconds: float, is_loop: bool) -> dict[str, Any]:
     """For each leg, the spans of seconds for which its foot is down; in a loop, also when it lands and lifts."""
-    edges = np.r_[0, (times[:-1] + times[1:]) / 2, times[-1]].round(6)
+    state = state_at((np.arange(MOMENTS) + 0.5) / MOMENTS * seconds)
+    down = state.cycles < table.mix(state.gaits, smoothstep(state.blend), state.speed).feet[..., FootParams.DUTY]
     facts: dict[str, Any] = {"contacts": {}} | ({"footfalls": {}, "liftoffs": {}} if is_loop else {})
-    for leg, own in zip(pose.puppet.legs, down.T, strict=True):
-        spans = edges[np.flatnonzero(np.diff(np.r_[False, own[:-1], own[-2], False]))].reshape(-1, 2)
+    for leg, own in zip(table.anatomy.puppet.legs, down.T, strict=True):
+        spans = (np.flatnonzero(np.diff(np.r_[False, own, False])) / MOMENTS * seconds).round(6).reshape(-1, 2)
         facts["contacts"][leg.name] = spans.tolist()
-        if is_loop and own.any() and not own.all():
-            wraps = int(own[0] and own[-2])  # the last span goes on into the first
-            facts["footfalls"][leg.name], facts["liftoffs"][leg.name] = float(spans[-wraps, 0]), float(spans[0, 1])
+        if is_loop and not own.all():  # a stance that is cut by the loop's end began in the last span
+            facts["footfalls"][leg.name], facts["liftoffs"][leg.name] = float(spans[-1, 0]), float(spans[0, 1])
     return facts

@@ -27,6 +27,7 @@ IDLE = "idle"
 SIDES = {"left": 1, "right": -1}
 SLOWEST, FASTEST = 0.6, 1.45  # times its usual speed: the most that a gait's slow and fast loops differ
 CURVE, PIVOT = 0.6, 0.8  # the shares of the sharpest turn that a curve takes, and a turn on the spot
+PIVOT_STEPS = 0.4  # of a walk's usual speed: a turn on the spot steps as at this, as slower steps snap the knees
 WIDEST_CURVE = 0.45  # radians: the most that a curve turns in one stride
 MOST_LEAN = np.radians(10)
 SINK, SINK_SHARE = 0.006, 0.009  # the most that a blend of two loops may sink: in metres, and in hip heights
@@ -83,7 +84,8 @@ def pivots(table: GaitTable, walk: Stride) -> list[Locomotion]:
     pace = rate * (PIVOT_HEIGHTS * table.height * (1 - anatomy.sprawl) + anatomy.overhang)
     hz = _at_speed(walk, min(pace, gaits.ranges(walk.puppet)[walk.gait][1])).hz
     stride = replace(walk, speed=0.0, seconds=1 / max(hz, rate * walk.duty / anatomy.widest_turn))
-    return [_turning(table, f"turn_{side}-loop", stride, way * rate, way * rate) for side, way in SIDES.items()]
+    like = PIVOT_STEPS * walk.speed
+    return [_turning(table, f"turn_{side}-loop", stride, way * rate, way * rate, like) for side, way in SIDES.items()]
 
 
 def _at_speed(stride: Stride, speed: float) -> Stride:
@@ -102,10 +104,13 @@ def _steady(table: GaitTable, variant: int, speed: float, times: Array, since: f
     return steady_state(table, np.full(len(times), variant), none + speed, times + since, none - speed * since, none)
 
 
-def _turning(table: GaitTable, name: str, stride: Stride, rate: float, bend: float) -> Locomotion:
-    """That stride, turning left at `rate` radians a second, while its body bends and leans as for a rate of `bend`."""
+def _turning(table: GaitTable, name: str, stride: Stride, rate: float, bend: float, like: float = 0) -> Locomotion:
+    """That stride, turning left at `rate` radians a second, while its body bends and leans as for a rate of `bend`.
+
+    If it has no speed, its legs and trunk move as they would at the speed `like`.
+    """
     anatomy, (variant, speed), seconds = table.anatomy, gait_and_speed(table, stride), stride.seconds
-    where = np.full((1, 2), variant), np.ones(1), np.array([speed])
+    where = np.full((1, 2), variant), np.ones(1), np.array([speed or like])
     feet, tempo = table.mix(*where).feet, 1 / (seconds * table.cadence(*where)[1][0])
     duty = feet[..., FootParams.DUTY]
 
@@ -124,7 +129,7 @@ def _turning(table: GaitTable, name: str, stride: Stride, rate: float, bend: flo
         return footholds(place(middle) + phasor(rate * middle) * home, rate * middle + toe_out)
 
     def state(drop: Array, times: Array) -> State:
-        ahead, ones = _steady(table, variant, speed, times * tempo), np.ones(len(times))
+        ahead, ones = _steady(table, variant, speed or like, times * tempo), np.ones(len(times))
         middle = times[:, None] + (duty / 2 - ahead.cycles) * seconds
         carriage = np.zeros((len(times), len(Carriage)))
         carriage[:, :2] = -drop
@@ -132,7 +137,7 @@ def _turning(table: GaitTable, name: str, stride: Stride, rate: float, bend: flo
         return replace(ahead, **turn, carriage=carriage, prints=stood_on(middle), targets=stood_on(middle + seconds))
 
     times = np.arange(MOMENTS) / MOMENTS * seconds
-    usual = out_of_reach(table, _steady(table, variant, speed, times * tempo))
+    usual = out_of_reach(table, _steady(table, variant, speed or like, times * tempo))
     drop = np.maximum(out_of_reach(table, state(np.zeros(2), times)) - usual, 0).max(axis=0)
     drop += WARY * table.height * np.tanh(abs(rate) * table.beat / TURNING)
     return Locomotion(name, seconds, partial(state, drop), stride, stride)
