@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from gambol.rigs.limb_parts import FoundLimb
-from gambol.rigs.posture import Posture
+from gambol.rigs.posture import PosedModel
 from puppets.rotations import Array, Y, length
 from puppets.vectors import FORWARD, UP, unit
 
@@ -20,12 +20,12 @@ PEG = 0.01  # of the leg's length: the size of the foot that a leg with none is 
 POINTED = 0.1  # of the leg's length: a sprawled foot with a smaller sole is a point
 
 
-def _size(posture: Posture, leg: FoundLimb) -> float:
+def _size(posture: PosedModel, leg: FoundLimb) -> float:
     places = posture.places
     return float(length(places[leg.tip] - places[leg.top]))
 
 
-def foot_of(posture: Posture, leg: FoundLimb, is_person: bool) -> int:
+def foot_of(posture: PosedModel, leg: FoundLimb, is_person: bool) -> int:
     """The lowest joint that carries the whole sole. It is the leg's tip if the sole is on the shin, as a peg's is."""
     shin, size = np.flatnonzero(posture.share(leg.middle) > 0.5), _size(posture, leg)
     if not len(shin):
@@ -43,7 +43,7 @@ def foot_of(posture: Posture, leg: FoundLimb, is_person: bool) -> int:
     return foot
 
 
-def pivot(posture: Posture, leg: FoundLimb, way: Array, tip: float) -> Array:
+def pivot(posture: PosedModel, leg: FoundLimb, way: Array, tip: float) -> Array:
     """The place on the ground about which the foot can tip by `tip` radians towards `way`, and stay out of it."""
     points, size = posture.flesh(leg.middle), _size(posture, leg)
     heights = points[:, Y] - points[:, Y].min()
@@ -54,13 +54,13 @@ def pivot(posture: Posture, leg: FoundLimb, way: Array, tip: float) -> Array:
     return middle + way * ahead.max()
 
 
-def peg(posture: Posture, leg: FoundLimb) -> tuple[Array, Array]:
+def peg(posture: PosedModel, leg: FoundLimb) -> tuple[Array, Array]:
     """An ankle and a toe for a leg that has neither. They are tiny, so that the shin rocks on the middle of its end."""
     middle = (pivot(posture, leg, FORWARD, HEEL_STRIKE) + pivot(posture, leg, -FORWARD, HEEL_STRIKE)) / 2
     return middle + PEG * _size(posture, leg) * UP, middle + PEG * _size(posture, leg) * FORWARD
 
 
-def sprawled_toe(posture: Posture, leg: FoundLimb) -> tuple[Array, bool]:
+def sprawled_toe(posture: PosedModel, leg: FoundLimb) -> tuple[Array, bool]:
     """The toe of a foot that does not roll, and whether that foot is only a point."""
     points, size = posture.flesh(leg.middle), _size(posture, leg)
     heights = points[:, Y] - points[:, Y].min()

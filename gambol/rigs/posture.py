@@ -32,7 +32,7 @@ OFF_MIDLINE = 0.04  # of a wing's span from the midline: how far out its root is
 DRAPED = math.radians(35)  # how far a folded wing's leading edge is turned down the flank
 
 
-class Posture:
+class PosedModel:
     """Joints are those of `plan.tree`, and places are in our world."""
 
     def __init__(self, plan: ModelPlan, skinned: Skinned) -> None:
@@ -105,7 +105,7 @@ class Posture:
         self.turn(foot, before @ self.moves[foot, :3, :3].T)
 
 
-def lower_arms(posture: Posture, arms: Sequence[FoundLimb], is_person: bool) -> None:
+def lower_arms(posture: PosedModel, arms: Sequence[FoundLimb], is_person: bool) -> None:
     """Bring arms down from a T-pose: a person's to his sides, and an animal's bent before its chest."""
     body = posture.vertices(sum(posture.share(arm.top) for arm in arms) < 0.1)
     for arm, mirror in zip(arms, SIDES, strict=True):
@@ -118,7 +118,7 @@ def lower_arms(posture: Posture, arms: Sequence[FoundLimb], is_person: bool) -> 
             posture.aim(arm.middle, arm.end, SHORT_ARM[1] * mirror)
 
 
-def _spread(posture: Posture, arm: FoundLimb, body: Array) -> float:
+def _spread(posture: PosedModel, arm: FoundLimb, body: Array) -> float:
     """Radians out from the vertical at which an arm hangs clear of the `body`'s points, and of the ground."""
     shoulder, elbow, wrist, tip = posture.places[[arm.top, arm.middle, arm.end, arm.tip]]
     upper, whole = length(elbow - shoulder), length(elbow - shoulder) + length(wrist - elbow) + length(tip - wrist)
@@ -128,14 +128,14 @@ def _spread(posture: Posture, arm: FoundLimb, body: Array) -> float:
     return float(np.clip(max(clear, math.acos(min(LOWEST_HAND * shoulder[Y] / whole, 1))), *ARM_SPREAD))
 
 
-def wing_root(posture: Posture, wing: FoundLimb) -> int:
+def wing_root(posture: PosedModel, wing: FoundLimb) -> int:
     """The first of a wing's joints that is off the midline."""
     line = posture.tree.line_to(wing.tip)
     out = np.abs(posture.tree.frames[0, line, X])
     return line[int(np.argmax(out > OFF_MIDLINE * out.max()))]
 
 
-def fold_wings(posture: Posture, wings: Sequence[FoundLimb]) -> None:
+def fold_wings(posture: PosedModel, wings: Sequence[FoundLimb]) -> None:
     """Lay spread wings back along the flanks. Each turns as one piece, as a wing's skin tears if it is pleated."""
     for wing, mirror in zip(wings, SIDES, strict=True):
         root = wing_root(posture, wing)
@@ -144,7 +144,7 @@ def fold_wings(posture: Posture, wings: Sequence[FoundLimb]) -> None:
             posture.turn(root, about(Z, -DRAPED * mirror[X]))
 
 
-def stand_on_soles(posture: Posture, legs: Sequence[FoundLimb], feet: Sequence[int], is_person: bool) -> None:
+def stand_on_soles(posture: PosedModel, legs: Sequence[FoundLimb], feet: Sequence[int], is_person: bool) -> None:
     """Put every sole on the ground, and each pair of feet side by side. `legs` are in pairs, left first."""
     places = posture.places
     targets = places[list(feet)] - np.outer([posture.flesh(leg.middle)[:, Y].min() for leg in legs], UP)
@@ -166,21 +166,21 @@ def stand_on_soles(posture: Posture, legs: Sequence[FoundLimb], feet: Sequence[i
             posture.reach(leg.top, leg.middle, foot, target, -LEFT if is_fore else LEFT)
 
 
-def sticks_out(posture: Posture, tail: Sequence[int]) -> bool:
+def sticks_out(posture: PosedModel, tail: Sequence[int]) -> bool:
     """Whether a tail is held level, and is short enough to hang."""
     root = posture.places[tail[0]]
     is_short = length(posture.flesh(tail[0]) - root).max() < LONGEST_HANGING * root[Y]
     return bool(is_short and abs(math.asin(posture.way(tail[0], tail[-1])[Y])) < LEVEL_TAIL)
 
 
-def hang_tail(posture: Posture, tail: Sequence[int]) -> None:
+def hang_tail(posture: PosedModel, tail: Sequence[int]) -> None:
     """Let a tail hang as a horse's does."""
     slopes = np.interp(np.linspace(0, 1, len(tail) - 1), np.linspace(0, 1, len(HANGING)), HANGING)
     for (upper, lower), slope in zip(pairwise(tail), slopes, strict=True):
         posture.aim(upper, lower, about(X, -slope) @ -FORWARD)
 
 
-def lift_tail(posture: Posture, tail: Sequence[int]) -> None:
+def lift_tail(posture: PosedModel, tail: Sequence[int]) -> None:
     """Raise a tail that lies on the ground or near it, so that it has room to swing."""
     root = posture.places[tail[0]]
     points = posture.flesh(tail[0]) - root

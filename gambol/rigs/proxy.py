@@ -13,7 +13,7 @@ from gambol.rigs.mesh_blobs import fit_blobs
 from gambol.rigs.model import Model
 from gambol.rigs.model_feet import foot_of
 from gambol.rigs.model_plan import understand_model
-from gambol.rigs.posture import Posture
+from gambol.rigs.posture import PosedModel
 from gambol.rigs.proxy_joints import ProxyJoints
 from gambol.rigs.sole_skin import SoleSkin
 from puppets import Puppet
@@ -33,7 +33,7 @@ def grow_proxy(file: Gltf, name: str, like: Puppet | None, height: float | None)
     body, colours = plan.body, file.skinned.mesh.seen_colours
     tail = body.trunk.tail if body.trunk else ()
     # 2. Stand it naturally.
-    posture = Posture(plan, file.skinned)
+    posture = PosedModel(plan, file.skinned)
     legs = [leg for pair in body.legs for leg in pair]
     feet = [foot_of(posture, leg, body.person) for leg in legs]
     postures.stand_on_soles(posture, legs, feet, body.person)
@@ -62,7 +62,7 @@ def grow_proxy(file: Gltf, name: str, like: Puppet | None, height: float | None)
     return replace(puppet, name=name, gaits=gaits, model=replace(puppet.model, remarks=remarks))
 
 
-def _grown(file: Gltf, posture: Posture, feet: list[int], colours: Array) -> Puppet:
+def _grown(file: Gltf, posture: PosedModel, feet: list[int], colours: Array) -> Puppet:
     """The puppet that stands as `posture` does."""
     plan, skinned, proxy = posture.plan, file.skinned, ProxyJoints(posture, feet)
     puppet = proxy.puppet

@@ -14,7 +14,7 @@ from gambol.rigs import model_feet
 from gambol.rigs.joint_map import ARM, SIDES
 from gambol.rigs.limb_parts import FoundLimb
 from gambol.rigs.model_feet import HEEL_STRIKE, TOE_OFF
-from gambol.rigs.posture import Posture, wing_root
+from gambol.rigs.posture import PosedModel, wing_root
 from puppets import Puppet
 from puppets.loading.build import as_puppet
 from puppets.rotations import Array, X, Y, Z
@@ -29,6 +29,8 @@ STEEP = 0.8  # a bone above the shoulder is a shoulder blade if it rises by this
 BLADE = np.array([0, 0.14, -0.15])  # of a shoulder's height: to a made-up scapula, short so as to strain the skin less
 HUMERUS = np.array([0, 0.16, 0.16])  # of an elbow's height: from it to a horse's shoulder
 LOW_KNEE = 0.78  # of the belly's height: an elbow is no lower
+HIGH_CARPUS = 0.35  # of the foreleg's height: a carpus that stands higher is a horse's knee, which locks straight
+KNEE = (-5.0, 150.0)  # degrees: its flexion
 WRIST = (-95.0, 150.0)  # degrees: the flexion of a forepaw that has no carpus above it
 BIPED = ("hip", "knee", "ankle", "ball")
 FOLDS = {"stifle": 1, "knee": 1, "hock": -1, "ankle": -1, "shoulder": 1, "elbow": -1}  # +1 takes the foot back
@@ -40,7 +42,7 @@ LOOSE = np.tile([-45.0, 45], (3, 1))  # the limits of a joint that none of our s
 class ProxyJoints:
     """Builds the bare puppet. `numbers` says which of its joints stands for each of the model's that is driven."""
 
-    def __init__(self, posture: Posture, feet: Sequence[int]) -> None:
+    def __init__(self, posture: PosedModel, feet: Sequence[int]) -> None:
         self.posture, self.places, body = posture, posture.places, posture.plan.body
         kinds = ["human"] * body.person + ["trex"] * (len(body.legs) == 1) + ["dog", "horse", "trex", "human"]
         self.usual = {joint.name: joint for kind in reversed(kinds) for joint in as_puppet(kind).joints}
@@ -149,6 +151,8 @@ class ProxyJoints:
         for at, part in list(enumerate(boneless | own))[1:-1]:
             if part in FOLDS:
                 self._fold(chain[at - 1 : at + 2], FOLDS[part])
+        if "carpus" in own and self.places[parts["carpus"], Y] > HIGH_CARPUS * self.places[limb.top, Y]:
+            self._change(own["carpus"], limits=np.array([KNEE]))
         if last == "fore_paw" and "carpus" not in parts:
             self._change(chain[-1], limits=np.array([WRIST, *self.joints[chain[-1]].limits[1:]]))
         if self.posture.plan.body.person:

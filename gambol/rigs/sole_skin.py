@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gambol.rigs.posture import Posture
+from gambol.rigs.posture import PosedModel
 from puppets import Puppet, foot_lock
 from puppets.rotations import Array, Y
 
@@ -25,7 +25,7 @@ class SoleSkin:
     gives: float  # metres
 
     @classmethod
-    def of(cls, puppet: Puppet, posture: Posture, carriers: Array) -> SoleSkin:
+    def of(cls, puppet: Puppet, posture: PosedModel, carriers: Array) -> SoleSkin:
         """`carriers` are the puppet's joints for each of the `posture`'s."""
         mesh, count, heights = posture.mesh, len(puppet.joints), posture.vertices()[:, Y]
         joints = carriers[posture.owners]
