@@ -69,7 +69,11 @@ class Builder:
     def save(self, path: Path) -> None:
         buffer = self.json.get("buffers", [{}])[0] | {"byteLength": len(self.buffer)}
         text = json.dumps(self.json | {"buffers": [buffer]}, separators=(",", ":")).encode()
-        chunks = [(b"JSON", text + b" " * (-len(text) % 4)), (b"BIN", self.buffer + bytes(-len(self.buffer) % 4))]
-        body = [struct.pack("<I4s", len(raw), kind) + raw for kind, raw in chunks] + [self.other_chunks]
+        body = [_chunk(b"JSON", text, b" "), _chunk(b"BIN", bytes(self.buffer), b"\0"), self.other_chunks]
         with path.open("wb") as file:
             file.writelines([struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, body))), *body])
+
+
+def _chunk(kind: bytes, raw: bytes, filler: bytes) -> bytes:
+    padding = filler * (-len(raw) % 4)
+    return b"".join([struct.pack("<I4s", len(raw) + len(padding), kind), raw, padding])

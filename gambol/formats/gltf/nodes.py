@@ -17,8 +17,8 @@ HIDDEN = 1e-6  # in place of a scale of 0, by which a part is hidden, so that it
 def parents_of(contents: Contents) -> dict[int, int]:
     """Each node's parent, or -1. Parents come before their children, and each branch is together."""
     parents: dict[int, int] = {}
-    for number, node in enumerate(contents.nodes):
-        for child in node.children:
+    for number, entry in enumerate(contents.nodes):
+        for child in entry.children:
             if parents.setdefault(child, number) != number:
                 raise GambolError(f"nodes[{child}] has two parents, nodes[{parents[child]}] and nodes[{number}]")
     everyone = range(len(contents.nodes))

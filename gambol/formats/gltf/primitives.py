@@ -59,7 +59,7 @@ def at_rest(
     else:
         joints, weights = np.zeros((count, 4), int), np.tile([1.0, 0, 0, 0], (count, 1))
     matrices = (rest[binding.bones] @ binding.inverse_binds)[:, :3]
-    blended = sum(weights[:, slot, None, None] * matrices[joints[:, slot]] for slot in range(joints.shape[1]))
+    blended = np.einsum("vs,vsij->vij", weights, matrices[joints])
     vertices = transformed(blended, points)
     if not np.abs(vertices).max() < FARTHEST:
         raise GambolError(f"a vertex is more than {FARTHEST:g} from the origin")
@@ -86,7 +86,7 @@ def transformed(matrices: Array, points: Array) -> Array:
 
 def _influences(accessors: Accessors, primitive: PrimitiveEntry, joint_count: int) -> tuple[Array, Array]:
     """Each vertex's joints and weights, from all sets of four, with the heaviest first."""
-    attributes, joint_sets, weight_sets = primitive.attributes, [], []
+    attributes, joint_sets, weight_sets = primitive.attributes, list[Array](), list[Array]()
     while f"JOINTS_{(number := len(joint_sets))}" in attributes:
         if f"WEIGHTS_{number}" not in attributes:
             raise GambolError(f"it has JOINTS_{number} but no WEIGHTS_{number}")

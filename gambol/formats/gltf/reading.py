@@ -140,7 +140,8 @@ def _parse(raw: bytes) -> Json:
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
-        raise GambolError(f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
+        cause = re.sub(r"( starting)? at$", "", error.msg)
+        raise GambolError(f"line {error.lineno}, column {error.colno}: not valid JSON: {cause}") from None
     except (RecursionError, ValueError):
         raise GambolError("not valid JSON: it is nested too deeply, or a number is too long") from None
     asset = document.get("asset")

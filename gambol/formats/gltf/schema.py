@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from functools import reduce
+from operator import getitem
 from typing import Annotated, Any, Literal
 
 import pydantic
@@ -133,8 +134,8 @@ class TextureEntry(ImageSource):
 
 
 class SamplerEntry(_Object):
-    wrap_s: int = 10497
-    wrap_t: int = 10497
+    wrap_s: Count = 10497
+    wrap_t: Count = 10497
 
 
 class TextureTransform(_Object):
@@ -165,7 +166,7 @@ class DiffuseColour(_Object):
 
 
 class MaterialExtensions(_Object):
-    glossy: DiffuseColour | None = Field(None, alias="KHR_materials_pbrSpecularGlossiness")
+    glossy: DiffuseColour | None = Field(default=None, alias="KHR_materials_pbrSpecularGlossiness")
 
 
 class MaterialEntry(_Object):
@@ -222,16 +223,28 @@ class Contents(_Object):
     animations: tuple[AnimationEntry, ...] = ()
 
 
-def checked(document: Mapping[str, Any]) -> Contents:
+def checked(document: dict[str, Any]) -> Contents:
     """`document` with its types, or its first fault, at a place such as `nodes[3].rotation`."""
     try:
         return Contents.model_validate(document, context=document)
     except pydantic.ValidationError as error:
-        first = error.errors()[0]
+        faults = error.errors()
+    # glTF lets a whole number be written as 3.0. It becomes 3 in `document` itself, for all who index by it.
+    pointed = [fault for fault in faults if fault["type"] == "int_type" and _is_whole(fault["input"])]
+    for fault in pointed:
+        holder: Any = reduce(getitem, fault["loc"][:-1], document)
+        holder[fault["loc"][-1]] = int(fault["input"])
+    if pointed:
+        return checked(document)
+    first = faults[0]
     place = "".join(f"[{step}]" if isinstance(step, int) else f".{step:.60}" for step in first["loc"])[1:]
     cause = re.sub(
         r"^Value error, |^(Input|List|Tuple) | after validation| or instance of \w+|,? unable.*", "", first["msg"]
     )
-    cause = cause.replace("a valid tuple", "a list").replace("a valid dictionary", "an object")
+    cause = re.sub("a valid (tuple|list)", "a list", cause).replace("a valid dictionary", "an object")
     got = f", not {first['input']!r:.40}" if cause.startswith("should be") else ""
     raise GambolError(f"{place}: {'is missing' if first['type'] == 'missing' else cause + got}")
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, float) and value.is_integer()

@@ -213,6 +213,11 @@ def test_colours_and_a_moved_webp_picture(square, skinned):
     assert tuple(mesh.materials[0].pixels[0, 0, :3]) == made_models.COAT
 
 
+def test_whole_numbers_may_have_a_point(square, skinned):
+    square.json = json.loads(json.dumps(square.json), parse_int=float)
+    assert skinned(square).mesh.vertices == pytest.approx(POINTS)
+
+
 def test_a_glb_is_saved_again_as_it_was_with_what_we_do_not_know(square, tmp_path):
     square.json |= {"extensionsUsed": ["ACME_fur"], "extensions": {"ACME_fur": {"é": [1.5, None]}}, "extras": 7}
     square.other_chunks = struct.pack("<I4s", 4, b"ACME") + b"\1\2\3\4"
