@@ -22,7 +22,7 @@ from gambol.quantities import MAX_FRAMES, MAX_SECONDS
 from gambol.stage.sources import What, open_what
 from gambol.stage.subject import Subject
 from gambol.terminal import listed, plural, tracked
-from puppets import Clip, GambolError
+from puppets import Clip, GambolError, Puppet
 from puppets.filters import smoothed
 from puppets.posing import shifted
 
@@ -82,6 +82,8 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
         _refuse_beside_clips(output, options, subject.settings)  # a WHAT's suffix gives settings too
         if not subject.puppet:
             raise GambolError(f"--clips is every clip of a puppet alone, and {subject.name} is no puppet")
+    if subject.puppet and subject.puppet.model and options.actor is None and output.suffix.lower() == ".glb":
+        _refuse_units(subject.puppet, options)  # before the work
     if subject.own_clip and output.suffix.lower() == ".glb":
         raise GambolError(f"that clip is in {subject.name}'s own glTF file already; it converts to .bvh, .x3d or .csv")
     if options.y_up and not subject.capture:
@@ -112,6 +114,11 @@ def _refuse_beside_clips(output: Path, options: ExportOptions, settings: Setting
     for name in NOT_WITH_CLIPS:
         if name in settings or getattr(options, name, None):
             raise GambolError(f"--clips chooses each clip's gait, speed and length, so it takes no --{name}")
+
+
+def _refuse_units(model: Puppet, options: ExportOptions) -> None:
+    if options.units:
+        raise GambolError(f"{model.name}'s glTF file keeps its own units, so it takes no --units")
 
 
 def frame_count(seconds: float, fps: float) -> int:
@@ -306,8 +313,7 @@ def _write_bodies(made: ensemble.Ensemble, path: Path, options: ExportOptions, r
     if made.model and path.suffix.lower() == ".glb":
         from gambol.formats.glb_model import clip_names
 
-        if options.scale != 1:
-            raise GambolError(f"{made.members[0].puppet.name} keeps its file's own units, so it takes no --units")
+        _refuse_units(made.members[0].puppet, options)
         names = zip((clip.name for clip in made.animations), clip_names(made), strict=True)
         if changed := [(wanted, given) for wanted, given in names if wanted != given]:
             (wanted, given), more = changed[0], f", and likewise {len(changed) - 1} more" * (len(changed) > 1)

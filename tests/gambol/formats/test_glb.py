@@ -1,6 +1,7 @@
 import os
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,8 +12,12 @@ from made_takes import resting, take_of, writhing
 import gaits
 import puppets
 from gambol import formats
+from gambol.formats import ensemble, gltf
+from gambol.model.game_clips import GameClip
 from gambol.stage.sources import open_source
 from puppets import rotations
+from puppets.pose import moved
+from puppets.posing import yaw
 from puppets.skin import skin
 
 PAIR = """
@@ -102,6 +107,46 @@ def test_every_gait_is_a_loop_whose_facts_are_those_of_its_feet(export):
             assert toe[(since > stance + 0.04) & (since < times[-1] - 0.04)].min() > 1e-4
 
 
+def test_with_no_rate_asked_a_planted_toe_stays_put_between_keys(export):
+    found, horse = export("horse --gait gallop --loop"), puppets.load("horse")
+    stride, times = gaits.loop(horse, gait="gallop"), found.times()
+    assert times == pytest.approx(np.arange(len(times)) / found.clips["gallop-loop"]["extras"]["fps"])
+    assert times[-1] == pytest.approx(stride.seconds)
+    between, skinned = (times[1:] + times[:-1]) / 2, gltf.read(Path("out.glb")).skinned
+    toes, true = [leg.toe for leg in horse.legs], stride.at(between)
+    played = skinned.clips["gallop-loop"].at(between)[..., :3, 3]
+    played = played[:, [skinned.names.index(horse.names[toe]) for toe in toes]]
+    assert np.linalg.norm(played - true.pose.positions[:, toes], axis=-1)[true.contacts].max() < 0.005
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+def test_game_clips_travel_on_a_root_bone_and_the_rider_goes_with_it(tmp_path, in_place):
+    horse, human = puppets.load("horse"), puppets.load("human")
+    times = np.arange(40) / 20
+    path = np.column_stack([np.sin(times), times, 200 * times])  # it turns by more than a full circle
+    turn, ground = yaw(path[:, 2]), np.insert(path[:, :2], 1, 0, axis=1)
+    own = [writhing(puppet, 40)[0] for puppet in (horse, human)]
+    clip = GameClip("spin", times, tuple(moved(pose, turn, ground) for pose in own), path)
+    formats.module(".glb").write_all(ensemble.of_game_clips([clip], in_place, 10_000), tmp_path / "a.glb")
+
+    found, nodes = Glb(tmp_path / "a.glb"), Glb(tmp_path / "a.glb").json["nodes"]
+    *_, root, saddle = found.json["skins"][0]["joints"]
+    assert [nodes[each]["name"] for each in (root, saddle, *nodes[root]["children"])] == [
+        "root",
+        "saddle",
+        "pelvis",
+        "rider",
+    ]
+    frames, (mount, rider) = found.frames(), own if in_place else clip.poses
+    assert np.abs(frames[:, :-2] - mount.frames).max() < 1e-5 and np.abs(found.frames(1) - rider.frames).max() < 1e-5
+    assert np.abs(frames[:, -2, :3] - (np.eye(4)[:3] if in_place else np.dstack([turn, ground]))).max() < 1e-5
+    assert np.abs(frames[:, -1, :, 3] - mount.frames[:, horse.seats[0].joint] @ [*horse.seats[0].place, 1]).max() < 1e-5
+    assert all(
+        (keys[1:] * keys[:-1]).sum(axis=1).min() > 0 for (_, what), keys in found.tracks().items() if what == "rotation"
+    )
+    assert found.clips["spin"]["extras"]["turn_rate"] == 200
+
+
 def test_a_show_has_every_actor_as_it_plays_and_the_mount_is_saddled(export):
     found, source = export("horsewalk --seconds 1 --fps 10"), open_source("horsewalk")
     moments = [source.at(frame / 10).figures for frame in range(10)]
@@ -154,6 +199,16 @@ def test_a_run_that_meshes_afresh_writes_the_same_bytes(export, tmp_path):
         ("dog --gait all -o a.x3d", "needs a .glb file"),
         ("dog --gait all --speed 2 -o a.glb", "takes no --speed"),
         ("dog --gait all --seconds 2 -o a.glb", "takes no --seconds"),
+        ("dog --clips game -o a.bvh", "needs a .glb file"),
+        ("dog --clips game -o a.html", "--clips"),
+        ("dog --clips game --gait all -o a.glb", "takes no --gait"),
+        ("dog:trot --clips game -o a.glb", "takes no --gait"),
+        ("dog --clips game --speed 0 -o a.glb", "takes no --speed"),
+        ("dog --clips game --loop -o a.glb", "takes no --loop"),
+        ("dog --clips game --seconds 2 -o a.glb", "takes no --seconds"),
+        ("dog --clips game --circle 9 -o a.glb", "takes no --circle"),
+        ("dog horse --clips game -o a.glb", "pick dog or horse with --actor"),
+        ("horsewalk --clips game -o a.glb", "is no puppet"),
         ("horsewalk --gait all -o a.glb", "is no puppet"),
         ("horsewalk --actor ridr -o a.glb", "did you mean 'rider'?"),
         ("horsewalk --seconds 3600 --fps 240 -o a.glb", "limit of 20,000,000 keys"),

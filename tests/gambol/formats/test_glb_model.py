@@ -95,7 +95,11 @@ def test_a_clip_is_added_on_a_root_bone_and_nothing_is_lost(options, change, add
 
     for kind in ("meshes", "materials", "textures", "images", "asset"):
         assert after.json[kind] == before.json[kind]
-    assert [each["name"] for each in after.json["nodes"]] == [*(n["name"] for n in before.json["nodes"]), *added, "gambol_clips"]
+    assert [each["name"] for each in after.json["nodes"]] == [
+        *(n["name"] for n in before.json["nodes"]),
+        *added,
+        "gambol_clips",
+    ]
     assert after.json["animations"][0] == before.json["animations"][0]
     near = 1e-5 * np.abs(before.skinned.mesh.vertices).max()
     assert np.abs(after.skinned.mesh.vertices - before.skinned.mesh.vertices).max() < near
@@ -165,7 +169,9 @@ def test_neither_the_model_nor_a_file_that_it_names_is_replaced():
     made = made_models.model(made_models.FOX)
     made.save(Path("fox.glb"))
     Path("data.glb").write_bytes(made.buffer)
-    Path("fox.gltf").write_text(json.dumps(made.json | {"buffers": [{"byteLength": len(made.buffer), "uri": "data.glb"}]}))
+    Path("fox.gltf").write_text(
+        json.dumps(made.json | {"buffers": [{"byteLength": len(made.buffer), "uri": "data.glb"}]})
+    )
     before = {path: path.read_bytes() for path in Path().iterdir()}
     for what, output in [("fox.glb", "fox.glb"), ("fox.gltf", "data.glb")] * 2:  # the second time, they are cached
         assert "this is the input file" in refusal("export", what, *WALK.split(), "-o", output)
