@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import reduce
-from operator import getitem
 from typing import Annotated, Any, Literal
 
 import pydantic
@@ -232,7 +230,9 @@ def checked(document: dict[str, Any]) -> Contents:
     # glTF lets a whole number be written as 3.0. It becomes 3 in `document` itself, for all who index by it.
     pointed = [fault for fault in faults if fault["type"] == "int_type" and _is_whole(fault["input"])]
     for fault in pointed:
-        holder: Any = reduce(getitem, fault["loc"][:-1], document)
+        holder: Any = document
+        for step in fault["loc"][:-1]:
+            holder = holder[step]
         holder[fault["loc"][-1]] = int(fault["input"])
     if pointed:
         return checked(document)
