@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gambol.rigs import bearings, limb_parts
+from gambol.rigs.bone_skin import BoneSkin
 from gambol.rigs.limb_parts import FoundLimb, limbs_of
 from gambol.rigs.names import Names, read_names
 from gambol.rigs.pairs import Pair, limb_pairs, lone_hand
@@ -21,7 +22,9 @@ MOST_GIRDLES = 4
 LONG_LEGS, BROAD = 1.2, 0.35
 NAMED_SIDES, SURE = 0.9, 0.3  # what left and right in the names add to the vote for the front; and the least majority
 ON_TIPTOE = 0.21  # an ankle that stays this share of the leg's length above the toe is a bird's or a dog's hock
+HIGH_HOCK = 0.3  # the same for a model, in the leg's height: a cartoon's foot may be as long as its shin
 ARMS_OF_TWO, ARMS_OF_MORE = 0.2, 0.55  # an arm's least length in legs, with two legs or more; shorter ones are ears
+WING = 1.2  # a wing's least length in legs
 
 Girdle = tuple[FoundLimb, FoundLimb]  # left, right
 
@@ -33,16 +36,20 @@ class BodyPlan:
     legs: tuple[Girdle, ...] = ()  # from front to back
     arms: Girdle | None = None
     trunk: FoundTrunk | None = None
+    winged: bool = False  # its arms are wings; this is told only of a model
     person: bool = False  # it has two legs, flat feet and an upright trunk, whatever it is doing
     hand: int | None = None  # the wrist, if it is only a hand
     doubt: str = ""  # what could not be told, if anything
 
 
-def understand(tree: Tree, up: str | None = None, legs: int | None = None, person: bool | None = None) -> BodyPlan:
-    """`up`, the number of `legs` and whether it is a `person` are found unless they are given."""
-    hand = None if legs else lone_hand(tree)
+def understand(
+    tree: Tree, up: str | None = None, legs: int | None = None, person: bool | None = None, front: Array | None = None
+) -> BodyPlan:
+    """`up`, the number of `legs`, whether it is a `person` and its `front` are found unless they are given."""
+    hand = None if legs or tree.skin else lone_hand(tree)
     pairs, across = ([], np.zeros(3)) if hand is not None else limb_pairs(tree)
     names = read_names(tree.names, pairs)
+    side, names = names.side, Names((), 0) if tree.skin else names  # a mesh says more than names do
     # Legs are the limbs that reach the floor. But a person's are known by his build, as he may crawl or lie down.
     built = None if person is False or (legs or 2) != 2 else _persons_legs(tree, pairs, names)
     up = up or (bearings.standing_up(tree, tree.skin, pairs) if tree.skin else bearings.guess_up(tree, pairs, built))
@@ -65,15 +72,16 @@ def understand(tree: Tree, up: str | None = None, legs: int | None = None, perso
     forward = unit(np.cross(across, upward))
     in_limbs = {joint for pair in pairs for line in pair.lines for joint in tree.below(line[0])}
     middle = [joint for joint in tree.body if joint not in in_limbs] or [standing[0].fork]
-    vote = bearings.frontness(tree, standing, forward, upward, middle, bool(built)) + NAMED_SIDES * names.side
-    if vote < 0:
+    vote = bearings.frontness(tree, standing, forward, upward, middle, bool(built))
+    vote += NAMED_SIDES * side * (not tree.skin or abs(vote) < SURE)
+    if (vote if front is None else forward @ front) < 0:
         forward, pairs, standing = -forward, [p.swapped() for p in pairs], [p.swapped() for p in standing]
     standing.sort(key=lambda pair: -(tree.shape[pair.joints] @ forward).mean())
 
-    arms = _arms(tree, pairs, standing, in_limbs)
+    arms = _arms(tree, pairs, standing, in_limbs, upward)
     upright = bool(built) or (len(standing) == 1 and _is_upright(tree, standing[0], arms, middle, upward))
     if upright and not built:  # a flamingo is upright too
-        upright = not _on_tiptoe(tree, limbs_of(tree, standing[0], limb_parts.HIND_LEG, names, forward, upward))
+        upright = not _on_tiptoe(tree, limbs_of(tree, standing[0], limb_parts.HIND_LEG, names, forward, upward), upward)
     upright = upright if person is None else person and len(standing) == 1
     builds = [limb_parts.PERSONS_LEG if upright else limb_parts.HIND_LEG]
     if len(standing) > 1:
@@ -81,11 +89,12 @@ def understand(tree: Tree, up: str | None = None, legs: int | None = None, perso
     girdles = tuple(
         limbs_of(tree, pair, build, names, forward, upward) for pair, build in zip(standing, builds, strict=True)
     )
-    shoulders = limbs_of(tree, arms, limb_parts.ARM, names) if arms else None
-    front = shoulders or (girdles[0] if len(girdles) > 1 else None)
-    trunk = trunk_of(tree, girdles[-1], front, in_limbs, forward, upward, upright, names)
-    found = BodyPlan(up, unit(np.cross(np.cross(axis, forward), axis)), girdles, shoulders, trunk)
-    flat_footed = person or not _on_tiptoe(tree, girdles[-1])
+    winged = bool(arms and tree.skin and not upright and arms.length > WING * standing[-1].length)
+    shoulders = limbs_of(tree, arms, limb_parts.WING if winged else limb_parts.ARM, names) if arms else None
+    fore = girdles[0] if len(girdles) > 1 and (winged or not shoulders) else shoulders
+    trunk = trunk_of(tree, girdles[-1], fore, in_limbs, forward, upward, upright, names)
+    found = BodyPlan(up, unit(np.cross(np.cross(axis, forward), axis)), girdles, shoulders, trunk, winged)
+    flat_footed = person or not _on_tiptoe(tree, girdles[-1], upward)
     doubt = "its front cannot be told from its back" * bool(abs(vote) < SURE)
     return replace(found, person=upright and flat_footed, doubt=doubt)
 
@@ -118,7 +127,10 @@ def _legs(tree: Tree, pairs: Sequence[Pair], up: Array, count: int | None) -> li
     """The pairs that it stands on; or so many as make `count` legs, if it has them."""
     legs: list[Pair] = []
     for pair in bearings.on_the_floor(tree, pairs, up):
-        if not any(_side_by_side(tree, pair, leg) or pair.length < 0.45 * leg.length for leg in legs):
+        least = (
+            0.3 if tree.skin and len(legs) == 1 else 0.45
+        )  # a frog's forelegs are short; a spider's palps are no legs
+        if not any(_side_by_side(tree, pair, leg) or pair.length < least * leg.length for leg in legs):
             legs.append(pair)
     if count:
         spare = [pair for pair in pairs if pair not in legs and pair.length > 0.25 * pairs[0].length]
@@ -142,7 +154,7 @@ def _hangs_from_a_spine(tree: Tree, pair: Pair, up: Array) -> bool:
     return bool(np.sum((heights < top - 0.2 * pair.length) & (heights > tips - 0.2 * pair.length)) >= 3)
 
 
-def _arms(tree: Tree, pairs: Sequence[Pair], legs: Sequence[Pair], in_limbs: set[int]) -> Pair | None:
+def _arms(tree: Tree, pairs: Sequence[Pair], legs: Sequence[Pair], in_limbs: set[int], up: Array) -> Pair | None:
     """The longest other pair, arms or wings, that hangs from the trunk short of its end."""
     least = legs[-1].length * (ARMS_OF_TWO if len(legs) == 1 else ARMS_OF_MORE)
     for pair in pairs:
@@ -150,9 +162,18 @@ def _arms(tree: Tree, pairs: Sequence[Pair], legs: Sequence[Pair], in_limbs: set
             continue
         hips, shoulders = (tree.shape[each.joints[:, 0]].mean(axis=0) for each in (legs[-1], pair))
         necks = [child for child in tree.children[pair.fork] if child not in in_limbs and tree.children[child]]
+        if tree.skin and _are_ears(tree, tree.skin, pair, necks, up, len(legs) > 1):
+            continue
         if length(shoulders - hips) > 0.05 * legs[-1].length and (necks or pair.length > 0.5 * legs[-1].length):
             return pair
     return None
+
+
+def _are_ears(tree: Tree, skin: BoneSkin, pair: Pair, necks: Sequence[int], up: Array, four_legged: bool) -> bool:
+    """Whether a pair stands on a bone that has little flesh beyond it, as ears, horns and feelers do on a head."""
+    beyond = skin.bulk[[joint for neck in necks for joint in tree.below(neck)]].sum()
+    start, tip = (tree.frames[0, pair.joints[:, n]].mean(axis=0) @ up for n in (0, -1))
+    return bool(beyond < 0.6 * skin.bulk[pair.fork] and (four_legged or tip > start + 0.3 * pair.length))
 
 
 def _is_upright(tree: Tree, legs: Pair, arms: Pair | None, middle: Sequence[int], up: Array) -> bool:
@@ -163,9 +184,12 @@ def _is_upright(tree: Tree, legs: Pair, arms: Pair | None, middle: Sequence[int]
     return bool(length(farthest) < 0.2 * legs.length or unit(farthest) @ up > 0.8)
 
 
-def _on_tiptoe(tree: Tree, legs: Girdle) -> bool:
+def _on_tiptoe(tree: Tree, legs: Girdle, up: Array) -> bool:
     """Whether a third long bone goes on down from the ankle."""
     leg = legs[0]
+    if tree.skin:
+        hip, ankle = (tree.shape[[leg.top, leg.end]] - tree.shape[leg.tip]) @ up
+        return bool(ankle > HIGH_HOCK * hip)
     shin, foot = tree.distance(leg.middle, leg.end), tree.distance(leg.end, leg.ball)
     whole = tree.distance(leg.top, leg.middle) + shin + foot
     down = unit(tree.shape[leg.ball] - tree.shape[leg.top])

@@ -19,6 +19,8 @@ MODELS_HABIT = {"y": 1.0, "z": 0.2, "-y": -1.0}  # the same for glTF, whose rule
 # The score's weights: legs along it, the share of the limbs that are legs, feet near zero, and the body's range.
 UPRIGHT, FOOTED, ON_FLOOR, BOBBING = 1.2, 0.8, 0.8, 0.15
 NEAR_FLOOR, OFTEN = 0.2, 0.3  # a leg comes within this share of its length of the floor, in this share of the frames
+SOLE, RAISED_SOLE = 0.03, 0.12  # of a model's height: how near the floor its soles are, and if it leans without them
+LEANING = 0.25  # of a leg's length: how far from over its hips the weight is, in a body that leans
 LEAST_RISE = 0.15  # of its length: a leg's highest joint above its tip
 # The weights of the signs of the front.
 TOES, KNEES, ROOT_BEHIND, HEAD_HIGH, TRAVEL = 1.5, 2.0, 1.0, 0.8, 1.0
@@ -82,6 +84,8 @@ def rise(tree: Tree, pair: Pair, up: Array) -> Array:
 
 def on_the_floor(tree: Tree, pairs: Sequence[Pair], up: Array) -> list[Pair]:
     """The pairs whose tips are often about as low as any limb's, and which rise from there."""
+    if tree.skin is not None:
+        return _on_its_soles(tree, tree.skin, pairs, up)
     long = [pair for pair in pairs if pair.length > 0.25 * pairs[0].length]
     lowest = [(tree.frames[:, pair.tips] @ up).min(axis=1) for pair in long]
     floor = np.min(lowest, axis=0) if long else 0
@@ -90,6 +94,18 @@ def on_the_floor(tree: Tree, pairs: Sequence[Pair], up: Array) -> list[Pair]:
         for pair, tips in zip(long, lowest, strict=True)
         if np.mean(tips - floor < NEAR_FLOOR * pair.length) >= OFTEN and rise(tree, pair, up).max() > LEAST_RISE
     ]
+
+
+def _on_its_soles(tree: Tree, skin: BoneSkin, pairs: Sequence[Pair], up: Array) -> list[Pair]:
+    """The pairs whose skin is about as low as any limb's. Less is asked if it would topple without them."""
+    pairs = [pair for pair in pairs if rise(tree, pair, up).max() > LEAST_RISE / 2]
+    if not pairs:
+        return []
+    soles = np.array([skin.lowest(tree.below(pair.lines[0][1]) + tree.below(pair.lines[1][1]), up) for pair in pairs])
+    lowest = pairs[int(soles.argmin())]
+    lean = length(np.cross(skin.centre - tree.frames[0, lowest.joints[:, 0]].mean(axis=0), up)) / lowest.length
+    highest = soles.min() + (SOLE if lean < LEANING else RAISED_SOLE) * np.ptp(skin.points @ up)
+    return [pair for pair, sole in zip(pairs, soles, strict=True) if sole <= highest]
 
 
 def frontness(tree: Tree, legs: Sequence[Pair], way: Array, up: Array, spine: Sequence[int], person: bool) -> float:
@@ -143,6 +159,10 @@ def _toes(tree: Tree, leg: Pair, way: Array) -> float:
     left = tree.lengths[line[:0:-1]].cumsum()[::-1]  # from each joint to the tip
     start = max(int(np.sum(left > 0.25 * leg.length)), 0) if left[-1] <= 0.25 * leg.length else len(line) - 2
     foot = (tree.shape[leg.tips] - tree.shape[leg.joints[:, start]]).mean(axis=0)
+    if tree.skin:  # its line may end in a heel or a spur
+        below = [joint for top in leg.joints[:, start] for joint in tree.below(top)]
+        foot = tree.skin.bulk[below] @ (tree.skin.middles[below] - tree.frames[0, leg.joints[:, start]].mean(axis=0))
+        foot /= tree.skin.bulk.sum() * tree.size
     return float(np.clip(1.5 * unit(foot) @ way, -1, 1))
 
 

@@ -1,7 +1,8 @@
-"""What a mesh says of its bones: which carry skin, whose skin touches whose, and where a last bone's flesh ends."""
+"""What a mesh says of its bones: which carry skin, how much, and where a last bone's flesh ends."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,8 +12,8 @@ from puppets.rotations import Array, length
 from puppets.skin.meshes import Mesh
 from puppets.vectors import unit
 
-MOST_TRIANGLES = 8000  # a finer mesh is sampled
-HELD = 0.2  # a bone carries skin if it has this share of some vertex
+MOST_TRIANGLES = 12000  # a finer mesh is sampled
+HELD = 0.05  # a bone carries skin if it has this share of some vertex
 END = 0.1  # the last share of a bone's flesh, along its length, whose middle is its tip
 
 
@@ -23,14 +24,17 @@ class BoneSkin:
     points: Array  # (corner, 3)
     areas: Array  # (corner,): a third of its triangle's
     weights: Array  # (corner, bone)
+    sampled: int  # one triangle in so many is here
 
     @classmethod
     def of(cls, mesh: Mesh, bones: int) -> BoneSkin:
-        corners = mesh.triangles[:: len(mesh.triangles) // MOST_TRIANGLES + 1].ravel()
+        sampled = len(mesh.triangles) // MOST_TRIANGLES + 1
+        corners = mesh.triangles[::sampled].ravel()
         a, b, c = (mesh.vertices[corners[n::3]].astype(float) for n in range(3))
         weights = np.zeros((len(corners), bones), np.float32)
         np.add.at(weights, (np.arange(len(corners))[:, None], mesh.joints[corners]), mesh.weights[corners])
-        return cls(mesh.vertices[corners].astype(float), np.repeat(length(np.cross(b - a, c - a)) / 6, 3), weights)
+        areas = np.repeat(length(np.cross(b - a, c - a)) / 6, 3)
+        return cls(mesh.vertices[corners].astype(float), areas, weights, sampled)
 
     def merged(self, carriers: Array, count: int) -> BoneSkin:
         """With each bone's share given to its carrier, which is one of `count`, or to none if that is -1."""
@@ -60,16 +64,21 @@ class BoneSkin:
         """(bone,) bool: it carries skin."""
         return (self.weights.max(axis=0) >= HELD) & (self.bulk > 0)
 
-    @cached_property
-    def contact(self) -> Array:
-        """(bone, bone): how much of the skin two bones share, as a share of it all."""
-        triangles = self.weights.reshape(-1, 3, self.weights.shape[1]).mean(axis=1)
-        return triangles.T @ (triangles * (3 * self.areas[::3, None] / self.areas.sum()).astype(np.float32))
+    def holds(self, place: Array) -> bool:
+        """Whether a place is inside the mesh, by its winding number, which forgives holes."""
+        a, b, c = (unit(self.points[n::3] - place) for n in range(3))
+        angles = 2 * np.arctan2((a * np.cross(b, c)).sum(axis=1), 1 + (a * b + b * c + c * a).sum(axis=1))
+        return bool(abs(angles.sum()) * self.sampled > np.pi)
 
     def flesh(self, bone: int) -> Array:
         """(point, 3): the points that follow the bone most."""
         weights = self.weights[:, bone]
         return self.points[weights > 0.45 * weights.max()]
+
+    def lowest(self, bones: Sequence[int], up: Array) -> float:
+        """The height of the lowest point that mostly follows these bones."""
+        weights = self.weights[:, bones].sum(axis=1)
+        return float((self.points[weights >= 0.5 * weights.max()] @ up).min())
 
     def gaps(self, places: Array, bone: int) -> Array:
         """(place,): the distance to the bone's flesh."""

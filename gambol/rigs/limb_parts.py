@@ -23,7 +23,10 @@ WORST = 8.0  # the most that one such joint costs
 FAN, ONLY_A_CUT, POINTING = 1.2, 1.5, 2.0  # the costs of the other signs in `limbs_of`
 STILL, MOVING = 2.0, 8.0  # degrees of range: a joint that never bends, and one that plainly does
 CUT = 12.0  # degrees: as CROOKED, for a model at rest, whose bones are cut straight
+SKINNED_CUT = 1.0  # what any cut costs a model, as few of them have twist bones in line
 FLAT, DROOP = 0.04, 0.07  # of a leg's height: the most of a toe, and the spread of a top that is under its `drop`
+LOW_KNEE = 0.75  # of a leg's height: how far down its middle joint may be
+SIDEWAYS, SPLAYED = 0.92, 8.0  # the cosine of a bone that points straight out, and the cost of that in a thigh
 SOLE = 0.35  # the ball is at least this share of the way from the ankle to the toe
 
 
@@ -43,6 +46,7 @@ PERSONS_LEG = LimbKind((0.0, 0.25), (0.0, 0.3), (0.22, 0.22), 0, 1.5)
 ARM = LimbKind((0.15, 0.22), (0.28, 0.3), (0.26, 0.2), 0, 1.5)
 HIND_LEG = LimbKind((-0.1, 0.5), (0.0, 0.45), (0.55, 0.4), 1, 0.3)
 FORELEG = LimbKind((-0.2, 0.45), (0.3, 0.4), (0.45, 0.4), -1, 0.3, 0.27)
+WING = LimbKind((-0.1, 0.5), (0.0, 0.2), (0.7, 0.6), 0, 0.3)
 SPRAWLED_LEG = LimbKind((0.0, 0.5), (0.0, 0.3), (0.4, 0.4), 0, 0.3)
 
 
@@ -73,12 +77,17 @@ def limbs_of(
     bends = np.array([tree.bends(line) for line in lines])
     usual, ranges = np.median(bends, axis=1).mean(axis=0), np.ptp(bends, axis=1).max(axis=0)
     as_piece = np.minimum((usual / (CUT if tree.skin else CROOKED)) ** 2 + (ranges / WOBBLY) ** 2, WORST)
+    as_piece += SKINNED_CUT * bool(tree.skin)
     places = tree.shape[lines].mean(axis=0)
     # A model stands at rest. So its hip is high, and an animal's toes, which lie on the floor, are not measured.
-    drops, foot = np.zeros(len(kept)), along[-1]
+    drops, foot, outward = np.zeros(len(kept)), along[-1], np.zeros(len(kept), bool)
     if tree.skin and up is not None:
         drops = (places[0] - places) @ up / np.ptp(places @ up)
-        foot = foot if build is PERSONS_LEG else along[np.argmax(drops >= drops[-1] - FLAT)]
+        foot = along[np.argmax(drops >= drops[-1] - FLAT)]
+        across = unit(np.subtract(*tree.shape[lines[:, 1]]))
+        outward[:-1] = (np.abs(unit(np.diff(tree.shape[lines[0]], axis=0)) @ across) > SIDEWAYS) & bool(build.points)
+        widths = np.abs(np.subtract(*tree.shape[lines]) @ across)
+        outward[:-1] &= widths[:-1] < 0.45 * widths[1:]  # a lizard's thigh starts at its side
 
     # Fingers or toes fan out from the end of a limb, and never from above it.
     fans = [
@@ -100,10 +109,13 @@ def limbs_of(
         upper, lower = along[middle] - along[top], along[end] - along[middle]
         shares = np.log(upper / lower), along[top] / (upper + lower), (foot - along[end]) / (upper + lower)
         shares = (*shares[:2], build.after[0]) if fans[end] else shares  # fingers may be of any length
+        if tree.skin and build is ARM:  # and a hand may hold a sword
+            shares = *shares[:2], min(shares[2], build.after[0] + 2 * build.after[1])
         usuals = build.ratio, build.before, build.after
         total = sum(((share - mean) / spread) ** 2 for share, (mean, spread) in zip(shares, usuals, strict=True))
         total += as_piece[top + 1 : end].sum() - as_piece[middle]
         total += (max(drops[top] - build.drop, 0) / DROOP) ** 2
+        total += (max(drops[middle] - LOW_KNEE, 0) / DROOP) ** 2 * (build is not SPRAWLED_LEG) + SPLAYED * outward[top]
         total += FAN * (any(fans[top:end]) - fans[end])
         for n in (top, middle):  # a straight joint that stays so while others bend is only a cut in a bone
             if 0 < n < len(kept) - 1 and usual[n] < CROOKED and ranges[n] < STILL and ranges.max() > MOVING:
@@ -117,7 +129,7 @@ def limbs_of(
     tip = len(kept) - 1
     beyond = range(end + 1, tip)
     balls = [n for n in beyond if build is PERSONS_LEG and named(n, "ball")]
-    balls += [n for n in beyond if along[n] - along[end] >= SOLE * (along[tip] - along[end])]
+    balls += [n for n in beyond if along[n] - along[end] >= SOLE * (foot - along[end])]
     ball = balls[0] if balls else max(beyond, default=tip)
     numbers = [kept[n] for n in (top, middle, end, ball, min(ball + 1, tip), tip)]
     while build is ARM and tree.lengths[pair.lines[0][numbers[2]]] <= NO_LENGTH * tree.size:

@@ -38,7 +38,7 @@ LEG = 0.845  # metres from hip to ankle in a person of 1.75 m
 ADULT_LEG, ANY_LEG = (0.66, 1.05), (0.3, 1.6)  # the range of that in grown people, and with children and giants
 HAND, ADULT_HAND, ANY_HAND = 0.19, (0.15, 0.24), (0.1, 0.3)  # the same from the wrist to the longest finger's tip
 TALL, ANY_TALL = 1.75, (0.5, 3.0)  # metres: a model of a person as a rule, and at all
-BEAST, ANY_BEAST = 1.0, (0.1, 7.0)  # the same for any other
+BEAST, ANY_BEAST = 1.0, (0.05, 15.0)  # the same for any other
 SIZES = 0.02, 300.0  # metres across, for a skeleton in units that were given
 
 

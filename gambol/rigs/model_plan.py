@@ -15,14 +15,16 @@ from gambol.rigs.measures import check_height, model_units
 from gambol.rigs.reading import is_a_person
 from gambol.rigs.rehanging import body_tree, rerooted
 from gambol.rigs.tree import Line, Tree
+from gambol.rigs.twins import mirror_normal
 from puppets import GambolError, Puppet
-from puppets.rotations import Array, length
-from puppets.vectors import unit
+from puppets.rotations import Array
+from puppets.vectors import FORWARD, unit
 
 if TYPE_CHECKING:
     from gambol.formats.gltf import Skinned
 
-WING = 1.5  # a wing is at least so many legs long
+EAR_AHEAD = 0.8  # the cosine from straight ahead beyond which twins on a head are eyes or fangs
+JAW_UNDER = 0.7  # the least cosine from straight down of a jaw's flesh, seen from the head's
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,49 +50,43 @@ class ModelPlan:
 
     @property
     def has_wings(self) -> bool:
-        arms, leg = self.body.arms, self.body.legs[-1][0]
-        if arms is None or self.body.person:
-            return False
-        arm_length, leg_length = (self.tree.lengths[list(self.chain(limb)[1:])].sum() for limb in (arms[0], leg))
-        return len(self.body.legs) > 1 or bool(arm_length > WING * leg_length)
+        return self.body.winged
 
     @property
     def ears(self) -> tuple[Line, ...]:
-        """The left and the right, each to its tip, or none: the longest twin lines from the top or back of the head."""
-        lines = [line for line in self._on_the_head() if len(line) > 1]
-        lefts = [line for line in lines if self._way(line)[2] < 0.7 and self.places[line[0], 0] > 0.01 * self.tree.size]
-        for left in sorted(lefts, key=lambda line: -self.tree.reach[line[1]]):
-            gaps = [length(self.places[line[0]] - self.places[left[0]] * [-1, 1, 1]) for line in lines]
-            if (
-                min(gaps) < 0.5 * self.places[left[0], 0]
-                and self.places[left[0], 1] > self.places[self.tree.parents[left[0]], 1]
-            ):
-                return left, lines[int(np.argmin(gaps))]
-        return ()
+        """The left and the right, each to its tip, or none: the longest twins that stand on the head."""
+        ears = [
+            line
+            for line in self._on_the_head()
+            if line[0] in self.tree.twins and self.places[line[-1], 0] > 0 and self._way(line)[2] < EAR_AHEAD
+            if self.places[line[0], 1] > self.places[self.tree.parents[line[0]], 1]
+        ]
+        left = max(ears, key=lambda line: self.tree.reach[line[1]], default=None)
+        return () if left is None or len(self.body.legs) > 2 else (left, self._longest(self.tree.twins[left[0]]))
 
     @property
     def jaw(self) -> int | None:
-        """The lowest bone that points forward from the middle of the head, if it is under the head's own flesh."""
-        skin, head = self.tree.skin, self.body.trunk and self.body.trunk.head
-        if skin is None or head is None:
-            return None
-        jaws = [
-            line[0]
+        """The bone that points forward from the head and has its flesh under the head's."""
+        assert self.tree.skin is not None
+        middles = self.tree.skin.middles
+        drops = {
+            line[0]: unit(middles[self.tree.parents[line[0]]] - middles[line[0]])[1]
             for line in self._on_the_head()
-            if len(line) > 1 and abs(self.places[line[0], 0]) < 0.01 * self.tree.size and self._way(line)[2] > 0.3
-            if np.cross(skin.middles[head] - self.places[head], self.places[line[0]] - self.places[head])[0] > 0
-            and len(self.tree.children[head]) > 1 and unit(skin.middles[line[0]] - skin.middles[head])[1] < -0.5
-        ]  # fmt: skip
-        return min(jaws, key=lambda joint: skin.middles[joint, 1], default=None)
+            if line[0] not in self.tree.twins and self._way(line)[2] > 0
+        }
+        return max((joint for joint in drops if drops[joint] > JAW_UNDER), key=drops.__getitem__, default=None)
 
     def _on_the_head(self) -> list[Line]:
-        """The longest line from each joint that hangs from the head."""
+        """The longest line from each bone that hangs from the head."""
         head = self.body.trunk and self.body.trunk.head
-        lines = [[child] for child in self.tree.children[head]] if head is not None else []
-        for line in lines:
-            while children := self.tree.children[line[-1]]:
-                line.append(max(children, key=lambda child: self.tree.reach[child]))
-        return [tuple(line) for line in lines]
+        children = [] if head is None else self.tree.children[head]
+        return [self._longest(child) for child in children if self.tree.children[child]]
+
+    def _longest(self, joint: int) -> Line:
+        children = self.tree.children[joint]
+        return (
+            (joint, *self._longest(max(children, key=lambda child: self.tree.reach[child]))) if children else (joint,)
+        )
 
     def _way(self, line: Line) -> Array:
         return unit(self.places[line[-1]] - self.places[line[0]])
@@ -103,23 +99,24 @@ def understand_model(skinned: Skinned, like: Puppet | None = None, height: float
     if not skin.is_held.any():
         raise GambolError("none of its bones moves its mesh")
     found = body_tree(skinned.names, list(skinned.parents), skinned.rest[:, :3, 3], skin)
-    build = (len(like.legs), is_a_person(like)) if like and like.legs else ()
+    legs, person = (len(like.legs), is_a_person(like)) if like and like.legs else (None, None)
 
-    # A first reading finds its axes and its pelvis. The second is in our axes, so no turn of the file can sway it.
-    body = _standing(understand(found.tree, None, *build), like)
-    assert body.trunk is not None
-    axes = _axes(found.tree, body)
-    found = rerooted(found, body.trunk.pelvis)
+    # A first reading finds its pelvis, from which our puppets hang, and a second finds the spine and tail from there.
+    first = _standing(understand(found.tree, None, legs, person), like)
+    assert first.trunk is not None
+    found = rerooted(found, first.trunk.pelvis)
+    body = _standing(understand(found.tree, first.up, legs, person, first.forward), like)
+
+    axes, places = _axes(found.tree, body), found.tree.frames[0]
     heights = skinned.mesh.vertices @ axes[1]
-    hips = found.tree.frames[0, _twins(understand(found.tree, body.up, *build))].mean(axis=(0, 1))
-    origin = np.array([hips @ axes[0], heights.min(), found.tree.frames[0, 0] @ axes[2]]) @ axes
-    body = _standing(understand(_moved(found.tree, origin, axes), "y", *build), like)
-
+    origin = np.array([places[_tops(body)].mean(axis=(0, 1)) @ axes[0], heights.min(), places[0] @ axes[2]]) @ axes
     tall = float(np.ptp(heights))
     metres = height / tall if height else model_units(tall, body.person)
     to_file = np.eye(4)
     to_file[:3] = np.column_stack([axes.T / metres, origin])
     tree = _moved(found.tree, origin, axes * metres)
+    tree.frames[0, 0, 0] = 0  # the pelvis turns about the middle, wherever its bone starts
+    body = replace(body, up="y", forward=FORWARD, doubt=first.doubt)
     return ModelPlan(tree, body, found.bones, found.carriers, to_file, metres, not height and metres != 1)
 
 
@@ -131,16 +128,18 @@ def _standing(body: BodyPlan, like: Puppet | None) -> BodyPlan:
     return body
 
 
-def _twins(body: BodyPlan) -> Array:
+def _tops(body: BodyPlan) -> Array:
     """(girdle, side): the tops of its limbs."""
     return np.array([[limb.top for limb in girdle] for girdle in (*body.legs, *filter(None, [body.arms]))])
 
 
 def _axes(tree: Tree, body: BodyPlan) -> Array:
-    """(3, 3): its left, up and forward in the file. Left is square to the plane that mirrors its hips and shoulders."""
-    up, (lefts, rights) = UPS[body.up], tree.frames[0, _twins(body).T]
-    forward = unit(np.cross((lefts - rights).sum(axis=0), up))
-    return np.array([np.cross(up, forward), up, forward])
+    """(3, 3): its left, up and forward in the file, from the upright plane that best mirrors its hips and shoulders."""
+    up, tops = UPS[body.up], tree.frames[0, _tops(body).T]
+    lefts, rights = tops - (tops @ up)[..., None] * up
+    left = mirror_normal(lefts, rights)
+    left *= np.sign(left @ (lefts - rights).sum(axis=0))
+    return np.array([left, up, np.cross(left, up)])
 
 
 def _moved(tree: Tree, origin: Array, axes: Array) -> Tree:

@@ -100,6 +100,8 @@ def _look_alikes(tree: Tree) -> list[Pair]:
         return branches(joint)[: 1 if len(tree.below(joint)) > BUSHY else None]
 
     def alike(one: int, other: int) -> bool:
+        if one in tree.twins or other in tree.twins:
+            return tree.twins.get(one) == other
         first, second = tree.lengths[[one, other]]
         return bool(abs(first - second) <= UNEVEN * max(first, second) + SLACK * size)
 
@@ -150,7 +152,7 @@ def _without_stray_tips(tree: Tree, pair: Pair, mirrored: Array) -> Pair:
     ways = unit(mirrored[first[-1]] - mirrored[first[-2]]), unit(tree.shape[second[-1]] - tree.shape[second[-2]])
     copied = joints >= 5 and abs(last - before) < 0.01 * before  # Blender repeats the last bone's length
     unlikely = joints >= 6 and (last > 3 * before > 0 or (len(tree.frames) > 10 and ways[0] @ ways[1] < 0.2))
-    if bend < SHARP or not (copied or unlikely):
+    if tree.skin or bend < SHARP or not (copied or unlikely):
         return pair
     return Pair((first[:-1], second[:-1]), pair.fork, pair.length - float(last))
 

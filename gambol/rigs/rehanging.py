@@ -1,7 +1,7 @@
 """A model's bones as the tree that a body has, whatever tree its rigger made.
 
 A rig is built for its animator. Feet hang from IK targets, limbs from a root on the ground, and between the bones
-that move the skin are controls, poles and twist bones. The skin says which bones matter and which are neighbours.
+that move the skin are controls, poles and twist bones. The skin says which bones matter and where each ends.
 """
 
 from __future__ import annotations
@@ -14,12 +14,14 @@ import numpy as np
 
 from gambol.rigs.bone_skin import BoneSkin
 from gambol.rigs.tree import Tree
+from gambol.rigs.twins import twins_of
 from puppets.rotations import Array, length
 from puppets.vectors import unit
 
 ALONG = 0.12  # of a bone's length: a twist bone lies no farther from its line
-ASTRAY = 0.15  # of the mesh's size: a control that has a little skin is at least so far from it
-TOUCHING = 1e-5  # the least `BoneSkin.contact` of neighbours
+CONTROL = 0.05  # of the skin: a top bone with less, whose joint is outside the mesh, only carries the rest about
+LOOSE = 0.04  # of the mesh's size: a bone is rehung if its parent is so much more than twice as far as another bone
+MIDDLE = 0.06  # of the mesh's size: a bone with no twin that is so near the mirror plane is of the trunk
 DETOUR = 1.8  # a bone with no skin is a joint if the way through it is at most so many times the straight one
 STUB, BACK = 0.015, -0.5  # a tip's flesh ends within this share of the mesh's size, or lies back along this cosine
 
@@ -38,32 +40,44 @@ def body_tree(names: Sequence[str], parents: Sequence[int], places: Array, skin:
         above.append([parent, *above[parent]] if parent >= 0 else [])
     hosts = _twist_hosts(above, places, skin)
     folded = skin.merged(hosts, len(hosts))
-    held = [
-        bone
-        for bone in np.flatnonzero(folded.is_held).tolist()
-        if folded.gaps(places[[bone]], bone) < ASTRAY * skin.size
-    ]
-    links = _links(held, above, places, folded)
+    held: list[int] = []
+    for bone in np.flatnonzero(folded.is_held).tolist():
+        is_top = any(bone in line for line in above) and not set(held) & set(above[bone])
+        if not is_top or folded.bulk[bone] > CONTROL * folded.bulk.sum() or skin.holds(places[bone]):
+            held.append(bone)
+    held = held or [int(folded.bulk.argmax())]
+    ends = np.array([folded.tip(bone, places[bone]) for bone in held])
+    hung = [next((held.index(each) for each in above[bone] if each in held), -1) for bone in held]
+    twins, aside = twins_of(hung, places[held] / skin.size, folded.middles[held] / skin.size, folded.bulk[held])
+    gaps = np.array([folded.gaps(places[held], bone) for bone in held]).T
+    hung = _rehung(hung, places[held] / skin.size, ends / skin.size, gaps / skin.size, twins, aside)
+    links = {bone: held[parent] if parent >= 0 else -1 for bone, parent in zip(held, hung, strict=True)}
+    links = _with_bare_joints(links, above, places)
 
     order = [bone for bone, parent in links.items() if parent < 0]
     for bone in order:
         order += [child for child, parent in links.items() if parent == bone]
     joints = {bone: joint for joint, bone in enumerate(order)}
     carriers = np.array([next((joints[b] for b in (n, *line) if b in joints), -1) for n, line in enumerate(above)])
-    for bone in np.flatnonzero((carriers < 0) & (skin.bulk > 0)):
-        carriers[bone] = length(places[order] - skin.middles[bone]).argmin()
+    for bone in np.flatnonzero((carriers < 0) & (skin.bulk > 0)):  # a control with a little skin goes with the trunk
+        distances = length(places[held] - skin.middles[bone]) + skin.size * (twins != np.arange(len(held)))
+        carriers[bone] = joints[held[distances.argmin()]]
 
-    tips = {bone: folded.tip(bone, places[bone]) for bone in sorted(set(order) - set(links.values()))}
-    for bone, tip in list(tips.items()):
-        is_last = list(links.values()).count(links[bone]) == 1
-        turns_back = is_last and unit(tip - places[bone]) @ unit(places[bone] - places[links[bone]]) < BACK
-        if turns_back or length(tip - places[bone]) < STUB * skin.size:
-            del tips[bone]  # it is itself a tip
+    tips = {}
+    reaches = length(ends - places[held])
+    for n, bone in enumerate(held):
+        way, reach = unit(ends[n] - places[bone]), min(reaches[n], reaches[twins[n]])  # one hand may hold a sword
+        is_last = hung.count(hung[n]) == 1
+        turns_back = is_last and way @ unit(places[bone] - places[links[bone]]) < BACK
+        is_stub = reach < min(STUB * skin.size, length(places[bone] - places[links[bone]]) / 4)
+        if n not in hung and not is_stub and not turns_back:
+            tips[bone] = places[bone] + reach * way
     tree = Tree(
         [names[bone] for bone in order] + [f"{names[bone]}_tip" for bone in tips],
         [joints.get(links[bone], -1) for bone in order] + [joints[bone] for bone in tips],
         np.array([[*places[order], *tips.values()]]),
         skin.merged(carriers, len(order) + len(tips)),
+        {joints[bone]: joints[held[twin]] for bone, twin in zip(held, twins, strict=True) if held[twin] != bone},
     )
     return BodyTree(tree, np.array(order + [-1] * len(tips)), carriers)
 
@@ -89,44 +103,67 @@ def _twist_hosts(above: list[list[int]], places: Array, skin: BoneSkin) -> Array
     return hosts
 
 
-def _links(held: list[int], above: list[list[int]], places: Array, skin: BoneSkin) -> dict[int, int]:
-    """The parent of each bone of the body: the file's if that is its neighbour, and else the bone that it touches."""
-    gaps = np.full((len(above), len(above)), skin.size)  # from each bone's joint to each bone's flesh
-    for bone in held:
-        gaps[held, bone] = skin.gaps(places[held], bone)
-    nearness = np.where(skin.contact > TOUCHING, skin.contact, -gaps / skin.size)
+def _rehung(parents: list[int], joints: Array, ends: Array, gaps: Array, twins: Array, aside: Array) -> list[int]:
+    """Each bone's parent: the file's if that is near, and else the bone that it starts on. Twins are hung alike.
 
-    links: dict[int, int] = {}
-    for bone in held:
-        parent = next((each for each in above[bone] if each in held), -1)
-        if parent >= 0 and nearness[bone, parent] < 0:
-            others = [each for each in held if each != bone and bone not in above[each]]
-            nearest = others[nearness[bone, others].argmax()]
-            if nearest not in above[bone] and gaps[bone, parent] > max(3 * gaps[bone, nearest], ASTRAY * skin.size / 2):
-                parent = -1
-        links[bone] = parent
+    `ends` are where the bones' flesh ends, and `gaps` are (bone, bone): from the one's joint to the other's flesh.
+    Lengths are shares of the mesh's size.
+    """
+    count, paired = len(parents), twins != np.arange(len(parents))
+    carries = np.eye(count, dtype=bool)  # (bone, bone): the second is the first or hangs from it
+    ends = ends.copy()
+    for bone in reversed(range(count)):
+        if children := [child for child, parent in enumerate(parents) if parent == bone]:
+            carries[bone] |= carries[children].any(axis=0)
+            ends[bone] = joints[children][length(joints[children] - ends[bone]).argmin()]
 
-    # Join the pieces by Prim's method, starting with the one at the middle of the body.
-    tops = {}
-    for bone in held:
-        tops[bone] = bone if links[bone] < 0 else tops[links[bone]]
-    loose = [bone for bone in held if links[bone] < 0]
-    top = tops[held[length(skin.middles[held] - skin.centre).argmin()]]
-    joined: list[int] = []
-    while loose.remove(top) or loose:
-        joined += [bone for bone in held if tops[bone] == top]
-        row, column = divmod(int(nearness[np.ix_(loose, joined)].argmax()), len(joined))
-        top = loose[row]
-        links[top] = joined[column]
+    # A bone may start anywhere along a bone of the trunk, but on a limb only at its end.
+    offsets, spans = joints[:, None] - joints, ends - joints
+    along = np.where(paired, 1, ((offsets * spans).sum(axis=-1) / np.maximum(length(spans), 1e-9) ** 2).clip(0, 1))
+    far = length(offsets - along[..., None] * spans)
+    is_last = carries.sum(axis=1) == 1
+    far[:, paired] = np.where(is_last, np.minimum(far, gaps), 3 * far + LOOSE)[:, paired]
+    # The trunk hangs from no limb, nor left from right, nor a whole leg from a hand that is beside it.
+    far[np.ix_(~paired & (np.abs(aside) < MIDDLE), paired)] += 1
+    far[np.outer(paired * aside, paired * aside) < 0] += 1
+    reaches = length(ends - joints[:, None]) * carries  # (bone, bone): from the one's joint to the other's end
+    far[np.outer(~is_last, paired) & (reaches.max(axis=1)[:, None] > 0.8 * (reaches.T * paired).max(axis=1))] += 1
+    far, gaps = (np.where(paired[:, None], (each + each[twins][:, twins]) / 2, each) for each in (far, gaps))
+    far[carries] = np.inf
 
-    for bone in held:  # put back the joints that have no skin, where they are on the way
-        parent, child = links[bone], bone
+    given, parents = np.array(parents), list(parents)
+    for bone, parent in enumerate(given):
+        nearest = far[bone].argmin()
+        slack = LOOSE * (1 if paired[nearest] else 3)
+        is_far = min(gaps[bone, parent], length(offsets[bone, parent])) > 2 * far[bone, nearest] + slack
+        is_hub = given[parent] < 0 and (paired & (given == parent)).sum() >= 4  # all its limbs hang from one top bone
+        if is_hub or (is_far and not carries[nearest, bone]):
+            parents[bone] = -1
+
+    # Join the pieces by Prim's method, starting with the trunk's largest.
+    tops = np.arange(count)
+    for bone, parent in enumerate(parents):
+        tops[bone] = bone if parent < 0 else tops[parent]
+    joined = tops == np.bincount(tops, ~paired * length(spans) + 1e-9).argmax()
+    while not joined.all():
+        loose = np.unique(tops[~joined])
+        row, parent = divmod(int(np.where(joined, far[loose], np.inf).argmin()), count)
+        parents[loose[row]] = parent
+        joined |= tops == loose[row]
+    return parents
+
+
+def _with_bare_joints(links: dict[int, int], above: list[list[int]], places: Array) -> dict[int, int]:
+    """With the bones that have no skin put back between each bone and its parent, where they are on the way."""
+    found = dict(links)
+    for bone, parent in links.items():
+        child = bone
         for between in above[bone][: above[bone].index(parent)] if parent in above[bone] else ():
             way = length(places[[bone, parent]] - places[between]).sum()
-            if between not in held and way <= DETOUR * length(places[bone] - places[parent]):
-                links[child], child = between, between
-                links.setdefault(between, parent)
-    return links
+            if between not in links and way <= DETOUR * length(places[bone] - places[parent]):
+                found[child], child = between, between
+                found.setdefault(between, parent)
+    return found
 
 
 def rerooted(body: BodyTree, root: int) -> BodyTree:
@@ -146,5 +183,6 @@ def rerooted(body: BodyTree, root: int) -> BodyTree:
         order += [child for child, parent in enumerate(parents) if parent == joint]
     numbers = np.append(np.argsort(order), -1)  # the last is for -1
     names, parents = [tree.names[joint] for joint in order], numbers[np.array(parents)[order]].tolist()
-    turned = Tree(names, parents, places[None, order], skin.merged(numbers[:-1], len(order)))
+    twins = {int(numbers[one]): int(numbers[other]) for one, other in tree.twins.items()}
+    turned = Tree(names, parents, places[None, order], skin.merged(numbers[:-1], len(order)), twins)
     return BodyTree(turned, body.bones[order], numbers[body.carriers])

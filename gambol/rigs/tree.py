@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,7 @@ class Tree:
     parents: Sequence[int]  # -1 for the root
     frames: Array  # (frame, joint, 3): places in the world, in order of time. A rest pose alone is one frame.
     skin: BoneSkin | None = None  # a model's mesh, in the first frame
+    twins: Mapping[int, int] = field(default_factory=dict)  # the joints that its skin shows to mirror each other
 
     @cached_property
     def children(self) -> list[list[int]]:
@@ -80,7 +81,9 @@ class Tree:
 
     @cached_property
     def size(self) -> float:
-        """Its usual extent along its longest axis."""
+        """Its usual extent along its longest axis; or a model's in any direction, as it may face any way."""
+        if self.skin:
+            return float(length(self.frames[0, :, None] - self.frames[0]).max())
         return float(np.median(np.ptp(self.frames[:, self.body], axis=1).max(axis=1)))
 
     @cached_property

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gambol.rigs.bone_skin import BoneSkin
 from gambol.rigs.limb_parts import FoundLimb
 from gambol.rigs.names import Names
 from gambol.rigs.tree import NO_LENGTH, Line, Tree
@@ -18,6 +19,7 @@ SHORTEST_TAIL = 0.1  # of the leg's length
 # The weights of the signs of a head: ears, eyes or a jaw hang from it; its bone is long; it comes late, or last;
 # the line bends there; its name.
 BRANCHES, LONG_BONE, LATE, LAST, BEND, BY_NAME = 1.3, 0.6, 1.0, 0.5, 0.5, 3.0
+FULL = 0.65  # of the widest above a person's shoulders: the least girth of his head's bone
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,10 @@ def trunk_of(
     least = SHORTEST_TAIL * tree.reach[hind[0].top]
     tail = tail_of(tree, pelvis, line[0] if line else chest, in_limbs, -forward, across, least)
     tipped = front is None or front[0].end != front[0].tip  # a rig that stops at its wrists stops at its head
-    head = _head(tree, line, hips, shoulders if upright else None, tipped, names) if line else None
+    if tree.skin and line:
+        head = _skull(tree, tree.skin, line, upright)
+    else:
+        head = _head(tree, line, hips, shoulders if upright else None, tipped, names) if line else None
     neck = line[: line.index(head)] if head is not None else ()
     if shoulders is None or chest == pelvis:
         if not neck:
@@ -60,8 +65,10 @@ def trunk_of(
         # With no shoulders to go by, the neck is the last third.
         start = next((n for n, joint in enumerate(neck) if n and names.say(joint, "neck")), max(len(neck) * 2 // 3, 1))
         chest, neck = neck[start - 1], neck[start:]
-    elif tree.parents[chest] > pelvis and (
-        names.say(chest, "neck") or (not neck and not names.side and (tree.shape[chest] - shoulders) @ ahead > 0)
+    elif (
+        not tree.skin
+        and tree.parents[chest] > pelvis
+        and (names.say(chest, "neck") or (not neck and not names.side and (tree.shape[chest] - shoulders) @ ahead > 0))
     ):
         chest, neck = tree.parents[chest], (chest, *neck)  # 3ds Max hangs the collar bones from the neck
     spine = tuple(joint for joint in tree.line_to(chest)[:-1] if joint not in tree.line_to(pelvis))
@@ -91,7 +98,9 @@ def _onwards(tree: Tree, start: int, taken: set[int], way: Array, across: Array)
         return abs(float((tree.shape[child] - tree.shape[start]) @ across)) / tree.size
 
     line: list[int] = []
-    branches = [c for c in tree.children[start] if c not in taken and heading(c) > -0.1 and aside(c) < MIDLINE]
+    taken = taken | tree.twins.keys()
+    midline = MIDLINE * (2 if tree.skin else 1)  # a model may have been saved in a pose
+    branches = [c for c in tree.children[start] if c not in taken and heading(c) > -0.1 and aside(c) < midline]
     if branches:
         line.append(max(branches, key=lambda child: tree.load[child] * (0.3 + heading(child))))
         while branches := [child for child in tree.children[line[-1]] if child not in taken]:
@@ -113,3 +122,21 @@ def _head(tree: Tree, line: Line, hips: Array, shoulders: Array | None, tipped: 
         above = length(tree.shape[list(line)] - shoulders) / length(shoulders - hips)
         score -= np.minimum(((above - HEAD_ABOVE[0]) / HEAD_ABOVE[1]) ** 2, BY_NAME - 1)
     return line[int(score.argmax())]
+
+
+def _skull(tree: Tree, skin: BoneSkin, line: Line, upright: bool) -> int | None:
+    """The head of a model: where a person's neck widens, or the bone with the most and the finest skin."""
+    middle = [joint for joint in tree.below(line[0]) if not {joint, tree.parents[joint]} & tree.twins.keys()]
+    snout = max(middle, default=line[0], key=lambda joint: tree.distance(line[0], joint))  # the line may end in the jaw
+    bones = [joint for joint in line if skin.is_held[joint] and joint in tree.line_to(snout)]
+    if len(bones) < 2:
+        return bones[0] if bones else None
+    if upright:
+        way = unit(skin.middles[bones[-1]] - tree.frames[0, bones[0]])
+        girths = np.array([skin.girth(bone, way) for bone in bones[1:]])
+        bulks = skin.bulk[bones[1:]]
+        if bulks.max() > 0.2 * skin.bulk[bones[0]]:
+            return bones[1 + int(np.argmax(girths >= FULL * girths[bulks.argmax()]))]
+    eared = np.array([any(child in tree.twins for child in tree.children[bone]) for bone in bones])
+    score = np.log(skin.weights[:, bones].sum(axis=0) * np.sqrt(skin.bulk[bones]))
+    return bones[int((score + BRANCHES / 2 * eared + LATE * np.linspace(0, 1, len(bones))).argmax())]
