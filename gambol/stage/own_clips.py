@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,21 +32,30 @@ NEAR_GROUND = 0.15  # of the hips' height: a foot that is never lower than this 
 CLOSES = 0.05  # how far an entry of a joint's rotation may differ between the ends of a clip that loops
 
 
+class _Proxy(NamedTuple):
+    """A puppet, and how the file's bones sit on it, as in `Model`."""
+
+    puppet: Puppet
+    to_file: Array
+    carriers: Array
+    held: Array
+
+
 def play(path: Path, name: str, like: str | None = None, height: float | None = None) -> MotionSource:
     """The clip of that name, over and over. One that loops as it travels goes on from where it ended."""
-    file = gltf.read(path)
-    name = choose("clip", name, file.skinned.clips)
-    own = file.skinned.clips[name]
+    skinned = gltf.read(path).skinned
+    name = choose("clip", name, skinned.clips)
+    own = skinned.clips[name]
     try:
-        proxy = model_files.load(path, like, height)
+        proxy = _grown(model_files.load(path, like, height))
     except GambolError:
         if like:
             raise
-        proxy = _lump(file, path.stem, height)
+        proxy = _lump(skinned, path.stem, height)
     count = int(np.clip(round(own.seconds / gaits.STEP), 1, MOST_FRAMES))
     seconds = max(own.seconds, gaits.STEP)
     remarks = f"its own clip {name!r}, of {own.seconds:.3g} s"
-    poses = _poses(proxy, own.at(np.linspace(0, own.seconds, count + 1)), remarks)
+    poses = _poses(skinned, proxy, own.at(np.linspace(0, own.seconds, count + 1)), remarks)
     clip, loop = Clip(poses.pick(slice(count)), count / seconds, down=_contacts(poses)[:count]), _onward(poses)
     hz, onward = (1 / seconds, loop) if loop else (0.0, (0, 0, 0))
     x, _, z = poses.root[-1] - poses.root[0]
@@ -59,9 +68,14 @@ def play(path: Path, name: str, like: str | None = None, height: float | None = 
     return MotionSource(f"{path.stem}: {name}", seconds, clip, readout, onward=onward)
 
 
-def _lump(file: gltf.Gltf, name: str, height: float | None) -> Puppet:
+def _grown(puppet: Puppet) -> _Proxy:
+    assert isinstance(puppet.model, Model)
+    return _Proxy(puppet, puppet.model.to_file, puppet.model.carriers, puppet.model.held)
+
+
+def _lump(skinned: gltf.Skinned, name: str, height: float | None) -> _Proxy:
     """A proxy of one joint, for a body that is not understood. It is taken to stand as glTF asks: Y up, facing +Z."""
-    skinned, mesh = file.skinned, file.skinned.mesh
+    mesh = skinned.mesh
     low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
     tall = float(max(high[1] - low[1], 1e-3 * np.max(high - low)))
     metres = height / tall if height else model_units(float(np.max(high - low)), False)
@@ -69,29 +83,29 @@ def _lump(file: gltf.Gltf, name: str, height: float | None) -> Puppet:
     to_file[:3, 3], middle[Y, 3] = np.where([True, False, True], (low + high) / 2, low), tall * metres / 2
     heaviest = np.bincount(mesh.joints.ravel(), mesh.weights.ravel()).argmax()
     carriers = np.where(np.arange(len(skinned.names)) == heaviest, 0, -1)
-    model = Model(file, mesh, to_file, carriers, np.linalg.inv(to_file @ middle) @ skinned.rest)
     joint = Joint("body", -1, middle[:3, 3], np.eye(3), np.zeros((0, 2)), mass=1.0)
-    return Puppet(name, (joint,), colour=mesh.main_colour, gaits="none", model=model)
+    puppet = Puppet(name, (joint,), colour=mesh.main_colour)
+    return _Proxy(puppet, to_file, carriers, np.linalg.inv(to_file @ middle) @ skinned.rest)
 
 
-def _with_bones(proxy: Puppet, model: Model, bones: Array, remarks: str) -> Puppet:
-    """`proxy` with a joint for each of `bones`, hung from the bone above it or from the joint that carries it."""
-    skinned, from_file = model.file.skinned, np.linalg.inv(model.to_file)
+def _with_bones(skinned: gltf.Skinned, proxy: _Proxy, bones: Array, remarks: str) -> Puppet:
+    """Its puppet with a joint for each of `bones`, hung from the bone above it or from the joint that carries it."""
+    puppet, from_file = proxy.puppet, np.linalg.inv(proxy.to_file)
     numbers = np.zeros(len(skinned.names), int)
-    numbers[bones] = len(proxy.joints) + np.arange(len(bones))
+    numbers[bones] = len(puppet.joints) + np.arange(len(bones))
     places = (from_file @ skinned.rest)[:, :3, 3]
-    names = list(distinct([*proxy.names, *(skinned.names[bone] for bone in bones)]))
-    joints = list(proxy.joints)
+    names = list(distinct([*puppet.names, *(skinned.names[bone] for bone in bones)]))
+    joints = list(puppet.joints)
     for bone in bones:
-        above, carrier = skinned.parents[bone], model.carriers[bone]
-        follows = above in bones and (carrier == model.carriers[above] or carrier < 0)
+        above, carrier = skinned.parents[bone], proxy.carriers[bone]
+        follows = above in bones and (carrier == proxy.carriers[above] or carrier < 0)
         parent = int(numbers[above] if follows else max(carrier, 0))
         joints.append(Joint(names[len(joints)], parent, places[bone], np.eye(3), np.tile([-180.0, 180.0], (3, 1))))
     mesh, turn = skinned.mesh, from_file[:3, :3]
     vertices, normals = mesh.vertices @ turn.T + from_file[:3, 3], unit(mesh.normals @ turn.T)
     mesh = replace(mesh, vertices=vertices, normals=normals, joints=numbers[mesh.joints])
-    blobs = proxy.blobs or _boxed(mesh, joints)
-    return replace(proxy, joints=tuple(joints), blobs=blobs, seats=(), gaits="none", model=BorrowedSkin(mesh, remarks))
+    blobs = puppet.blobs or _boxed(mesh, joints)
+    return replace(puppet, joints=tuple(joints), blobs=blobs, seats=(), gaits="none", model=BorrowedSkin(mesh, remarks))
 
 
 def _boxed(mesh: TexturedMesh, joints: list[Joint]) -> tuple[Blob, ...]:
@@ -104,21 +118,18 @@ def _boxed(mesh: TexturedMesh, joints: list[Joint]) -> tuple[Blob, ...]:
     return tuple(blobs)
 
 
-def _poses(proxy: Puppet, matrices: Array, remarks: str) -> Pose:
+def _poses(skinned: gltf.Skinned, proxy: _Proxy, matrices: Array, remarks: str) -> Pose:
     """From the bones' `matrices` (frame, bone, 4, 4) in the file's world. A bone's change of scale is not shown."""
-    model = proxy.model
-    assert isinstance(model, Model)
-    skinned = model.file.skinned
     bones = np.unique(skinned.mesh.joints[skinned.mesh.weights > 0])
-    puppet, from_file = _with_bones(proxy, model, bones, remarks), np.linalg.inv(model.to_file)
+    puppet, from_file = _with_bones(skinned, proxy, bones, remarks), np.linalg.inv(proxy.to_file)
 
     # Each joint's frame in the frame of the bone that it follows. Of several bones, that is the nearest.
     held = from_file @ skinned.rest
     held[:, :3, 3] = 0
-    leaders = {len(proxy.joints) + number: (bone, held[bone]) for number, bone in enumerate(bones)}
-    for bone in np.argsort(-length(model.held[:, :3, 3]).round(4), kind="stable"):
-        if model.carriers[bone] >= 0:
-            leaders[model.carriers[bone]] = bone, model.held[bone]
+    leaders = {len(proxy.puppet.joints) + number: (bone, held[bone]) for number, bone in enumerate(bones)}
+    for bone in np.argsort(-length(proxy.held[:, :3, 3]).round(4), kind="stable"):
+        if proxy.carriers[bone] >= 0:
+            leaders[proxy.carriers[bone]] = bone, proxy.held[bone]
 
     turns, places = np.empty((2, len(matrices), len(puppet.joints), 3, 3))
     places = places[..., 0]

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -129,9 +130,10 @@ def _suffix_settings(named: _Named, flags: Settings) -> Settings:
     if named.kind == PUPPET and "clip" not in keyed:
         try:
             gait_names = gaits.ranges(named._replace(own=keyed).puppet(flags))
-        except GambolError:
-            if not any(match(part, clips) for part in parts):
+        except GambolError:  # it has no gaits, but a word may be meant for one of its clips
+            if not any(get_close_matches(part.lower(), [clip.lower() for clip in clips]) for part in parts):
                 raise
+            gait_names = {}
     with _blaming(named):
         return from_keywords(suffixes.keywords_of(parts, gait_names, clips))
 
