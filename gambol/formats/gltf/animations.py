@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gambol.formats.gltf.accessors import Accessors, blaming
-from gambol.formats.gltf.nodes import local_matrix, matrix, world_matrices
+from gambol.formats.gltf.nodes import distinct, local_matrix, matrix, world_matrices
+from gambol.formats.gltf.schema import Contents, NodeEntry
 from puppets.errors import GambolError
 from puppets.rotations import Array
 from puppets.vectors import unit
@@ -50,44 +51,61 @@ class _Curve:
 
 @dataclass(frozen=True, eq=False)
 class OwnClip:
-    """One of a file's animations. Its keys are read when first needed."""
+    """One of a file's animations."""
 
-    accessors: Accessors
-    number: int
-    nodes: Array  # (bone,), as in `Skinned`
+    seconds: float  # the time of its last key
+    curves: dict[tuple[int, str], _Curve]  # by bone and part
+    bones: list[NodeEntry]
     parents: Array
-
-    @cached_property
-    def seconds(self) -> float:
-        """The time of its last key."""
-        with blaming(f"{self.accessors.path}: animations[{self.number}]"):
-            inputs = {keys.input for keys in self.accessors.contents.animations[self.number].samplers}
-            return max([0.0, *(float(self.accessors.read(each, "SCALAR").max()) for each in inputs)])
 
     def at(self, times: ArrayLike) -> Array:
         """(time, bone, 4, 4): the bones' matrices in the file's world."""
         times = np.atleast_1d(np.asarray(times, float))
-        entries = [self.accessors.contents.nodes[node] for node in self.nodes]
-        parts = {part: np.tile([getattr(entry, part) for entry in entries], (len(times), 1, 1)) * 1.0 for part in PARTS}
-        for (bone, part), curve in self._curves.items():
+        parts = {
+            part: np.tile([getattr(bone, part) for bone in self.bones], (len(times), 1, 1)) * 1.0 for part in PARTS
+        }
+        for (bone, part), curve in self.curves.items():
             parts[part][:, bone] = curve.at(times)
-        local = matrix(**parts)
-        for bone in {bone for bone, entry in enumerate(entries) if entry.matrix} - {bone for bone, _ in self._curves}:
-            local[:, bone] = local_matrix(entries[bone])
+        local, moved = matrix(**parts), {bone for bone, _ in self.curves}
+        for bone, entry in enumerate(self.bones):
+            if entry.matrix and bone not in moved:
+                local[:, bone] = local_matrix(entry)
         return world_matrices(local, self.parents)
 
-    @cached_property
-    def _curves(self) -> dict[tuple[int, str], _Curve]:
-        animation, curves = self.accessors.contents.animations[self.number], {}
-        bones = {node: bone for bone, node in enumerate(self.nodes.tolist())}
+
+def own_clips(accessors: Accessors, bones: dict[int, int], parents: Array) -> dict[str, OwnClip]:
+    """The file's clips by name. `bones` maps nodes to bones; keys of other nodes are checked, but not kept."""
+    contents, clips = accessors.contents, []
+    entries = [contents.nodes[node] for node in bones]
+
+    @cache
+    def key_times(accessor: int) -> Array:
+        times = accessors.read(accessor, "SCALAR")[:, 0]
+        if (np.diff(times) < 0).any():
+            raise GambolError("its times run backwards")
+        return times
+
+    for number, animation in enumerate(contents.animations):
+        curves, seconds = {}, 0.0
         for channel in animation.channels:
-            if channel.target.node in bones and (part := channel.target.path) in PARTS:
-                with blaming(f"{self.accessors.path}: animations[{self.number}].samplers[{channel.sampler}]"):
-                    keys = animation.samplers[channel.sampler]
-                    times = self.accessors.read(keys.input, "SCALAR")[:, 0]
-                    if (np.diff(times) < 0).any():
-                        raise GambolError("its times run backwards")
-                    rows = len(times) * (3 if keys.interpolation == "CUBICSPLINE" else 1)
-                    values = self.accessors.read(keys.output, PARTS[part], count=rows)
-                    curves[bones[channel.target.node], part] = _Curve(times, values, keys.interpolation)
-        return curves
+            keys, node, part = animation.samplers[channel.sampler], channel.target.node, channel.target.path
+            with blaming(f"animations[{number}].samplers[{channel.sampler}]"):
+                times = key_times(keys.input)
+                seconds, rows = (
+                    max(seconds, float(times[-1])),
+                    len(times) * (3 if keys.interpolation == "CUBICSPLINE" else 1),
+                )
+                if part == "weights" and node is not None:
+                    accessors.read(keys.output, "SCALAR", count=rows * _morph_targets(contents, node))
+                elif part in PARTS:
+                    curve = _Curve(times, accessors.read(keys.output, PARTS[part], count=rows), keys.interpolation)
+                    if node in bones:
+                        curves[bones[node], part] = curve
+        clips.append(OwnClip(seconds, curves, entries, parents))
+    names = distinct(animation.name or f"clip_{number}" for number, animation in enumerate(contents.animations))
+    return dict(zip(names, clips, strict=True))
+
+
+def _morph_targets(contents: Contents, node: int) -> int:
+    mesh = contents.nodes[node].mesh
+    return 0 if mesh is None else max((len(each.targets) for each in contents.meshes[mesh].primitives), default=0)

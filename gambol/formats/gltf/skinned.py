@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from gambol.formats.gltf.accessors import Accessors, blaming
-from gambol.formats.gltf.animations import OwnClip
+from gambol.formats.gltf.animations import OwnClip, own_clips
 from gambol.formats.gltf.materials import painted
 from gambol.formats.gltf.nodes import below, distinct, local_matrix, parents_of, world_matrices
 from gambol.formats.gltf.primitives import FARTHEST, Binding, at_rest, check_size, has_surface, transformed
@@ -67,7 +67,6 @@ def skinned(accessors: Accessors, pictures: dict[int, bytes]) -> Skinned:
         hanging = set(below(contents, joints))
         carriers = [node for node in shown if _skin(contents, node) or node in hanging]
         mesh, in_bones = _mesh(accessors, pictures, carriers, parents, bones, rest)
-    clip_names = distinct(clip.name or f"clip_{number}" for number, clip in enumerate(contents.animations))
     return Skinned(
         names=tuple(distinct(contents.nodes[node].name or f"node_{node}" for node in bones)),
         parents=bone_parents,
@@ -76,7 +75,7 @@ def skinned(accessors: Accessors, pictures: dict[int, bytes]) -> Skinned:
         rest=rest,
         mesh=mesh,
         in_bones=in_bones,
-        clips={name: OwnClip(accessors, number, nodes, bone_parents) for number, name in enumerate(clip_names)},
+        clips=own_clips(accessors, bones, bone_parents),
         scene=scene,
     )
 

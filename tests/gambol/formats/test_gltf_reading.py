@@ -80,8 +80,7 @@ def skinned(tmp_path):
 
 def refusal(path):
     with pytest.raises(GambolError) as caught:
-        for clip in gltf.read(path).skinned.clips.values():
-            clip.at([clip.seconds])
+        assert not gltf.read(path).skinned
     line = str(caught.value)
     assert line.startswith(str(path)) and line.isprintable()
     return line
@@ -311,6 +310,8 @@ FAULTS = {
     "value 0 is not a finite number": lambda f: f.attributes.update(POSITION=f.array(POINTS + np.nan)),
     "uses vertex 4, but there are 4": lambda f: f.primitive.update(indices=f.array(np.array([0, 1, 4]), "u1")),
     "accessors[0] needs 60 bytes": lambda f: f.json["accessors"][0].update(count=5),
+    "holds VEC3 values, where VEC4 is needed": lambda f: f.animate("rotation", [0], np.ones((1, 3))),
+    "holds 2 values, where 0 are needed": lambda f: f.animate("weights", [0, 1], [0, 1]),
     "its times run backwards": lambda f: f.animate("scale", [1, 0], np.ones((2, 3))),
     "images[0] is damaged": lambda f: f.json["images"][0].update(bufferView=f.view(made_models.picture()[:60])),
     "limit of 67,108,864 pixels": _huge_picture,
