@@ -12,6 +12,7 @@ from gambol.formats.glb_bones import ModelSkeleton, transform
 from gambol.formats.glb_clips import UNMOVED, Channel, Tracks, add_clip, at_rest
 from gambol.formats.glb_names import rider_names
 from gambol.formats.gltf import Builder, Json
+from gambol.formats.gltf.nodes import HIDDEN
 from gambol.formats.root_motion import path_frames, path_of, under_root
 from puppets import Puppet
 from puppets.rotations import Array, to_quaternion
@@ -48,7 +49,7 @@ def add_to_model(ensemble: Ensemble) -> Builder:
     for name, clip, tracks in zip(clip_names(ensemble), clips, every, strict=True):
         extras[name] = _in_file_units(clip, model, skeleton.place(skeleton.root))
         add_clip(file, name, clip.key_times, tracks, held, extras[name])
-    _repeat_on_node(file, extras)
+    _repeat_on_node(file, model, extras)
     return file
 
 
@@ -64,9 +65,9 @@ def clip_names(ensemble: Ensemble) -> list[str]:
     return names
 
 
-def _to_scene(file: Builder, nodes: list[int]) -> None:
-    if scenes := file.json.get("scenes"):
-        scenes[file.json.get("scene", 0)].setdefault("nodes", []).extend(nodes)
+def _to_scene(file: Builder, model: RiggedModel, nodes: list[int]) -> None:
+    if (scene := model.file.skinned.scene) is not None:
+        file.json["scenes"][scene].setdefault("nodes", []).extend(nodes)
 
 
 def _add_riders(file: Builder, ensemble: Ensemble, skeleton: ModelSkeleton, model: RiggedModel) -> list[ActorNodes]:
@@ -76,7 +77,7 @@ def _add_riders(file: Builder, ensemble: Ensemble, skeleton: ModelSkeleton, mode
         rider = ActorWriter(file).add(member, rider_names(nodes, member))
         nodes[rider.top] |= transform(np.linalg.inv(skeleton.rest(skeleton.root)) @ model.to_file)
         nodes[skeleton.root]["children"].append(rider.top)
-        _to_scene(file, rider.skin)
+        _to_scene(file, model, rider.skin)
         riders.append(rider)
     return riders
 
@@ -95,6 +96,7 @@ def _bone_tracks(skeleton: ModelSkeleton, model: RiggedModel, puppet: Puppet, ke
     nodes = [skeleton.bones[bone] for bone in driven]
     rests = [skeleton.keyable(node) for node in nodes]
     scales, homes = (np.array([rest[what] for rest in rests]) for what in ("scale", "translation"))
+    scales = np.where(scales == 0, HIDDEN, scales)
     turns, places = np.empty((len(keys.turns), len(driven), 4), np.float32), np.empty((len(keys.turns), len(driven), 3))
     for first in range(0, len(turns), PIECE):
         span = slice(first, first + PIECE)
@@ -139,10 +141,10 @@ def _in_file_units(clip: Animation, model: RiggedModel, root: Array) -> Json:
     return extras
 
 
-def _repeat_on_node(file: Builder, extras: dict[str, Json]) -> None:
+def _repeat_on_node(file: Builder, model: RiggedModel, extras: dict[str, Json]) -> None:
     for node in file.json["nodes"]:
         match node:
             case {"name": name, "extras": {"clips": dict(earlier)}} if name == FACTS_NODE:
                 node["extras"]["clips"] = earlier | extras
                 return
-    _to_scene(file, [file.add("nodes", {"name": FACTS_NODE, "extras": {"clips": extras}})])
+    _to_scene(file, model, [file.add("nodes", {"name": FACTS_NODE, "extras": {"clips": extras}})])

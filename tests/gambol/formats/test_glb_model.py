@@ -143,7 +143,15 @@ def test_what_only_the_artists_clips_move_is_keyed_at_rest():
     assert all((keys[1:] * keys[:-1]).sum(axis=1).min() > 0 for (_, path), keys in tracks.items() if path == "rotation")
 
 
-def test_a_move_travels_on_the_root_bone_too():
+def test_a_bone_that_is_hidden_by_a_scale_of_zero_gets_finite_keys():
+    made = made_models.model(made_models.FOX)
+    node(made, "head")["scale"] = [0, 0, 0]
+    made.save(Path("in.glb"))
+    succeeds("export", "in.glb", *WALK.split(), "-o", "out.glb")
+    assert all(np.isfinite(keys).all() for keys in Glb(Path("out.glb")).tracks(1).values())
+
+
+def test_a_lone_actor_of_a_show_travels_on_the_root_bone_too():
     made_models.man(Path("man.glb"))
     Path("step.toml").write_text('[[actor]]\nname = "he"\npuppet = "man.glb"\nspeed = 1\nheading = 90\n')
     found = export("step.toml --seconds 2 --fps 10")
