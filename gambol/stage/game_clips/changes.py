@@ -22,7 +22,6 @@ from gaits.transitions import FIRST_LIFT, most_hurry
 from gambol.stage.game_clips.locomotion import Locomotion, footholds, gait_and_speed, out_of_reach
 from gambol.stage.game_clips.loops import clip_name, straight
 from puppets.easing import ease, smoothstep
-from puppets.filters import smoothed
 from puppets.rotations import Array
 
 SHARES = np.linspace(0, 1, 513)  # of a change's time: the moments at which it is laid out
@@ -240,5 +239,6 @@ def _crouch(table: GaitTable, layout: _Layout, down: Array, strides: float) -> A
     asked = out_of_reach(table, layout.state(shares * layout.seconds))
     width = CROUCH_STRIDES / strides
     near = ease(1.25 - np.abs(SHARES[:, None] - shares) / (2 * width))
-    highest = smoothed((near[..., None] * asked).max(axis=1), width * len(SHARES) / 4)
+    bell = np.exp(-8 * ((SHARES[:, None] - SHARES[::4]) / width) ** 2)
+    highest = bell @ (near[::4, :, None] * asked).max(axis=1) / bell.sum(axis=1, keepdims=True)
     return (highest + WARY * table.height) * (smoothstep(SHARES / width) * smoothstep((1 - SHARES) / width))[:, None]

@@ -27,11 +27,11 @@ IDLE = "idle"
 SIDES = {"left": 1, "right": -1}
 SLOWEST, FASTEST = 0.6, 1.45  # times its usual speed: the most that a gait's slow and fast loops differ
 CURVE, PIVOT = 0.6, 0.8  # the shares of the sharpest turn that a curve takes, and a turn on the spot
-PIVOT_STEPS = 0.4  # of a walk's usual speed: a turn on the spot steps as at this, as slower steps snap the knees
+PIVOT_STEPS = 0.3  # of a walk's usual speed: a turn on the spot steps as at this, as slower steps snap the knees
 WIDEST_CURVE = 0.45  # radians: the most that a curve turns in one stride
 MOST_LEAN = np.radians(10)
 SINK, SINK_SHARE = 0.006, 0.009  # the most that a blend of two loops may sink: in metres, and in hip heights
-NARROWINGS = 6  # tries at bringing a gait's loops near enough together for that
+NARROWINGS, NARROWER = 6, 0.93  # tries at bringing a gait's loops near enough for that, and the margin of each
 IN_STEP = 0.45  # the share of a stance at which a gait's loops are in step; lined up at a footfall, they sink more
 MOMENTS = 48  # of a stride, at which a loop is measured
 
@@ -73,7 +73,7 @@ def family(table: GaitTable, usual: Stride) -> list[Locomotion]:
             break
         worst = np.maximum(sinks.max(axis=1)[1:], 1)
         worst[2:] = worst[2:].max()  # the curves stay each other's mirror image
-        shares *= np.where(worst > 1, 0.95 / np.sqrt(worst), 1)
+        shares *= np.where(worst > 1, NARROWER / np.sqrt(worst), 1)
         loops[1:] = [loop(n, shares[n]) if worst[n] > 1 else loops[n + 1] for n in range(4)]
     return loops
 
