@@ -20,6 +20,7 @@ ERECT = 0.8  # the sine of the least slope of a person's trunk
 LONG_TAIL, HEAVY_TAIL = 0.9, 0.04  # a tail that balances a level trunk: its least length, and share of the weight
 LONGEST_TRUNK = 1.9  # between the girdles. A longer body has legs too short for a dog's strides
 LOWEST_FOREHAND = 0.55  # and so has one whose forelegs hang from lower than this
+LONGEST_TAIL = 1.9  # a longer one, as a rat or a sauropod has, would be whipped about by the keys of a dog
 TELLING = np.array([0.1, 0.12, 0.25])  # a difference in each of `_proportions` that counts as much as in the others
 
 
@@ -42,7 +43,7 @@ def nearest_species(puppet: Puppet) -> str | None:
     if len(puppet.legs) == 2:
         return _biped(puppet)
     fore, hind = (puppet.places[puppet.legs[pair[0]].chain[0]] / puppet.hip_height for pair in puppet.girdles)
-    if fore[Z] - hind[Z] > LONGEST_TRUNK or fore[Y] < LOWEST_FOREHAND:
+    if fore[Z] - hind[Z] > LONGEST_TRUNK or fore[Y] < LOWEST_FOREHAND or _tail_length(puppet) > LONGEST_TAIL:
         return None
     own = _proportions(puppet)
     return min(("dog", "horse"), key=lambda name: np.linalg.norm((_proportions(as_puppet(name)) - own) / TELLING))
@@ -55,10 +56,12 @@ def _biped(puppet: Puppet) -> str | None:
         return None
     if upright(puppet, found.torso or found.neck) > ERECT and (leg_ik.rig(puppet).way > 0).all():
         return "human"
-    if not found.tail or weight(puppet, found.tail[0]) < HEAVY_TAIL:
-        return None
-    tail = length(puppet.places[puppet.below(found.tail[0])] - puppet.places[0]).max()
-    return "trex" if tail > LONG_TAIL * puppet.hip_height else None
+    return "trex" if _tail_length(puppet) > LONG_TAIL and weight(puppet, found.tail[0]) > HEAVY_TAIL else None
+
+
+def _tail_length(puppet: Puppet) -> float:
+    tail = parts(puppet).tail
+    return float(length(puppet.offsets[puppet.below(tail[0])[1:]]).sum() / puppet.hip_height) if tail else 0.0
 
 
 def _proportions(puppet: Puppet) -> Array:
