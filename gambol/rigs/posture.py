@@ -21,6 +21,7 @@ LOWEST_HAND = 0.8  # of the way from the shoulder to the ground
 WIDEST_STANCE = 1.3  # a person's ankles are at most this many times as far apart as his hips
 BELLY_ROOM = 0.15  # of the legs' length: the least gap under the trunk
 STRETCHED = 0.95  # of its bones' lengths: a bent leg is straightened no further to stand
+STRIDING = 0.08  # of their length: legs that differ by more from mirror images are not standing
 HELD_OUT = 0.6  # the share of its length by which an arm must point sideways to be in a T-pose or an A-pose
 SHORT_ARM = np.array([0.3, -0.9, -0.1]), np.array([0.0, -0.45, 0.9])  # a dinosaur's left upper arm and forearm
 TAIL_SWING = math.radians(14)  # how far a tail can swing down before it meets the ground
@@ -38,6 +39,7 @@ class PosedModel:
     def __init__(self, plan: ModelPlan, skinned: Skinned) -> None:
         self.plan, self.tree, self.mesh = plan, plan.tree, skinned.mesh
         self.moves = np.tile(np.eye(4), (len(self.tree.parents), 1, 1))  # each joint's, from the bind pose
+        self.to_file = plan.to_file.copy()
         self.bones = np.linalg.inv(plan.to_file) @ skinned.rest  # (bone, 4, 4) before any move
         # (vertex, 4) and (vertex, 4, 3): the joints that `mesh.weights` are for, and where each holds the vertex.
         self.owners, frames = np.maximum(plan.carriers[self.mesh.joints], 0), self.bones[self.mesh.joints, :3]
@@ -146,14 +148,16 @@ def fold_wings(posture: PosedModel, wings: Sequence[FoundLimb]) -> None:
 
 def stand_on_soles(posture: PosedModel, legs: Sequence[FoundLimb], feet: Sequence[int], is_person: bool) -> None:
     """Put every sole on the ground, and each pair of feet side by side. `legs` are in pairs, left first."""
+    middles = posture.places[list(feet)].reshape(-1, 2, 3)
+    for left, right in zip(legs[::2], legs[1::2], strict=True):
+        _mirror_a_stride(posture, left, right)
     places = posture.places
     targets = places[list(feet)] - np.outer([posture.flesh(leg.middle)[:, Y].min() for leg in legs], UP)
     tops = places[[leg.top for leg in legs]]
-    mirror = np.tile([[1, 1], [-1, 1]], (len(legs) // 2, 1))
-    level = (targets[:, ::2] * mirror).reshape(-1, 2, 2).mean(axis=1)
+    level = (middles * SIDES).mean(axis=1)[:, ::2]
     if is_person:
         level[:, 0] = np.minimum(level[:, 0], WIDEST_STANCE * np.abs(tops[:, X]).mean())
-    targets[:, ::2] = level.repeat(2, axis=0) * mirror
+    targets[:, ::2] = (level[:, None] * SIDES[:, ::2]).reshape(-1, 2)
 
     # The trunk goes up until its belly is clear of the ground, or down until every leg can reach.
     knees, ankles = places[[leg.middle for leg in legs]], places[list(feet)]
@@ -164,6 +168,26 @@ def stand_on_soles(posture: PosedModel, legs: Sequence[FoundLimb], feet: Sequenc
         is_fore = len(legs) == 4 and number < 2
         if foot != leg.middle:
             posture.reach(leg.top, leg.middle, foot, target, -LEFT if is_fore else LEFT)
+
+
+def centre(posture: PosedModel, legs: Sequence[FoundLimb], root: Array) -> None:
+    """Move our origin, about which the body turns, to the rig's `root` if that is among its feet, or amid them."""
+    feet = np.concatenate([posture.flesh(leg.middle) for leg in legs])
+    soles = posture.places[[leg.tip for leg in legs], Z]
+    middle = root[Z] if feet[:, Z].min() <= root[Z] <= feet[:, Z].max() else soles.mean()
+    posture.moves[:, Z, 3] -= middle
+    posture.to_file[:, 3] += middle * posture.to_file[:, Z]
+
+
+def _mirror_a_stride(posture: PosedModel, *pair: FoundLimb) -> None:
+    """If a model was saved in mid-stride, pose the leg that is lifted as the mirror image of the one that is down."""
+    down, up = (posture.plan.chain(leg) for leg in sorted(pair, key=lambda leg: posture.flesh(leg.middle)[:, Y].min()))
+    places = posture.places
+    if len(down) == len(up):
+        one, other = (places[list(line[:-1])] - places[line[0]] for line in (down, up))
+        if length(one * SIDES[1] - other).max() > STRIDING * length(one).max():
+            for model, bone in zip(pairwise(down), pairwise(up), strict=True):
+                posture.aim(*bone, posture.way(*model) * SIDES[1])
 
 
 def sticks_out(posture: PosedModel, tail: Sequence[int]) -> bool:

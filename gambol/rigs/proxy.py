@@ -37,6 +37,7 @@ def grow_proxy(file: Gltf, name: str, like: Puppet | None, height: float | None)
     legs = [leg for pair in body.legs for leg in pair]
     feet = [foot_of(posture, leg, body.person) for leg in legs]
     postures.stand_on_soles(posture, legs, feet, body.person)
+    postures.centre(posture, legs, _root_of(posture, file.skinned.parents))
     if body.arms and plan.has_wings:
         postures.fold_wings(posture, body.arms)
     elif body.arms:
@@ -62,6 +63,12 @@ def grow_proxy(file: Gltf, name: str, like: Puppet | None, height: float | None)
     return replace(puppet, name=name, gaits=gaits, model=replace(puppet.model, remarks=remarks))
 
 
+def _root_of(posture: PosedModel, parents: Array) -> Array:
+    """The place of the bone that the body hangs from, or else of the file's origin."""
+    above = parents[np.argmax(posture.plan.carriers >= 0)]
+    return (posture.bones[above] if above >= 0 else np.linalg.inv(posture.to_file))[:3, 3]
+
+
 def _grown(file: Gltf, posture: PosedModel, feet: list[int], colours: Array) -> Puppet:
     """The puppet that stands as `posture` does."""
     plan, skinned, proxy = posture.plan, file.skinned, ProxyJoints(posture, feet)
@@ -76,7 +83,12 @@ def _grown(file: Gltf, posture: PosedModel, feet: list[int], colours: Array) -> 
     held = posture.moves[owners] @ posture.bones
     held[:, :3, 3] -= puppet.places[proxies[owners]]
     model = Model(
-        file, mesh, plan.to_file, np.where(owners < 0, -1, proxies[owners]), held, SoleSkin.of(puppet, posture, proxies)
+        file,
+        mesh,
+        posture.to_file,
+        np.where(owners < 0, -1, proxies[owners]),
+        held,
+        SoleSkin.of(puppet, posture, proxies),
     )
 
     blobs, densities = fit_blobs(puppet, mesh, colours)

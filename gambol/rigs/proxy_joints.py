@@ -23,6 +23,8 @@ from puppets.sprawl import STANDS_OUT, fan_of, with_planes
 from puppets.vectors import FORWARD, UP
 
 MOST_NECK, MOST_TAIL = 3, 6  # joints; the bones between them go along
+LONG_TAIL = 1.5  # times the height of its root: a longer tail would whip and strike the ground if it were supple
+STIFF_TAIL = np.array([-70.0, 20])  # degrees up and down, shared among its joints
 TIGHTEST = 155.0  # degrees from straight to which a knee, hock or elbow folds
 BACKWARDS = 12.0  # degrees: a joint that is bent the other way by more than this does bend that way
 STEEP = 0.8  # a bone above the shoulder is a shoulder blade if it rises by this much of its run
@@ -107,9 +109,14 @@ class ProxyJoints:
         if plan.jaw is not None:
             self._add("jaw", plan.jaw)
         if tail := _spread(trunk.tail[:-1], MOST_TAIL):
+            root, tip = self.places[[tail[0], trunk.tail[-1]]]
+            is_long = math.dist(root, tip) > LONG_TAIL * root[Y]
             for number, joint in enumerate(tail, 1):
-                self._add(f"tail_{number}", joint, None if len(plan.body.legs) == 1 else f"tail_{min(number, 2)}")
-            self._point("tail_tip", self.numbers[tail[-1]], self.places[trunk.tail[-1]])
+                like = None if len(plan.body.legs) == 1 else f"tail_{min(number, 2)}"
+                own = self._add(f"tail_{number}", joint, like)
+                if is_long:
+                    self._change(own, limits=np.array([STIFF_TAIL / len(tail), *self.joints[own].limits[1:]]))
+            self._point("tail_tip", self.numbers[tail[-1]], tip)
 
     def _arm(self, side: str, arm: FoundLimb) -> Arm | None:
         """Wings only go along with the body."""

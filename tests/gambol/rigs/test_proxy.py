@@ -31,6 +31,15 @@ STILTS = [
     ("chest", [("left_forearm", (6, 36, 18), 3), ("left_cannon", (6, 18, 18), 2), ("left_hand", (6, 5, 18), 2),
                (None, (6, 0, 19), 2.5)]),
 ]  # fmt: skip
+# A lizard, whose legs stand out sideways and whose belly is nearly on the ground.
+SPRAWLED = [
+    (None, [("pelvis", (0, 8, -20), 6), ("spine", (0, 8, 0), 7), ("chest", (0, 8, 18), 6), ("neck", (0, 9, 27), 4),
+            ("head", (0, 11, 34), 4), (None, (0, 10, 48), 2)]),
+    ("pelvis", [("tail_1", (0, 8, -28), 4), ("tail_2", (0, 6, -48), 3), (None, (0, 3, -80), 1)]),
+    *[(parent, [(f"left_{parent}_upper", (5, 8, z), 2), (f"left_{parent}_lower", (17, 11, z + lean), 2),
+                (f"left_{parent}_foot", (21, 2, z + lean), 1.5), (None, (25, 0, z + lean + 3), 2)])
+      for parent, z, lean in (("chest", 18, -1), ("pelvis", -20, 2))],
+]  # fmt: skip
 
 
 def saved(folder, chains, **options):
@@ -45,8 +54,9 @@ def saved(folder, chains, **options):
         (MAN, {"rename": True, "turn": -70}, "walk"),
         (PEGS, {}, "walk"),
         (DRAGGING, {}, "walk"),
+        (SPRAWLED, {}, "walk"),
     ],
-    ids=["fox", "man", "pegs", "dragging"],
+    ids=["fox", "man", "pegs", "dragging", "sprawled"],
 )
 def test_the_exported_mesh_neither_sinks_nor_skates(tmp_path, chains, options, gait):
     succeeds("export", saved(tmp_path, chains, **options), "--gait", gait, "--loop", "-o", tmp_path / "out.glb")
@@ -60,6 +70,20 @@ def test_every_foot_is_put_on_the_ground_and_a_dragging_tail_is_lifted(tmp_path)
     for leg in puppet.legs:
         assert mesh.vertices[mesh.share(leg.chain) > 0.5, 1].min() == pytest.approx(0, abs=1e-3)
     assert mesh.vertices[mesh.share(puppet.below(puppet.index("tail_1"))) > 0.5, 1].min() > 0.1
+
+
+def test_it_turns_about_the_root_bone_among_its_feet(tmp_path):
+    puppet = puppets.load(fox(tmp_path / "fox.glb", root="root", turn=60))
+    assert puppet.model.to_file[:3, 3] == pytest.approx([0, 0, 0], abs=0.1)
+
+
+def test_a_model_saved_in_mid_stride_stands_square(tmp_path):
+    _, leg = MAN[2]
+    ahead = [(name, (x, y + 0.1 * (y < 0.9), z + 0.4 * (0.92 - y)), radius) for name, (x, y, z), radius in leg]
+    behind = [(name and name.replace("left", "other"), (-x, y, z), radius) for name, (x, y, z), radius in leg]
+    ahead = [(name and name.replace("left", "one"), *rest) for name, *rest in ahead]
+    rest = puppets.load(saved(tmp_path, [*MAN[:2], ("pelvis", ahead), ("pelvis", behind)])).rest
+    assert rest.position("left_toe") * [-1, 1, 1] == pytest.approx(rest.position("right_toe"), abs=0.03)
 
 
 def test_a_man_lowers_his_arms_and_weighs_what_his_mesh_holds(tmp_path):
