@@ -20,6 +20,7 @@ ARM_ROOM = 0.06  # of its length: from the body to an arm's bones
 LOWEST_HAND = 0.8  # of the way from the shoulder to the ground
 WIDEST_STANCE = 1.3  # a person's ankles are at most this many times as far apart as his hips
 BELLY_ROOM = 0.15  # of the legs' length: the least gap under the trunk
+SQUATTING = 0.6  # of its bones' lengths: a leg that is folded shorter has no room to step
 STRETCHED = 0.95  # of its bones' lengths: a bent leg is straightened no further to stand
 STRIDING = 0.08  # of their length: legs that differ by more from mirror images are not standing
 HELD_OUT = 0.6  # the share of its length by which an arm must point sideways to be in a T-pose or an A-pose
@@ -29,6 +30,7 @@ LEVEL_TAIL = math.radians(25)  # a tail that is this near to level from root to 
 LONGEST_HANGING = 0.95  # of the height of its root: a longer tail would drag
 HANGING = np.radians([25, 65, 85, 90])  # below the level: a hanging tail, from its root to its tip
 FOLDED = np.array([0.12, 0.16, -1.0])  # the way that a folded left wing points
+RAISED_NECK = math.radians(40)  # above the level, as a walking bird holds it
 OFF_MIDLINE = 0.04  # of a wing's span from the midline: how far out its root is, at least
 DRAPED = math.radians(35)  # how far a folded wing's leading edge is turned down the flank
 
@@ -146,6 +148,13 @@ def fold_wings(posture: PosedModel, wings: Sequence[FoundLimb]) -> None:
             posture.turn(root, about(Z, -DRAPED * mirror[X]))
 
 
+def raise_neck(posture: PosedModel, neck: int, head: int) -> None:
+    """Lift a neck that is stretched out for flight, and keep the head level."""
+    lift = max(RAISED_NECK - math.asin(posture.way(neck, head)[Y]), 0)
+    posture.turn(neck, about(X, -lift))
+    posture.turn(head, about(X, lift))
+
+
 def stand_on_soles(posture: PosedModel, legs: Sequence[FoundLimb], feet: Sequence[int], is_person: bool) -> None:
     """Put every sole on the ground, and each pair of feet side by side. `legs` are in pairs, left first."""
     middles = posture.places[list(feet)].reshape(-1, 2, 3)
@@ -159,11 +168,13 @@ def stand_on_soles(posture: PosedModel, legs: Sequence[FoundLimb], feet: Sequenc
         level[:, 0] = np.minimum(level[:, 0], WIDEST_STANCE * np.abs(tops[:, X]).mean())
     targets[:, ::2] = (level[:, None] * SIDES[:, ::2]).reshape(-1, 2)
 
-    # The trunk goes up until its belly is clear of the ground, or down until every leg can reach.
+    # The trunk goes up until its belly is clear of the ground and no leg squats, as far as every leg can reach.
     knees, ankles = places[[leg.middle for leg in legs]], places[list(feet)]
-    longest = np.maximum(length(ankles - tops), STRETCHED * (length(knees - tops) + length(ankles - knees)))
-    highest = targets[:, Y] + np.sqrt(np.maximum(longest**2 - length((targets - tops)[:, ::2]) ** 2, 0))
-    posture.moves[:, Y, 3] += min(max(BELLY_ROOM * longest.mean() - posture.belly(), 0), (highest - tops[:, Y]).min())
+    whole, apart = length(knees - tops) + length(ankles - knees), length((targets - tops)[:, ::2])
+    spans = np.array([SQUATTING * whole, np.maximum(length(ankles - tops), STRETCHED * whole)])
+    least, most = targets[:, Y] - tops[:, Y] + np.sqrt(np.maximum(spans**2 - apart**2, 0))
+    wanted = max(BELLY_ROOM * whole.mean() - posture.belly(), least[spans[0] > apart].max(initial=0))
+    posture.moves[:, Y, 3] += min(wanted, most.min())
     for number, (leg, foot, target) in enumerate(zip(legs, feet, targets, strict=True)):
         is_fore = len(legs) == 4 and number < 2
         if foot != leg.middle:

@@ -31,7 +31,8 @@ def grow_proxy(file: Gltf, name: str, like: Puppet | None, height: float | None)
     # 1. Find its legs, trunk and size.
     plan = understand_model(file.skinned, like, height)
     body, colours = plan.body, file.skinned.mesh.seen_colours
-    tail = body.trunk.tail if body.trunk else ()
+    assert body.trunk is not None
+    trunk, tail = body.trunk, body.trunk.tail
     # 2. Stand it naturally.
     posture = PosedModel(plan, file.skinned)
     legs = [leg for pair in body.legs for leg in pair]
@@ -40,6 +41,8 @@ def grow_proxy(file: Gltf, name: str, like: Puppet | None, height: float | None)
     postures.centre(posture, legs, _root_of(posture, file.skinned.parents))
     if body.arms and plan.has_wings:
         postures.fold_wings(posture, body.arms)
+        if len(legs) == 2 and trunk.neck and trunk.head is not None:
+            postures.raise_neck(posture, trunk.neck[0], trunk.head)
     elif body.arms:
         postures.lower_arms(posture, body.arms, body.person)
     if tail[1:]:
@@ -97,7 +100,10 @@ def _grown(file: Gltf, posture: PosedModel, feet: list[int], colours: Array) -> 
 
 
 def _section(mesh: Mesh, z: float) -> Array:
-    """(point, 3): where the mesh's edges cross the plane at `z`."""
+    """(point, 3): where the mesh's edges cross the plane at `z`, or the nearest such plane if it has a gap there."""
+    ends = np.sort(mesh.vertices[mesh.triangles, Z])[:, ::2]
+    deep = ends[ends[:, 0] < ends[:, 1]]
+    z = min(np.clip(z, *(deep @ [[0.99, 0.01], [0.01, 0.99]]).T), key=lambda each: abs(each - z))
     start, end = mesh.vertices[mesh.triangles.ravel()], mesh.vertices[np.roll(mesh.triangles, 1, axis=1).ravel()]
     crosses = (start[:, Z] < z) != (end[:, Z] < z)
     start, end = start[crosses], end[crosses]

@@ -33,7 +33,8 @@ HUMERUS = np.array([0, 0.16, 0.16])  # of an elbow's height: from it to a horse'
 LOW_KNEE = 0.78  # of the belly's height: an elbow is no lower
 HIGH_CARPUS = 0.35  # of the foreleg's height: a carpus that stands higher is a horse's knee, which locks straight
 KNEE = (-5.0, 150.0)  # degrees: its flexion
-WRIST = (-95.0, 150.0)  # degrees: the flexion of a forepaw that has no carpus above it
+ANKLE = (-95.0, 85.0)  # degrees: a foot's flexion, which is wide, as a large foot must turn far to clear the ground
+WRIST = (-95.0, 150.0)  # degrees: that of a forepaw which has no carpus above it
 BIPED = ("hip", "knee", "ankle", "ball")
 FOLDS = {"stifle": 1, "knee": 1, "hock": -1, "ankle": -1, "shoulder": 1, "elbow": -1}  # +1 takes the foot back
 SPRAWLED_HIP = np.array([[-60.0, 60], [-70, 70], [-45, 45]])
@@ -160,8 +161,9 @@ class ProxyJoints:
                 self._fold(chain[at - 1 : at + 2], FOLDS[part])
         if "carpus" in own and self.places[parts["carpus"], Y] > HIGH_CARPUS * self.places[limb.top, Y]:
             self._change(own["carpus"], limits=np.array([KNEE]))
-        if last == "fore_paw" and "carpus" not in parts:
-            self._change(chain[-1], limits=np.array([WRIST, *self.joints[chain[-1]].limits[1:]]))
+        limits = self.joints[chain[-1]].limits.copy()
+        limits[0] = WRIST if last == "fore_paw" and "carpus" not in parts else ANKLE
+        self._change(chain[-1], limits=limits)
         if self.posture.plan.body.person:
             return self._persons_leg(name, limb, chain, toe)
         toe = model_feet.pivot(self.posture, limb, FORWARD, TOE_OFF) if toe is None else toe
