@@ -16,7 +16,7 @@ from puppets.dynamics.momentum import Points
 from puppets.easing import smoothstep
 from puppets.ik.least_squares import LOCKED, reach
 from puppets.pose import Pose
-from puppets.posing import joint_angles, limited, posed, shifted
+from puppets.posing import joint_angles, limited, posed
 from puppets.rotations import Array
 from puppets.skeleton import Puppet
 from puppets.solids import Height, heights, solids
@@ -42,6 +42,11 @@ class Pins(NamedTuple):
 def owners(puppet: Puppet) -> Array:
     """(point,): the joint that carries each."""
     return np.array([*range(len(puppet.joints)), *(blob.joint for blob in puppet.blobs)])
+
+
+def lowest_points(pose: Pose) -> Array:
+    """(..., point, 3) in the world."""
+    return np.concatenate([pose.positions, solids(pose).lowest()], axis=-2)
 
 
 def ramped(height: Height, places: Array, margin: float) -> Height:
@@ -76,7 +81,7 @@ def correction(poses: Pose, depths: Array, pins: Pins | None = None, fixed: Arra
     if pins is None and not len(low):
         return np.zeros(poses.local.shape[:-1]), np.zeros(len(depths))
     joints, lifts = owners(poses.puppet)[low], np.maximum(depths[:, low, None], 0) * [0, 1, 0]
-    places = np.concatenate([poses.positions, solids(poses).lowest()], axis=1)[:, low]
+    places = lowest_points(poses)[:, low]
     weights = smoothstep(lifts / (SHALLOW * body.size))
     if pins is not None:
         pinned = poses.positions[:, pins.joints]
@@ -110,18 +115,29 @@ def above_ground(
 
     Each of `floors` is a ground, and the least height (point,) that each point may have above it.
     """
-    tolerance = TOLERANCE * min(pose.puppet.hip_height, 1)
+    return all_above_ground(pose.pick(None), floors, np.array(planted, int), True, fixed).pick(0)
 
-    def depths(pose: Pose) -> Array:
-        return np.max([least - tolerance - heights(pose, height) for height, least in floors], axis=0)
 
-    pins = Pins(np.array(planted, int), pose.positions[None, planted], np.ones((1, len(planted)), bool))
-    for _ in range(ROUNDS):
-        if (sunk := depths(pose)).max() <= 0:
-            return pose
-        bends, rise = correction(pose.pick(None), sunk[None], pins, fixed)
-        pose = corrected(pose, bends[0], rise[0])
-    return shifted(pose, (0, max(depths(pose).max() - tolerance / 2, 0), 0))  # what bending has not mended
+def all_above_ground(
+    poses: Pose, floors: list[tuple[Height, Array]], planted: Array, held: Array | bool, fixed: Array | None = None
+) -> Pose:
+    """`above_ground` for many poses. `held` (frame, planted) says when each of the `planted` joints is."""
+    tolerance = TOLERANCE * min(poses.puppet.hip_height, 1)
+    given, places = poses, poses.positions[:, planted]
+    held = np.broadcast_to(held, places.shape[:2])
+    local, root, frames = poses.local.copy(), poses.root.copy(), np.arange(len(places))
+    for number in range(ROUNDS + 1):
+        depths = np.max([least - tolerance - heights(poses, height) for height, least in floors], axis=0)
+        sunk = depths.max(axis=1) > 0
+        if not sunk.any():
+            break
+        if number == ROUNDS:  # what bending has not mended
+            root[frames, 1] += np.maximum(depths.max(axis=1) - tolerance / 2, 0)
+            break
+        poses, frames = poses.pick(sunk), frames[sunk]
+        poses = corrected(poses, *correction(poses, depths[sunk], Pins(planted, places[frames], held[frames]), fixed))
+        local[frames], root[frames] = poses.local, poses.root
+    return replace(given, local=local, root=root)
 
 
 _body = lru_cache(maxsize=64)(partial(Body, kinematic=True))

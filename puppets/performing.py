@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from puppets.blend import additive, offset
 from puppets.easing import ease, soft_excess
 from puppets.foot_lock import plant
-from puppets.ground_clearance import above_ground, owners, ramped
+from puppets.ground_clearance import all_above_ground, owners, ramped
 from puppets.ik.leg import rig, shape
 from puppets.move import Move
 from puppets.pose import Pose, moved, stack
@@ -17,8 +18,6 @@ from puppets.posing import joint_angles, limited, posed, shifted, yaw
 from puppets.rotations import Array
 from puppets.solids import Height, heights
 
-# Where a file does not say which feet are planted, a foot is while it keeps this near the ground and one spot.
-NEAR_GROUND, NEAR_SPOT, NEAR_TURN = 0.04, 0.15, 20  # of the hips' height, of the same, degrees
 RELEASE = 0.22  # seconds in which a foot is let go or taken hold of, for hips a metre high
 TAKE_OVER = 0.45  # seconds in which a gesture takes its joints from the gait, or gives them back
 
@@ -58,78 +57,67 @@ class Performance:
     def seconds(self) -> float:
         return self.move.seconds
 
-    def at(self, time: float, standing: Pose | None = None) -> Pose:
-        """`standing` is `start` as it would be by now: an animal goes on breathing under a move."""
-        time = min(max(time, 0.0), self.move.seconds)
+    def at(self, time: ArrayLike, standing: Pose | None = None) -> Pose:
+        """The pose at a time, or at each of many. An animal goes on breathing: `standing` is `start` by now."""
+        if not np.ndim(time):
+            return self.at(np.array([time]), standing).pick(0)
+        time = np.clip(time, 0.0, self.move.seconds)
         move, puppet, base = self.move, self.move.puppet, standing or self.start
         pose = move.sketch(time, base, self.heading)
         if self.end is not self.start:
             # What the last key misses `end` by, as on a hillside, is made up over the whole move.
             last = move.sketch(move.seconds, base, self.heading)
             pose = additive(pose, offset(last, self.end), ease(time / move.seconds))
-        pose = replace(posed(puppet, limited(puppet, joint_angles(pose)), pose.local[0], pose.root), scale=base.scale)
+        within = posed(puppet, limited(puppet, joint_angles(pose)), pose.local[:, 0], pose.root)
+        pose = replace(within, scale=pose.scale)
 
-        held: dict[Pose, list[int]] = {}
+        held: dict[Pose, Array] = {}  # (frame, leg) bool
         for hold in self.holds:
-            away = max(hold.start - time, time - hold.end)
-            if away <= 0:
-                held.setdefault(hold.like, []).append(hold.leg)
-            elif away < self._release and away < (ramp := self._ramp(hold, time)):
-                pose = _letting_go(pose, hold, away / ramp)
-        for like, legs in held.items():
-            pose = plant(pose, like, legs)
-        feet = [puppet.legs[number] for legs in held.values() for number in legs]
-        planted = [joint for leg in feet for joint in (leg.chain[-1], leg.toe)]
-        return above_ground(self._feet_lifted(pose, self.contacts(time)), self._floors, planted)
+            away = np.maximum(hold.start - time, time - hold.end)
+            ramp = np.where(time < hold.start, *self._ramps(hold))
+            if (going := (away > 0) & (away < ramp)).any():
+                pose = _with(pose, going, _letting_go(pose.pick(going), hold, (away / ramp)[going]))
+            held.setdefault(hold.like, np.zeros((len(time), len(puppet.legs)), bool))[:, hold.leg] |= away <= 0
+        down = np.any([np.zeros((len(time), len(puppet.legs))), *held.values()], axis=0)
+        feet = np.array([(leg.chain[-1], leg.toe) for leg in puppet.legs], int).ravel()
+        pose = self._feet_lifted(_planted(pose, held), down)
+        lifted = all_above_ground(pose, self._floors, feet, down.repeat(2, axis=1))
+        return lifted if np.array_equal(lifted.root, pose.root) else _planted(lifted, held)
 
     def contacts(self, time: float) -> tuple[bool, ...]:
         time = min(max(time, 0), self.move.seconds)
         held = {hold.leg for hold in self.holds if hold.start <= time <= hold.end}
         return tuple(leg in held for leg in range(len(self.move.puppet.legs)))
 
-    def _ramp(self, hold: Hold, time: float) -> float:
-        """How long `hold` takes to come or go: never so long as to reach into the leg's next or last one."""
+    def _ramps(self, hold: Hold) -> list[float]:
+        """How long `hold` takes to come, and to go: never so long as to reach into the leg's last or next one."""
         others = [other for other in self.holds if other.leg == hold.leg]
-        gaps = [hold.start - other.end if time < hold.start else other.start - hold.end for other in others]
-        return min([self._release, *(gap for gap in gaps if gap > 0)])
+        sides = [hold.start - other.end for other in others], [other.start - hold.end for other in others]
+        return [min([self._release, *(gap for gap in gaps if gap > 0)]) for gaps in sides]
 
-    def _feet_lifted(self, pose: Pose, held: tuple[bool, ...]) -> Pose:
-        """Lift any free foot that the keys put into the ground."""
-        for number, planted in enumerate(held):
-            if not planted:
-                depth = min(self._sole(self.start, number), 0) - self._sole(pose, number)
-                if depth > 1e-6:
-                    pose = plant(pose, shifted(pose, (0, depth, 0)), [number])
+    def _feet_lifted(self, pose: Pose, down: Array) -> Pose:
+        """Lift any foot that is not `down` (frame, leg), and that the keys put into the ground."""
+        if down.all():
+            return pose
+        depths = (np.minimum(self._soles(self.start), 0) - self._soles(pose)) * ~down
+        for number, depth in enumerate(depths.T):
+            if (sunk := depth > 1e-6).any():
+                low = pose.pick(sunk)
+                pose = _with(pose, sunk, plant(low, shifted(low, np.outer(depth[sunk], (0, 1, 0))), [number]))
         return pose
 
-    def _sole(self, pose: Pose, number: int) -> float:
-        """How far the lowest point of that leg's foot is above the ground."""
-        foot = pose.puppet.carries[pose.puppet.legs[number].chain[-1], owners(pose.puppet)]
-        return float(heights(pose, self._ramped)[foot].min())
+    def _soles(self, pose: Pose) -> Array:
+        """(..., leg): how far the lowest point of each foot is above the ground."""
+        feet = pose.puppet.carries[[leg.chain[-1] for leg in pose.puppet.legs]][:, owners(pose.puppet)]
+        return np.where(feet, heights(pose, self._ramped)[..., None, :], np.inf).min(axis=-1)
 
     def _find_holds(self, number: int) -> list[Hold]:
-        move, leg, size = self.move, self.move.puppet.legs[number], self.move.puppet.hip_height
-        keys = move.sketch(move.times, move.puppet.rest).positions
-        toes, turns, last = keys[:, leg.toe], move.path[:, 3], len(keys) - 1
-
-        def same_spot(a: int, b: int) -> bool:
-            return np.hypot(*(toes[a] - toes[b])[::2]) < NEAR_SPOT * size and abs(turns[a] - turns[b]) < NEAR_TURN
-
-        if move.planted is None:
-            down = np.minimum(toes[:, 1], keys[:, leg.heel or leg.toe, 1]) < NEAR_GROUND * size
-        else:
-            down = move.planted[:, number].copy()
-        down[0] = down[last] = True
-        runs: list[list[int]] = []
-        for key in np.flatnonzero(down).tolist():
-            stays = runs and runs[-1][1] == key - 1 and (move.planted is not None or same_spot(runs[-1][0], key))
-            if stays:
-                runs[-1][1] = key
-            else:
-                runs.append([key, key])
+        move, leg = self.move, self.move.puppet.legs[number]
+        toes, turns = move.sketch(move.times, move.puppet.rest).positions[:, leg.toe], move.path[:, 3]
+        runs, last = [each[1:] for each in move.stances if each.leg == number], len(toes) - 1
         if len(runs) == 1 and self.end is not self.start:
             # The move ends somewhere else, so even a foot that never lifts must get there.
-            runs = [[0, last - 1], [last, last]]
+            runs = [(0, last - 1), (last, last)]
 
         holds = []
         for first, final in runs:
@@ -137,7 +125,7 @@ class Performance:
                 like = self.start if first == 0 else self.end
             elif first == final:
                 continue
-            elif move.planted is not None and same_spot(0, first):
+            elif move.planted is not None and move.is_same_spot(toes[0], toes[first], turns[first] - turns[0]):
                 like = self.start
             else:
                 like = self._standing_at(leg.toe, toes[first], turns[first])
@@ -152,21 +140,38 @@ class Performance:
         return moved(self.start, yaw(turn), goal - yaw(turn) @ was)
 
 
-def _letting_go(pose: Pose, hold: Hold, share: float) -> Pose:
-    """The leg `share` of the way from `hold` to its keys. The foot lifts before the leg would snap straight."""
+def _planted(poses: Pose, held: dict[Pose, Array]) -> Pose:
+    """`held` says for each standing pose which feet stand as in it, by frame and leg."""
+    for like, when in held.items():
+        legs = np.flatnonzero(when.any(axis=0)).tolist()
+        poses = plant(poses, like, legs, when[:, legs].astype(float))
+    return poses
+
+
+def _with(poses: Pose, frames: Array, bent: Pose) -> Pose:
+    """`poses`, with the joints of some `frames` turned as in `bent`."""
+    local = poses.local.copy()
+    local[frames] = bent.local
+    return replace(poses, local=local)
+
+
+def _letting_go(pose: Pose, hold: Hold, share: Array) -> Pose:
+    """The leg `share` (frame,) of the way from `hold` to its keys. The foot lifts before it would snap straight."""
     parts, leg = rig(pose.puppet), pose.puppet.legs[hold.leg]
-    longest = shape(parts, np.radians(pose.angles[parts.hinges, 0])).reach[hold.leg] * pose.size
-    reach = hold.like.positions[leg.chain[-1]] - pose.positions[leg.chain[0]]
-    distance = np.linalg.norm(reach) + 1e-12
+    longest = shape(parts, np.radians(pose.angles[:, parts.hinges, 0])).reach[:, hold.leg] * pose.size
+    reach = hold.like.positions[leg.chain[-1]] - pose.positions[:, leg.chain[0]]
+    distance = np.linalg.norm(reach, axis=-1) + 1e-12
     pull = soft_excess(distance - longest, 0.25 * longest * share + 1e-9)
-    return plant(pose, shifted(hold.like, -reach * pull / distance), [hold.leg], 1 - ease(share))
+    nearer = shifted(hold.like.pick(None).pick([0] * len(share)), -reach * (pull / distance)[:, None])
+    return plant(pose, nearer, [hold.leg], 1 - ease(share)[:, None])
 
 
-def gesture(move: Move, time: float, under: Pose) -> Pose:
-    """The pose `under`, with the joints that `move` turns taken over by it."""
-    if not 0 < time < move.seconds:
+def gesture(move: Move, time: ArrayLike, under: Pose) -> Pose:
+    """The pose `under`, with the joints that `move` turns taken over by it. For many times, it is as many poses."""
+    time = np.asarray(time)
+    if not ((time > 0) & (time < move.seconds)).any():
         return under
     puppet, ramp = move.puppet, min(TAKE_OVER, move.seconds / 2)
     left = 1 - ease(time / ramp) * ease((move.seconds - time) / ramp)
-    turned = puppet.rotations_from(limited(puppet, left * joint_angles(under) + move.values(time)[1]))
+    turned = puppet.rotations_from(limited(puppet, left[..., None, None] * joint_angles(under) + move.values(time)[1]))
     return replace(under, local=np.where(move.bent[:, None, None], turned, under.local))

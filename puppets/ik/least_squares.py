@@ -28,13 +28,15 @@ def reach(
     stiffness: Array,
     rounds: int,
     mixes: Array | None = None,
+    guess: Array | None = None,
 ) -> Array:
     """The coordinates nearest to `start`, by `stiffness` (..., free, free), that bring `points` to `targets`.
 
     `weights` are those of the squared misses in sizes, shaped like `targets` (frame, goal, 3). With `mixes`
-    (goal, point), each goal is that weighted sum of the points, such as a centre of mass.
+    (goal, point), each goal is that weighted sum of the points, such as a centre of mass. The search begins at any
+    `guess`.
     """
-    rows, (low, high) = start.copy(), body.limits[body.free].T
+    rows, (low, high) = (start if guess is None else guess).copy(), body.limits[body.free].T
     frames, width = len(rows), len(body.free)
     scale = np.sqrt(np.broadcast_to(weights, targets.shape)).reshape(frames, -1) / body.size
     for _ in range(rounds):
