@@ -14,9 +14,10 @@ import numpy as np
 from puppets.dynamics.body import TURN_ORDER, Body
 from puppets.dynamics.momentum import Points
 from puppets.easing import smoothstep
+from puppets.foot_lock import plant
 from puppets.ik.least_squares import LOCKED, reach
 from puppets.pose import Pose
-from puppets.posing import joint_angles, limited, posed
+from puppets.posing import joint_angles, limited, posed, shifted
 from puppets.rotations import Array
 from puppets.skeleton import Puppet
 from puppets.solids import Height, heights, solids
@@ -106,6 +107,21 @@ def corrected(pose: Pose, bends: Array, rise: Array) -> Pose:
     angles = angles + limited(puppet, angles + bends) - limited(puppet, angles)
     local = posed(puppet, angles, pose.local[..., 0, :, :], pose.root).local
     return replace(pose, local=local, root=pose.root + rise[..., None] * [0, 1, 0])
+
+
+def feet_lifted(poses: Pose, is_free: Array, height: Height, standing: Pose) -> Pose:
+    """Bend the legs that are free (frame, leg), until no foot is deeper in the ground than it is `standing`."""
+    if not is_free.any():
+        return poses
+    puppet = poses.puppet
+    feet = puppet.carries[[leg.chain[-1] for leg in puppet.legs]][:, owners(puppet)]
+    usual, now = (np.where(feet, heights(each, height)[..., None, :], np.inf).min(-1) for each in (standing, poses))
+    for number, depth in enumerate(((np.minimum(usual, 0) - now) * is_free).T):
+        if (sunk := depth > 1e-6).any():
+            low, local = poses.pick(sunk), poses.local.copy()
+            local[sunk] = plant(low, shifted(low, np.outer(depth[sunk], (0, 1, 0))), [number]).local
+            poses = replace(poses, local=local)
+    return poses
 
 
 def above_ground(

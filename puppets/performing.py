@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from puppets.blend import additive, offset
 from puppets.easing import ease, soft_excess
 from puppets.foot_lock import plant
-from puppets.ground_clearance import all_above_ground, owners, ramped
+from puppets.ground_clearance import all_above_ground, feet_lifted, ramped
 from puppets.ik.leg import rig, shape
 from puppets.move import Move
 from puppets.pose import Pose, moved, stack
@@ -76,11 +76,13 @@ class Performance:
             away = np.maximum(hold.start - time, time - hold.end)
             ramp = np.where(time < hold.start, *self._ramps(hold))
             if (going := (away > 0) & (away < ramp)).any():
-                pose = _with(pose, going, _letting_go(pose.pick(going), hold, (away / ramp)[going]))
+                local = pose.local.copy()
+                local[going] = _letting_go(pose.pick(going), hold, (away / ramp)[going]).local
+                pose = replace(pose, local=local)
             held.setdefault(hold.like, np.zeros((len(time), len(puppet.legs)), bool))[:, hold.leg] |= away <= 0
         down = np.any([np.zeros((len(time), len(puppet.legs))), *held.values()], axis=0)
         feet = np.array([(leg.chain[-1], leg.toe) for leg in puppet.legs], int).ravel()
-        pose = self._feet_lifted(_planted(pose, held), down)
+        pose = feet_lifted(_planted(pose, held), ~down, self._ramped, self.start)
         lifted = all_above_ground(pose, self._floors, feet, down.repeat(2, axis=1))
         return lifted if np.array_equal(lifted.root, pose.root) else _planted(lifted, held)
 
@@ -94,22 +96,6 @@ class Performance:
         others = [other for other in self.holds if other.leg == hold.leg]
         sides = [hold.start - other.end for other in others], [other.start - hold.end for other in others]
         return [min([self._release, *(gap for gap in gaps if gap > 0)]) for gaps in sides]
-
-    def _feet_lifted(self, pose: Pose, down: Array) -> Pose:
-        """Lift any foot that is not `down` (frame, leg), and that the keys put into the ground."""
-        if down.all():
-            return pose
-        depths = (np.minimum(self._soles(self.start), 0) - self._soles(pose)) * ~down
-        for number, depth in enumerate(depths.T):
-            if (sunk := depth > 1e-6).any():
-                low = pose.pick(sunk)
-                pose = _with(pose, sunk, plant(low, shifted(low, np.outer(depth[sunk], (0, 1, 0))), [number]))
-        return pose
-
-    def _soles(self, pose: Pose) -> Array:
-        """(..., leg): how far the lowest point of each foot is above the ground."""
-        feet = pose.puppet.carries[[leg.chain[-1] for leg in pose.puppet.legs]][:, owners(pose.puppet)]
-        return np.where(feet, heights(pose, self._ramped)[..., None, :], np.inf).min(axis=-1)
 
     def _find_holds(self, number: int) -> list[Hold]:
         move, leg = self.move, self.move.puppet.legs[number]
@@ -146,13 +132,6 @@ def _planted(poses: Pose, held: dict[Pose, Array]) -> Pose:
         legs = np.flatnonzero(when.any(axis=0)).tolist()
         poses = plant(poses, like, legs, when[:, legs].astype(float))
     return poses
-
-
-def _with(poses: Pose, frames: Array, bent: Pose) -> Pose:
-    """`poses`, with the joints of some `frames` turned as in `bent`."""
-    local = poses.local.copy()
-    local[frames] = bent.local
-    return replace(poses, local=local)
 
 
 def _letting_go(pose: Pose, hold: Hold, share: Array) -> Pose:

@@ -1,4 +1,4 @@
-"""A jump out of a stride and back into it, ready to play. `leaping` solves it, and is imported only then."""
+"""A jump out of a stride and back into it, ready to play. `leaping` solves it, or `bounding` makes it."""
 
 from __future__ import annotations
 
@@ -8,12 +8,22 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from gaits import Stride
+from gambol.model.body_plan import leg_joints
+from puppets import Puppet
 from puppets.clip import Clip
 from puppets.pose import Pose
 from puppets.rotations import Array
+from puppets.stretches import stretches
+
+SAMPLES = 400  # in a stride, to find its footfalls
+# The sketch that is solved needs these legs and joints, and clears this share of the hips' height.
+LEGS = ["left_fore", "left_hind", "right_fore", "right_hind"]
+LEG_JOINTS = {"shoulder", "elbow", "carpus", "hip", "stifle", "hock"}
+SKETCH_CLEARS = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +58,29 @@ class Leap(Solved):
         return tuple(leg in down for leg in range(len(self.before.puppet.legs)))
 
 
-def solved(before: Stride, after: Stride, apart: bool = False) -> Leap:
-    """Solve the jump. `apart` uses another process, as a thread would hold the GIL and make the picture stutter."""
+def stances_of(stride: Stride) -> dict[int, list[tuple[float, float]]]:
+    """For each leg, when its stances begin and end, over a few strides about time 0."""
+    times = np.arange(-3 * SAMPLES, 5 * SAMPLES) * stride.seconds / SAMPLES
+    down = np.tile(stride.at(times[:SAMPLES]).contacts, (8, 1))
+    spans = [list(stretches(flags))[1:-1] for flags in down.T]
+    return {leg: [(times[each.start], times[each.stop - 1]) for each in own] for leg, own in enumerate(spans)}
+
+
+def _suits_sketch(puppet: Puppet, fence: float) -> bool:
+    """It is jointed like a horse, and tall enough for the fence. A model's proportions may be far from the sketch's."""
+    is_alike = sorted(leg.name for leg in puppet.legs) == LEGS and leg_joints(puppet) >= LEG_JOINTS
+    return is_alike and puppet.model is None and fence <= SKETCH_CLEARS * puppet.hip_height
+
+
+def solved(before: Stride, after: Stride, apart: bool = False, fence: float = 0.0) -> Leap:
+    """The jump, over any `fence` so many metres high.
+
+    `apart` solves in another process, as a thread would hold the GIL and make the picture stutter.
+    """
+    if not (after.lead and _suits_sketch(before.puppet, fence)):
+        from gambol.refine.bounding import bound
+
+        return Leap(**vars(bound(before, after, fence)), before=before, after=after)
     made = _in_another_process(before, after) if apart else None
     if made is None:
         from gambol.refine.leaping import build

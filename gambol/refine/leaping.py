@@ -15,9 +15,9 @@ import numpy as np
 import gaits
 from gaits import Stride
 from gambol.refine import footing, stages, terms
-from gambol.refine.constraints import Constraint, runs
+from gambol.refine.constraints import Constraint
 from gambol.refine.footing import Anchor
-from gambol.refine.leap import Solved
+from gambol.refine.leap import Solved, stances_of
 from gambol.refine.motion import RefinedMotion
 from gambol.refine.parts import soles
 from gambol.refine.path import planned_path
@@ -36,7 +36,6 @@ SETTINGS = Settings(strength=7, friction=1.2, examples=0)
 JOIN = 0.14  # strides at each end that are the gait's, in which the leap takes over and hands back
 GETAWAY = 0.62  # strides from the first hind foot's landing to the end
 LEAST_SWING = 0.6  # beats
-SAMPLES = 400  # in a stride, to find its footfalls
 
 
 def build(before: Stride, after: Stride) -> Solved:
@@ -46,7 +45,7 @@ def build(before: Stride, after: Stride) -> Solved:
     body, legs = drawn.body, {leg.name: number for number, leg in enumerate(puppet.legs)}
     lands_on = after.lead or "left"
     lead = before.lead or lands_on
-    own, later = _footfalls(before), _footfalls(after)
+    own, later = stances_of(before), stances_of(after)
 
     # The template's moments: the leading foreleg lands and leaves, take-off, landing, a hind foot lands, the end.
     stated = [(part.leg or 0, entry.start, entry.end or drawn.seconds) for part, entry in drawn.stated]
@@ -114,13 +113,6 @@ def build(before: Stride, after: Stride) -> Solved:
     ]
     phase = float(before.at(start).phase[0])
     return Solved(phase, resume, motion.step, poses.local, poses.root, stances, (moments[2], moments[3]))
-
-
-def _footfalls(stride: Stride) -> dict[int, list[tuple[float, float]]]:
-    """For each leg, when its stances begin and end, over a few strides about time 0."""
-    times = np.arange(-2 * SAMPLES, 3 * SAMPLES) * stride.seconds / SAMPLES
-    down = np.tile(stride.at(times[:SAMPLES]).contacts, (5, 1))
-    return {leg: [(times[a], times[b]) for a, b in runs(flags)[1:-1]] for leg, flags in enumerate(down.T)}
 
 
 def _solved(sketch: Sketch, holds: list[Anchor]) -> RefinedMotion:

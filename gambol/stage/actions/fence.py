@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from itertools import pairwise
 
-from gambol.model.obstacles import Obstacle, Setting
+from gambol.model.obstacles import JUMP_HEIGHT, Obstacle, Setting
 from gambol.model.snapshot import Footfall
 from gambol.stage.actions.action import Order
 from gambol.stage.actions.jump import Jumping
@@ -42,6 +42,7 @@ class JumpingFence(Jumping):
     """Until it `is_on_course`, the fence is as solid as anything else, and so it runs out or stops."""
 
     in_step = 0.05  # it cannot wait for a steadier stride
+    height = JUMP_HEIGHT
 
     def __init__(self, actor: Actor, order: Order, fence: Obstacle) -> None:
         super().__init__(actor, order)

@@ -13,7 +13,6 @@ import numpy as np
 
 import gaits
 from gaits.terrain import FLAT, Ground, Slope
-from gambol.model.body_plan import leg_joints
 from gambol.model.snapshot import ActorState, Footfall
 from gambol.refine.leap import Leap, solved
 from gambol.stage.actions.action import Action, Order
@@ -26,32 +25,32 @@ from puppets.easing import smoothstep
 from puppets.pose import moved
 from puppets.posing import yaw
 
-LEGS = ["left_fore", "left_hind", "right_fore", "right_hind"]
-LEG_JOINTS = ("shoulder", "elbow", "carpus", "hip", "stifle", "hock")  # that the jump's keys bend
+BRISK = 0.8  # of its usual speed: the least at which it jumps out of a gait that has no lead
 STEADY = 0.02  # m/s: how near its speed must be to the one that the jump was solved for
 IN_STEP = 0.002  # of the hips' height: how near each foot must be to where its steady gait has it
 FADE = 0.3  # seconds in which what is left of that difference goes
 
 
 def leaping_gaits(puppet: Puppet) -> dict[str, tuple[float, float]]:
-    """The natural gaits that have a lead, with their speeds: an animal lands from a jump in one of them."""
-    ranges = gaits.ranges(puppet)
-    return {name: ranges[name] for name in gaits.natural(puppet) if gaits.stride(puppet, gait=name).lead}
+    """The gaits in which it lands from a jump, with their speeds: those that have a lead, or else its fastest."""
+    ranges, moving = gaits.ranges(puppet), [gaits.stride(puppet, gait=name) for name in gaits.natural(puppet)[1:]]
+    found = {each.gait: ranges[each.gait] for each in moving if each.lead}
+    return found or {
+        each.gait: (max(ranges[each.gait][0], BRISK * each.speed), ranges[each.gait][1]) for each in moving[-1:]
+    }
 
 
 def check(name: str, puppet: Puppet, ground: Ground) -> None:
     """Refuse a jump that the actor called `name` cannot make."""
-    if sorted(leg.name for leg in puppet.legs) != LEGS or not leaping_gaits(puppet):
-        raise GambolError(f"{name} cannot jump out of its stride: that takes four legs and a canter or gallop")
-    if lacking := [joint for joint in LEG_JOINTS if joint not in leg_joints(puppet)]:
-        raise GambolError(f"{name} cannot jump: that takes legs jointed like a horse's, and it has no {lacking[0]}")
+    if not leaping_gaits(puppet):
+        raise GambolError(f"{name} cannot jump out of its stride, as it has no gaits")
     if ground not in (FLAT, Slope(0)):
         raise GambolError(f"{name} jumps only on level ground")
 
 
 @lru_cache(maxsize=16)
 def _solving(
-    puppet: Puppet, speed: float, gait: str, leads: tuple[str, str], landing: str, live: bool, **manner: Any
+    puppet: Puppet, speed: float, gait: str, leads: tuple[str, str], landing: str, live: bool, fence: float, **manner: Any
 ) -> Future[Leap]:
     """`leads` are those of the take-off and the landing. The next jump at the same pace is ready at once."""
     before = gaits.stride(puppet, speed, gait, leads[0], **manner)
@@ -60,7 +59,7 @@ def _solving(
 
     def solve() -> None:
         try:
-            future.set_result(solved(before, after, apart=live))
+            future.set_result(solved(before, after, live, fence))
         except Exception as error:  # raised again where the result is asked for
             future.set_exception(error)
 
@@ -79,6 +78,7 @@ class Jumping(Action):
 
     name, cancelled_by, hindrance = "jump", "halt", "it finds no clear, steady run-up for a jump"
     in_step = IN_STEP
+    height = 0.0  # metres that it must clear
 
     def __init__(self, actor: Actor, order: Order) -> None:
         super().__init__(actor, order)
@@ -110,7 +110,8 @@ class Jumping(Action):
         """It lands on the lead that is held, or else on the one that it is on."""
         manner = for_gaits(vars(self.actor.spec))
         lands_on = manner.pop("lead", lead or "left")
-        return _solving(self._species, *pace[:2], (lead or lands_on, lands_on), landing, self._is_live, **manner)
+        leads, fence = (lead or lands_on, lands_on), self.height / self.actor.size
+        return _solving(self._species, *pace[:2], leads, landing, self._is_live, fence, **manner)
 
     def can_begin(self) -> bool:
         actor, legs = self.actor, self.actor.legs
