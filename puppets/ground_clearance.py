@@ -1,12 +1,14 @@
 """Keeping a whole body out of the ground, by bending it as little as possible.
 
 A body's test points are its joints and then the lowest point of each blob. Arrays by `point` are in that order.
+A model's own skin reaches beyond its blobs, so there a joint's point is the lowest of the skin that it carries.
 """
 
 from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +20,9 @@ from puppets.foot_lock import plant
 from puppets.ik.least_squares import LOCKED, reach
 from puppets.pose import Pose
 from puppets.posing import joint_angles, limited, posed, shifted
-from puppets.rotations import Array
+from puppets.rotations import Array, apply
 from puppets.skeleton import Puppet
-from puppets.solids import Height, heights, solids
+from puppets.solids import Height, solids
 
 DAMPING = 0.01  # the cost of a squared radian, against a squared miss in body sizes
 LOAD_STIFFNESS = 12.0  # how much dearer that is for a joint that carries the whole body: a limb bends before the back
@@ -47,7 +49,34 @@ def owners(puppet: Puppet) -> Array:
 
 def lowest_points(pose: Pose) -> Array:
     """(..., point, 3) in the world."""
-    return np.concatenate([pose.positions, solids(pose).lowest()], axis=-2)
+    return np.concatenate([_joint_points(pose), solids(pose).lowest()], axis=-2)
+
+
+def point_heights(pose: Pose, height: Height) -> Array:
+    """(..., point): how far each is above the ground."""
+    x, y, z = np.moveaxis(_joint_points(pose), -1, 0)
+    return np.concatenate([y - height(x, z), solids(pose).clearance(height)], axis=-1)
+
+
+def _joint_points(pose: Pose) -> Array:
+    if pose.puppet.model is None:
+        return pose.positions
+    hulls = _hulls(pose.puppet)
+    lowest = hulls[np.arange(len(hulls)), apply(hulls, pose.rotations[..., 1, :]).argmin(axis=-1)]
+    return pose.positions + pose.size[..., None, None] * apply(pose.rotations, lowest)
+
+
+@lru_cache(maxsize=16)
+def _hulls(puppet: Puppet) -> Array:
+    """(joint, point, 3) in each joint's frame: the farthest vertex each way, of those that it carries most."""
+    assert puppet.model is not None
+    mesh, ways = puppet.model.mesh, np.array(list(product((-1, -0.4, 0, 0.4, 1), repeat=3)))
+    ways = ways[np.abs(ways).max(axis=1) == 1]
+    hulls = np.zeros((len(puppet.joints), len(ways), 3))
+    for joint, place in enumerate(puppet.places):
+        vertices = np.vstack([np.zeros(3), mesh.vertices[mesh.joints[:, 0] == joint] - place])
+        hulls[joint] = vertices[(vertices @ ways.T).argmax(axis=0)]
+    return hulls
 
 
 def ramped(height: Height, places: Array, margin: float) -> Height:
@@ -115,7 +144,9 @@ def feet_lifted(poses: Pose, is_free: Array, height: Height, standing: Pose) -> 
         return poses
     puppet = poses.puppet
     feet = puppet.carries[[leg.chain[-1] for leg in puppet.legs]][:, owners(puppet)]
-    usual, now = (np.where(feet, heights(each, height)[..., None, :], np.inf).min(-1) for each in (standing, poses))
+    usual, now = (
+        np.where(feet, point_heights(each, height)[..., None, :], np.inf).min(-1) for each in (standing, poses)
+    )
     for number, depth in enumerate(((np.minimum(usual, 0) - now) * is_free).T):
         if (sunk := depth > 1e-6).any():
             low, local = poses.pick(sunk), poses.local.copy()
@@ -143,7 +174,7 @@ def all_above_ground(
     held = np.broadcast_to(held, places.shape[:2])
     local, root, frames = poses.local.copy(), poses.root.copy(), np.arange(len(places))
     for number in range(ROUNDS + 1):
-        depths = np.max([least - tolerance - heights(poses, height) for height, least in floors], axis=0)
+        depths = np.max([least - tolerance - point_heights(poses, height) for height, least in floors], axis=0)
         sunk = depths.max(axis=1) > 0
         if not sunk.any():
             break

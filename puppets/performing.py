@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 from puppets.blend import additive, offset
 from puppets.easing import ease, soft_excess
 from puppets.foot_lock import plant
-from puppets.ground_clearance import all_above_ground, feet_lifted, ramped
+from puppets.ground_clearance import all_above_ground, feet_lifted, point_heights, ramped
 from puppets.ik.leg import rig, shape
 from puppets.move import Move
 from puppets.pose import Pose, moved, stack
 from puppets.posing import joint_angles, limited, posed, shifted, yaw
 from puppets.rotations import Array
-from puppets.solids import Height, heights
+from puppets.solids import Height
 
 RELEASE = 0.22  # seconds in which a foot is let go or taken hold of, for hips a metre high
 TAKE_OVER = 0.45  # seconds in which a gesture takes its joints from the gait, or gives them back
@@ -51,7 +51,7 @@ class Performance:
         self._ramped = ramped(height, places, max(move.puppet.hip_height, 0.01))
         # A part that is in the ground as the animal stands, such as the sole of a hoof, may stay that deep.
         ends = stack([start, self.end])
-        self._floors = [(ground, heights(ends, ground).min(0).clip(max=0)) for ground in {height, self._ramped}]
+        self._floors = [(ground, point_heights(ends, ground).min(0).clip(max=0)) for ground in {height, self._ramped}]
 
     @property
     def seconds(self) -> float:

@@ -15,10 +15,9 @@ from gambol.model.tone import USUAL, toned
 from puppets import Pose, Puppet
 from puppets.easing import ease
 from puppets.foot_lock import plant
-from puppets.ground_clearance import above_ground, owners
+from puppets.ground_clearance import above_ground, owners, point_heights
 from puppets.posing import shifted
 from puppets.rotations import Array
-from puppets.solids import heights
 
 if TYPE_CHECKING:
     from gambol.physics.layer import Layer
@@ -94,7 +93,7 @@ class Muscles:
         layered = self._layer.over(self._swayed(pose, time), (time - self._now) / STEP, weight)
         # The layer does not feel the ground, so a part that hangs into it is bent out again.
         fixed, height = bearing(self.puppet), self.ground.height
-        least = np.where(fixed[owners(self.puppet)], -np.inf, heights(pose, height).clip(max=0))
+        least = np.where(fixed[owners(self.puppet)], -np.inf, point_heights(pose, height).clip(max=0))
         return above_ground(layered, [(height, least)], [leg.toe for leg in self.puppet.legs], fixed)
 
     def _swayed(self, pose: Pose, time: float) -> Pose:

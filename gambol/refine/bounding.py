@@ -15,7 +15,7 @@ from puppets import GambolError
 from puppets.blend import blend
 from puppets.easing import smoothstep, through_keys
 from puppets.foot_lock import plant
-from puppets.ground_clearance import feet_lifted, lowest_points
+from puppets.ground_clearance import all_above_ground, feet_lifted, lowest_points, owners, point_heights
 from puppets.pose import Pose, join
 from puppets.posing import folded, joint_angles, limited, named_angles, posed, shifted
 from puppets.rotations import Array, X, about
@@ -29,6 +29,7 @@ STEP, GATHERING, LETTING_GO, JOIN = 0.015, 0.8, 0.35, 0.2  # JOIN at each end is
 PITCH = 20.0  # degrees nose up at take-off and nose down on landing, for a body with forelegs
 FOLD = 0.62  # how far the legs fold in flight
 TUCK = {"hip": 30, "spine": 14, "neck": -10}  # degrees that an upright body adds to that, to bring its knees up
+BULKY = 0.2  # of the mass of the trunk's heaviest part: a lighter one, such as a tail, bends out of the way
 TRIES = 8  # at a height that clears a fence
 
 
@@ -66,7 +67,8 @@ def _rising(before: Stride, after: Stride, rise: float) -> Solved:
     own, later = stances_of(before), stances_of(after)
     pusher, (touch, lift) = _in_turn(own, hind)[-1]
     _, (lands, leaves) = _in_turn(later, fore if has_forelegs else [leg for leg in fore if leg != pusher])[0]
-    push = min(2 * DIP * size / launch, lift - touch)
+    room, steepest = _room(puppet)
+    push = min(2 * min(DIP * size, room / 3) / launch, lift - touch)
     off = push + (GATHERING + JOIN) * beat
     down = off + 2 * launch / GRAVITY
     start, resume, count = lift - off, lands - down, round((down + off) / (STEP * beat))
@@ -94,7 +96,7 @@ def _rising(before: Stride, after: Stride, rise: float) -> Solved:
     strides = blend(coming, going, smoothstep(flight))
     feet = join([coming.pick(flight < 0.5), going.pick(flight >= 0.5)])
     knots = [0, off - push - GATHERING * beat / 2, off, down, down + push + GATHERING * beat / 2, times[-1]]
-    pitch = np.radians(PITCH * has_forelegs) * through_keys(knots, [0, 0, -1, 1, 0, 0], times)
+    pitch = has_forelegs * min(np.radians(PITCH), steepest / 2) * through_keys(knots, [0, 0, -1, 1, 0, 0], times)
 
     # 4. Each leg folds between its last stance and its next.
     angles, tucked = joint_angles(strides), _tucked(puppet)
@@ -117,11 +119,24 @@ def _rising(before: Stride, after: Stride, rise: float) -> Solved:
     for _ in range(4):
         free = shifted(free, centre - poses.centre_of_mass)
         poses = feet_lifted(plant(free, feet, range(len(puppet.legs)), grip), away > 0, FLAT.height, puppet.rest)
+    soles = np.array([(leg.chain[-1], leg.toe) for leg in puppet.legs]).ravel()
+    floor = np.minimum(point_heights(feet, FLAT.height), 0).min(axis=0)
+    poses = all_above_ground(poses, [(FLAT.height, floor)], soles, (grip == 1).repeat(2, axis=1))
+    poses = plant(poses, feet, range(len(puppet.legs)), 1.0 * (grip == 1))
     poses = blend(poses, feet, 1 - smoothstep(np.minimum(times, times[-1] - times) / (JOIN * beat)))
 
     prints = feet.positions[:, [[leg.toe, leg.heel or leg.chain[-1]] for leg in puppet.legs]].mean(axis=2) * [1, 0, 1]
     placed = [(leg, a, b, prints[np.abs(times - (a + b) / 2).argmin(), leg]) for leg, a, b in stances]
     return Solved(float(before.at(start).phase[0]), resume, times[1], poses.local, poses.root, placed, (off, down))
+
+
+def _room(puppet: Puppet) -> tuple[float, float]:
+    """The metres that its trunk could sink, and the radians that it could tip, before it met the ground."""
+    in_legs = puppet.carries[[leg.chain[0] for leg in puppet.legs]].any(axis=0)
+    is_bulky = ~in_legs & (puppet.masses >= BULKY * puppet.masses[~in_legs].max())
+    _, y, z = lowest_points(puppet.rest)[is_bulky[owners(puppet)]].T
+    y = np.maximum(y, SPARE * puppet.leg_length)
+    return float(y.min()), float(np.arctan2(y, np.abs(z - puppet.rest.centre_of_mass[2])).min())
 
 
 def _in_turn(

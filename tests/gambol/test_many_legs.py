@@ -103,11 +103,9 @@ def test_the_diagram_has_its_legs_in_order_each_with_its_own_colour_and_initials
 
 
 def test_what_it_cannot_do_is_refused_and_not_offered(path, tmp_path):
-    with pytest.raises(GambolError, match="cannot jump"):
-        show(tmp_path, actor("a", path.as_posix()), [(0, "a", 'do = "jump"')])
     assert "does not fit" in refusal("export", "rear", "--on", path, "-o", tmp_path / "rear.bvh")
     offered = str(controls(Player(open_source(path), keys.PAGE)))
-    assert "'Fall'" in offered and not any(f"'{move}'" in offered for move in ("Jump", "Rear", "Buck", "Bow", "Wave"))
+    assert "'Jump'" in offered and not any(f"'{move}'" in offered for move in ("Sit", "Rear", "Buck", "Bow", "Wave"))
 
 
 def test_its_feet_carry_its_weight_in_a_csv(body, path, tmp_path):

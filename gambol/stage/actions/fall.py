@@ -22,7 +22,7 @@ from gambol.stage.actions.move import HasRoom, Performing
 from gambol.stage.actor import Actor
 from gambol.stage.legs import Legs
 from gambol.stage.seat import Saddled, above
-from puppets import Pose
+from puppets import Pose, Puppet
 from puppets.blend import inertialize, offset
 from puppets.clip import Motion
 from puppets.posing import shifted, wrapped, yaw
@@ -193,7 +193,12 @@ def _push(actor: Actor, now: ActorState, soon: ActorState, felled: Array | None,
         return Push(ahead @ [2.0 * side, 0, 1.2], side, seconds=0.15, mount=host.name, bounce=1.7)
     if felled is not None:
         return Push(felled * FELLING * beat, side, bool(felled @ ahead[:, 2] > 0.3 * beat))
-    return Push(ahead @ ([0.4 * side, 0, -0.4] if is_person(actor.puppet) else [side, 0, 0]), side, seconds=0.4)
+    return toppling(actor.puppet, ahead, side)
+
+
+def toppling(puppet: Puppet, ahead: Array, side: int) -> Push:
+    """What fells one who is simply told to fall. `ahead` (3, 3) is its heading, times its beat against a man's."""
+    return Push(ahead @ ([0.4 * side, 0, -0.4] if is_person(puppet) else [side, 0, 0]), side, seconds=0.4)
 
 
 def _host(actor: Actor) -> Actor | None:

@@ -24,6 +24,7 @@ from puppets.blend import inertialize, offset
 from puppets.easing import smoothstep
 from puppets.pose import moved
 from puppets.posing import yaw
+from puppets.rotations import Array
 
 BRISK = 0.8  # of its usual speed: the least at which it jumps out of a gait that has no lead
 STEADY = 0.02  # m/s: how near its speed must be to the one that the jump was solved for
@@ -48,9 +49,22 @@ def check(name: str, puppet: Puppet, ground: Ground) -> None:
         raise GambolError(f"{name} jumps only on level ground")
 
 
+def jumping_position(time: Array | float, start: float, flight: tuple[float, float], end: float) -> Array:
+    """From 0 to 1. A rider goes into it until the take-off, and leaves it as the animal lands."""
+    top = sum(flight) / 2
+    return smoothstep((time - start) / (flight[0] - start)) - smoothstep((time - top) / (end - top))
+
+
 @lru_cache(maxsize=16)
 def _solving(
-    puppet: Puppet, speed: float, gait: str, leads: tuple[str, str], landing: str, live: bool, fence: float, **manner: Any
+    puppet: Puppet,
+    speed: float,
+    gait: str,
+    leads: tuple[str, str],
+    landing: str,
+    live: bool,
+    fence: float,
+    **manner: Any,
 ) -> Future[Leap]:
     """`leads` are those of the take-off and the landing. The next jump at the same pace is ready at once."""
     before = gaits.stride(puppet, speed, gait, leads[0], **manner)
@@ -163,16 +177,12 @@ class Jumping(Action):
         pose = self._placed(when)
         for join, seam in self._seams:
             pose = inertialize(pose, seam, when - join, FADE)
-        # A rider goes into his jumping position until the take-off, and leaves it as the animal lands.
-        off, down = self._leap.flight
-        top = (off + down) / 2
-        up = float(smoothstep((when - self._late) / (off - self._late)))
-        back = float(smoothstep((when - top) / (self._end - top)))
-        # Under that, his seat goes from the stride that was left to the stride to come.
+        top = sum(self._leap.flight) / 2
+        # A rider's seat goes from the stride that was left to the stride to come.
         near, since = (before, when - self._late) if when < top else (after, when - self._end)
         phase = (near.phase + since / self.actor.legs.tempo * near.hz) % 1
         state = self.actor.doing(self.name, pose, before.heading, self.contacts(time), speed=after.speed)
-        return replace(state, leap=up - back, phase=phase)
+        return replace(state, leap=float(jumping_position(when, self._late, self._leap.flight, self._end)), phase=phase)
 
     def contacts(self, time: float) -> tuple[bool, ...]:
         return self._leap.contacts(self._late + (time - self.start) * self.actor.legs.tempo)

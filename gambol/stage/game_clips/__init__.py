@@ -14,6 +14,7 @@ from gaits.strides import can_walk
 from gaits.table import FootParams, GaitTable
 from gambol.model.game_clips import GameClip
 from gambol.stage.game_clips import loops
+from gambol.stage.game_clips.actions import action_clips
 from gambol.stage.game_clips.changes import changes
 from gambol.stage.game_clips.keys import FPS, keyed
 from gambol.stage.game_clips.locomotion import Locomotion, table_for
@@ -29,7 +30,7 @@ MOMENTS = 500  # of a clip, at which its feet's contacts are read
 
 def game_clips(subject: Subject, fps: float | None = None) -> list[GameClip]:
     """Every clip of a lone puppet. With no `fps`, each has as many keys as keep its feet planted between them."""
-    return locomotion_clips(subject, fps)
+    return locomotion_clips(subject, fps) + action_clips(subject, fps)
 
 
 def locomotion_clips(subject: Subject, fps: float | None = None) -> list[GameClip]:

@@ -11,11 +11,11 @@ from gambol.stage.riding.body import turned
 from gambol.stage.riding.key_player import KeyPlayer, read_keys
 from puppets import Pose, Puppet
 from puppets.foot_lock import plant
-from puppets.ground_clearance import owners
+from puppets.ground_clearance import owners, point_heights
 from puppets.posing import joint_angles, limited, named_angles, posed, yaw
 from puppets.rotations import Array, slerp
 from puppets.skeleton import Leg
-from puppets.solids import Height, heights
+from puppets.solids import Height
 
 GIVE = 0.1  # of the hips' height: how much shorter than its key IK may be asked to make a hind leg
 ANY_LEGS = "get_up_on_any_legs"
@@ -61,10 +61,10 @@ def animal_keys(standing: Pose, heading: float, slope: Array, height: Height) ->
         root = standing.root - (1 - row["forward"]) * back * lying[:, 2]
         turn, angles = np.array([0.0, row["tilt"], 0.0]), _angles(puppet, row)
         key = AnimalKey(root, np.array(row["rise"]), turn, angles, 1.0 * planted, standing.positions[toes])
-        above = heights(solve(key._replace(planted=0.0 * planted)), height)
+        above = point_heights(solve(key._replace(planted=0.0 * planted)), height)
         root[1] -= min((1 - row["rise"]) * above[belly].min(), above[hind].min() + give)
         # Hind legs that are too long to fold right away hold the rump up. The breast stays as low as it was.
-        lift = -heights(solve(key), height)[hind].min(initial=0)
+        lift = -point_heights(solve(key), height)[hind].min(initial=0)
         root[1] += lift
         turn[1] += np.degrees(np.arctan2(lift, length)) * _is_fore(puppet).any()
         return key._replace(ends=np.where(planted[:, None], key.ends, solve(key).positions[toes]))

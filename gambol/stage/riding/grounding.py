@@ -10,11 +10,10 @@ from gaits.terrain import Ground
 from gambol.physics.shapes import reach
 from puppets import Pose
 from puppets.easing import soft_excess, through_keys
-from puppets.ground_clearance import Pins, corrected, correction, ramped
+from puppets.ground_clearance import Pins, corrected, correction, point_heights, ramped
 from puppets.pose import stack
 from puppets.posing import shifted
 from puppets.rotations import Array
-from puppets.solids import clearance, heights
 
 ROUNDS, EXACT_ROUNDS = 12, 3  # of least squares; the last few are not smoothed, if there are pins to meet
 RELAXING = 0.15  # the share of the correction that is dropped before each round, so that only what is needed stays
@@ -29,7 +28,7 @@ class Grounded:
         self.seconds, self.times, self._rough = seconds, np.linspace(0, seconds, knots), rough
         self.sketch = sketch = stack(rough(time) for time in self.times)
         self._height, self._ramped = ground.height, ramped(ground.height, sketch.root, reach(sketch.puppet))
-        self.heights = heights(sketch, self._ramped)  # (knot, point), of the sketch
+        self.heights = point_heights(sketch, self._ramped)  # (knot, point), of the sketch
         self._bends, self._rises = np.zeros(sketch.angles.shape), np.zeros(knots)
 
     def fit(self, least: Array, pins: Pins | None = None, rises: Array | float = 0) -> None:
@@ -41,19 +40,19 @@ class Grounded:
                 self._bends[free] *= 1 - RELAXING
                 self._rises[free] += (RELAXING if pins else SETTLING) * (rises - self._rises)[free]
             pose = corrected(self.sketch, self._bends, self._rises)
-            steps = correction(pose, least - heights(pose, self._ramped), pins)
+            steps = correction(pose, least - point_heights(pose, self._ramped), pins)
             for keys, step in zip((self._bends, self._rises), steps, strict=True):
                 keys[free] += step[free]
                 if not pins or number < ROUNDS - EXACT_ROUNDS:
                     keys[1:-1] = 0.6 * keys[1:-1] + 0.2 * (keys[:-2] + keys[2:])
         ends = corrected(self.sketch, self._bends, self._rises).pick([-1 if pins else 0, -1])  # of knots that stay
-        self._at_ends = clearance(ends, self._height)
+        self._at_ends = point_heights(ends, self._height).min(-1)
 
     def at(self, time: float) -> Pose:
         """The corrected pose, then raised or lowered so that it sinks or floats no more than at the motion's ends."""
         time = min(max(time, 0.0), self.seconds)
         pose = corrected(self._rough(time), *(through_keys(self.times, k, time) for k in (self._bends, self._rises)))
         play = PLAY * min(pose.puppet.hip_height, 1)
-        now, usual = clearance(pose, self._height), np.interp(time, (0, self.seconds), self._at_ends)
+        now, usual = point_heights(pose, self._height).min(), np.interp(time, (0, self.seconds), self._at_ends)
         sunk, afloat = min(usual, 0) - now, now - max(usual, 0)
         return shifted(pose, (0, float(soft_excess(sunk - play, play) - soft_excess(afloat - play, play)), 0))

@@ -35,7 +35,7 @@ def test_a_show_with_a_jump_is_the_same_at_any_frame_rate(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "why"),
-    [(actor("mare", "human"), "four legs"), ('ground = "hills"\n' + actor("mare", "horse"), "level ground")],
+    [(actor("mare", "lamp"), "no gaits"), ('ground = "hills"\n' + actor("mare", "horse"), "level ground")],
 )
 def test_who_cannot_jump_is_told(tmp_path, text, why):
     with pytest.raises(GambolError, match=why):
