@@ -21,10 +21,12 @@ from gaits.loading.schema import Gait, LegCurve, LegPair, SpeedRow
 from gaits.loading.table_files import TABLES, Written
 from puppets.ik import leg as leg_ik
 from puppets.loading.build import as_puppet
-from puppets.rotations import Array, Z
+from puppets.rotations import Array, Y, Z
 from puppets.skeleton import Leg, Puppet
 
 LEAST_SIZE = 0.6  # of its hip's height: the shortest legs whose strides a body takes, however little it can reach
+# How far a leg may differ and keep the species' keys: in its strut's opening, and its foot's share of its height.
+LIKE_OPENING, LIKE_FOOT = np.radians(28), 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +78,7 @@ class Loan:
     def _unlike(self) -> set[str]:
         """The pairs whose legs are not built like the species'."""
         legs = self._legs.items()
-        return {pair for pair, (lent, own) in legs if _build(self.species, lent) != _build(self.puppet, own)}
+        return {pair for pair, (lent, own) in legs if not _is_alike(self.species, lent, self.puppet, own)}
 
     @cached_property
     def _reach(self) -> Reach:
@@ -190,9 +192,17 @@ def _overlaps(lent: int, own: int) -> Array:
     return (np.minimum(ends, np.arange(1, own + 1) * lent) - np.maximum(starts, np.arange(own) * lent)).clip(0) / own
 
 
-def _build(puppet: Puppet, leg: Leg) -> tuple[int, int, float]:
-    """What two legs must share to share their keys: the number of joints, the strut, and the way that it folds."""
-    return len(leg.chain), leg.chain.index(leg.strut), leg_ik.rig(puppet).way[puppet.legs.index(leg)]
+def _is_alike(species: Puppet, lent: Leg, puppet: Puppet, own: Leg) -> bool:
+    """Whether two legs can share keys: they have the same chain, are bent as far at rest, and have as high a foot."""
+
+    def build(body: Puppet, leg: Leg) -> tuple[tuple[int, int, float], float, float]:
+        rig, number = leg_ik.rig(body), body.legs.index(leg)
+        opening = leg_ik.shape(rig, np.zeros(rig.hinges.shape)).opening[number]
+        chain = len(leg.chain), leg.chain.index(leg.strut), rig.way[number]
+        return chain, opening, body.places[leg.chain[-1], Y] / body.places[leg.chain[0], Y]
+
+    (chain, opening, foot), usual = build(puppet, own), build(species, lent)
+    return chain == usual[0] and abs(opening - usual[1]) < LIKE_OPENING and abs(foot - usual[2]) < LIKE_FOOT
 
 
 def _signs(puppet: Puppet, leg: Leg) -> Array:
