@@ -25,6 +25,7 @@ from puppets.rotations import Array, Y, Z
 from puppets.skeleton import Leg, Puppet
 
 LEAST_SIZE = 0.6  # of its hip's height: the shortest legs whose strides a body takes, however little it can reach
+LONG_FOOT = 0.4  # of that height, from heel to toe
 # How far a leg may differ and keep the species' keys: in its strut's opening, and its foot's share of its height.
 LIKE_OPENING, LIKE_FOOT = np.radians(28), 0.1
 
@@ -124,9 +125,16 @@ class Loan:
             if pair not in self._unlike:
                 return lent.model_copy(update={"ahead": ahead, "flex": self._renamed(lent, *self._legs[pair])})
             own = LegPair.model_validate(made[pair])
-            return lent.model_copy(update={"ahead": ahead, "flex": own.flex, "roll": own.roll})
+            tipping = self._tipping(self._legs[pair][1])
+            keys = {"flex": own.flex, "roll": _times(own.roll, tipping), "fold": lent.fold * tipping}
+            return lent.model_copy(update={"ahead": ahead} | keys)
 
         return gait, [row.model_copy(update={"legs": {pair: limb(row, pair) for pair in row.legs}}) for row in rows]
+
+    def _tipping(self, leg: Leg) -> float:
+        """How much of the usual roll and fold suits a foot. A cartoon's long one would lift its ankle to the knee."""
+        sole = 0.0 if leg.heel is None else self.puppet.places[leg.toe, Z] - self.puppet.places[leg.heel, Z]
+        return float(LONG_FOOT / max(sole / self.puppet.hip_height, LONG_FOOT))
 
     def _ahead(self, row: SpeedRow, pair: str, size: float) -> float:
         """Metres from a foot's place at rest to the middle of its step, which overreaches no more than the species'."""
