@@ -36,7 +36,7 @@ def add_to_model(ensemble: Ensemble) -> Builder:
 
     clips, every = [animation.closed() for animation in ensemble.animations], []
     for clip in clips:
-        path = path_of(clip)
+        path = path_of(clip, puppet)
         own, *carried = (under_root(keys, path) for keys in clip.keys)
         tracks = _root_tracks(skeleton, model, path) | _bone_tracks(skeleton, model, puppet, own)
         for rider, keys in zip(riders, carried, strict=True):

@@ -10,6 +10,7 @@ import numpy as np
 from gambol.formats.ensemble import Animation, Keys, same_side
 from gambol.formats.glb_clips import Tracks
 from gambol.model.takes import PATH_BLUR
+from puppets import Puppet
 from puppets.filters import smoothed
 from puppets.posing import yaw
 from puppets.rotations import Array, apply, from_quaternion, to_quaternion
@@ -36,13 +37,16 @@ def under_root(keys: Keys, path: Array) -> Keys:
     return Keys(turns, keys.places | {0: apply(back, keys.places[0] - path_frames(path)[:, :3, 3])})
 
 
-def path_of(clip: Animation) -> Array:
-    """The path of a clip's first actor: its own, a steady gait's straight line, or its hips' way without sway."""
+def path_of(clip: Animation, puppet: Puppet) -> Array:
+    """The path of a clip's first actor: its own, a steady gait's straight line, or its body's way without sway."""
     if clip.path is not None:
         return clip.path
+    if clip.facts.get("in_place"):
+        return np.zeros((clip.frames, 3))
     if "velocity" in clip.facts:
         x, _, z = clip.facts["velocity"]
-        return np.outer(clip.key_times, [x, z, 0]) * (not clip.facts["in_place"])
+        return np.outer(clip.key_times, [x, z, 0])
     left = from_quaternion(clip.keys[0].turns[:, 0].astype(float))[:, :, 0]
     heading = np.degrees(np.unwrap(np.arctan2(-left[:, 2], left[:, 0])))
-    return smoothed(np.column_stack([clip.keys[0].places[0][:, ::2], heading]), PATH_BLUR * clip.fps)
+    origins = clip.keys[0].places[0] - yaw(heading) @ puppet.places[0]
+    return smoothed(np.column_stack([origins[:, ::2], heading]), PATH_BLUR * clip.fps)

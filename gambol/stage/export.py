@@ -314,6 +314,8 @@ def _write_bodies(made: ensemble.Ensemble, path: Path, options: ExportOptions, r
         from gambol.formats.glb_model import clip_names
 
         _refuse_units(made.members[0].puppet, options)
+        marked = [replace(clip, facts=clip.facts | {"in_place": options.in_place}) for clip in made.animations]
+        made = replace(made, animations=marked)
         names = zip((clip.name for clip in made.animations), clip_names(made), strict=True)
         if changed := [(wanted, given) for wanted, given in names if wanted != given]:
             (wanted, given), more = changed[0], f", and likewise {len(changed) - 1} more" * (len(changed) > 1)

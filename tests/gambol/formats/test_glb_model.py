@@ -159,6 +159,8 @@ def test_a_lone_actor_of_a_show_travels_on_the_root_bone_too():
     first, last = bones(found, clip, [0, 1.9], ["root"])[:, 0]
     assert last[:3, 3] - first[:3, 3] == pytest.approx([1.9, 0, 0], abs=0.1)
     assert last[:3, 2] == pytest.approx([1, 0, 0], abs=0.1)
+    still = bones(export("step.toml --seconds 2 --fps 10 --in-place"), clip, [0, 1.9], ["root"])
+    assert np.abs(still - np.eye(4)).max() < 1e-6
 
 
 def test_beside_others_a_model_has_its_picture_and_other_formats_its_puppet():
