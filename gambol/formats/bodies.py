@@ -25,7 +25,7 @@ TONES = 12  # steps of red, green and blue, where a model's pictures become plai
 
 
 @dataclass(frozen=True, eq=False)
-class Paint:
+class OwnPaint:
     """What a patch of a model has in place of one colour."""
 
     material: Material
@@ -43,7 +43,7 @@ class Patch:
     joints: Array
     weights: Array
     triangles: Array
-    paint: Paint | None = None
+    paint: OwnPaint | None = None
 
 
 def patches(puppet: Puppet, saddled: bool = False, helmeted: bool = False, textured: bool = False) -> list[Patch]:
@@ -62,7 +62,7 @@ def patches(puppet: Puppet, saddled: bool = False, helmeted: bool = False, textu
 
 def _by_material(mesh: TexturedMesh) -> list[Patch]:
     return [
-        replace(patch, paint=Paint(mesh.materials[number], mesh.colours[used], mesh.uv[used]))
+        replace(patch, paint=OwnPaint(mesh.materials[number], mesh.colours[used], mesh.uv[used]))
         for number, used, patch in _split(mesh, mesh.material[mesh.triangles[:, 0]])
     ]
 
