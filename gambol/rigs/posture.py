@@ -21,6 +21,7 @@ LOWEST_HAND = 0.8  # of the way from the shoulder to the ground
 WIDEST_STANCE = 1.3  # a person's ankles are at most this many times as far apart as his hips
 BELLY_ROOM = 0.15  # of the legs' length: the least gap under the trunk
 SQUATTING = 0.6  # of its bones' lengths: a leg that is folded shorter has no room to step
+FARTHEST_OUT = 0.76  # of its bones' lengths: a sprawled foot that stands further out is drawn in, for room to turn
 STRETCHED = 0.95  # of its bones' lengths: a bent leg is straightened no further to stand
 STRIDING = 0.08  # of their length: legs that differ by more from mirror images are not standing
 HELD_OUT = 0.6  # the share of its length by which an arm must point sideways to be in a T-pose or an A-pose
@@ -68,7 +69,7 @@ class PosedModel:
         body = self.plan.body
         tops = [limb.top for pair in (*body.legs, body.arms or ()) for limb in pair]
         tops += body.trunk.tail[:1] if body.trunk else ()
-        return float(self.vertices(sum(map(self.share, tops)) < 0.1)[:, Y].min(initial=np.inf))
+        return float(self.vertices(np.sum([self.share(top) for top in tops], axis=0) < 0.1)[:, Y].min(initial=np.inf))
 
     def share(self, top: int) -> Array:
         """(vertex,): how much of each belongs to the joint `top` and those below it."""
@@ -111,7 +112,7 @@ class PosedModel:
 
 def lower_arms(posture: PosedModel, arms: Sequence[FoundLimb], is_person: bool) -> None:
     """Bring arms down from a T-pose: a person's to his sides, and an animal's bent before its chest."""
-    body = posture.vertices(sum(posture.share(arm.top) for arm in arms) < 0.1)
+    body = posture.vertices(posture.share(arms[0].top) + posture.share(arms[1].top) < 0.1)
     for arm, mirror in zip(arms, SIDES, strict=True):
         if is_person:
             way = about(Z, _spread(posture, arm, body)) @ -UP * mirror
@@ -170,7 +171,9 @@ def stand_on_soles(posture: PosedModel, legs: Sequence[FoundLimb], feet: Sequenc
 
     # The trunk goes up until its belly is clear of the ground and no leg squats, as far as every leg can reach.
     knees, ankles = places[[leg.middle for leg in legs]], places[list(feet)]
-    whole, apart = length(knees - tops) + length(ankles - knees), length((targets - tops)[:, ::2])
+    whole, out = length(knees - tops) + length(ankles - knees), (targets - tops) * [1, 0, 1]
+    apart = np.minimum(length(out), FARTHEST_OUT * whole)
+    targets += unit(out) * apart[:, None] - out
     spans = np.array([SQUATTING * whole, np.maximum(length(ankles - tops), STRETCHED * whole)])
     least, most = targets[:, Y] - tops[:, Y] + np.sqrt(np.maximum(spans**2 - apart**2, 0))
     wanted = max(BELLY_ROOM * whole.mean() - posture.belly(), least[spans[0] > apart].max(initial=0))

@@ -16,7 +16,7 @@ from gambol.rigs.model_plan import understand_model
 from gambol.rigs.posture import PosedModel
 from gambol.rigs.proxy_joints import ProxyJoints
 from gambol.rigs.sole_skin import SoleSkin
-from puppets import Puppet
+from puppets import GambolError, Puppet
 from puppets.loading.build import as_puppet
 from puppets.loading.masses import weigh
 from puppets.rotations import Array, X, Y, Z
@@ -24,6 +24,7 @@ from puppets.skeleton import Seat
 from puppets.skin.meshes import Mesh
 from puppets.solids import solids
 
+ALOFT = 0.4  # of the model's height: a limb that ends higher is no leg
 SADDLE = 0.63  # of the way from the hind feet to the forefeet
 
 
@@ -36,6 +37,8 @@ def grow_proxy(file: Gltf, name: str, like: Puppet | None, height: float | None)
     # 2. Stand it naturally.
     posture = PosedModel(plan, file.skinned)
     legs = [leg for pair in body.legs for leg in pair]
+    if like and max(posture.flesh(leg.middle)[:, Y].min() for leg in legs) > ALOFT * posture.vertices()[:, Y].max():
+        raise GambolError(f"it cannot move like a {like.name}, as fewer than {len(legs)} of its limbs reach the ground")
     feet = [foot_of(posture, leg, body.person) for leg in legs]
     postures.stand_on_soles(posture, legs, feet, body.person)
     postures.centre(posture, legs, _root_of(posture, file.skinned.parents))

@@ -137,3 +137,8 @@ def test_a_file_is_grown_again_only_when_it_changes(tmp_path):
 def test_a_model_with_no_legs_is_refused_by_name(tmp_path):
     with pytest.raises(GambolError, match=r"made\.glb: .*legs"):
         load(saved(tmp_path, [TRUNK, TAIL]))
+
+
+def test_a_man_cannot_move_like_a_horse(tmp_path):
+    with pytest.raises(GambolError, match=r"man\.glb: .*horse"):
+        load(man(tmp_path / "man.glb"), like="horse")
