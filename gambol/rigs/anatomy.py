@@ -15,7 +15,7 @@ from gambol.rigs.pairs import Pair, limb_pairs, lone_hand
 from gambol.rigs.tree import Tree
 from gambol.rigs.trunk import FoundTrunk, tail_of, trunk_of
 from puppets.rotations import Array, length
-from puppets.vectors import unit
+from puppets.vectors import FORWARD, unit
 
 MOST_GIRDLES = 4
 # A person's build, in lengths of the trunk from hips to shoulders: the least thigh and shin, and breadth of shoulders.
@@ -73,7 +73,9 @@ def understand(
     in_limbs = {joint for pair in pairs for line in pair.lines for joint in tree.below(line[0])}
     middle = [joint for joint in tree.body if joint not in in_limbs] or [standing[0].fork]
     vote = bearings.frontness(tree, standing, forward, upward, middle, bool(built))
-    vote += NAMED_SIDES * side * (not tree.skin or abs(vote) < SURE)
+    if tree.skin:  # names, or else glTF's rule that the front is +Z, only settle a doubt
+        side = (side or round(forward @ FORWARD)) * (abs(vote) < SURE)
+    vote += NAMED_SIDES * side
     if (vote if front is None else forward @ front) < 0:
         forward, pairs, standing = -forward, [p.swapped() for p in pairs], [p.swapped() for p in standing]
     standing.sort(key=lambda pair: -(tree.shape[pair.joints] @ forward).mean())

@@ -160,7 +160,7 @@ def _toes(tree: Tree, leg: Pair, way: Array) -> float:
     start = max(int(np.sum(left > 0.25 * leg.length)), 0) if left[-1] <= 0.25 * leg.length else len(line) - 2
     foot = (tree.shape[leg.tips] - tree.shape[leg.joints[:, start]]).mean(axis=0)
     if tree.skin:  # its line may end in a heel or a spur
-        below = [joint for top in leg.joints[:, start] for joint in tree.below(top)]
+        below = [joint for top in leg.joints[:, max(start - 1, 0)] for joint in tree.below(top)[1:]]
         foot = tree.skin.bulk[below] @ (tree.skin.middles[below] - tree.frames[0, leg.joints[:, start]].mean(axis=0))
         foot /= tree.skin.bulk.sum() * tree.size
     return float(np.clip(1.5 * unit(foot) @ way, -1, 1))

@@ -23,6 +23,7 @@ WORST = 8.0  # the most that one such joint costs
 FAN, ONLY_A_CUT, POINTING = 1.2, 1.5, 2.0  # the costs of the other signs in `limbs_of`
 STILL, MOVING = 2.0, 8.0  # degrees of range: a joint that never bends, and one that plainly does
 CUT = 12.0  # degrees: as CROOKED, for a model at rest, whose bones are cut straight
+DEAD_STRAIGHT = 0.5  # degrees
 SKINNED_CUT = 1.0  # what any cut costs a model, as few of them have twist bones in line
 FLAT, DROOP = 0.04, 0.07  # of a leg's height: the most of a toe, and the spread of a top that is under its `drop`
 LOW_KNEE = 0.75  # of a leg's height: how far down its middle joint may be
@@ -120,6 +121,8 @@ def limbs_of(
         for n in (top, middle):  # a straight joint that stays so while others bend is only a cut in a bone
             if 0 < n < len(kept) - 1 and usual[n] < CROOKED and ranges[n] < STILL and ranges.max() > MOVING:
                 total += ONLY_A_CUT
+        if tree.skin and forward is not None:  # and so is one that is dead straight in a standing leg
+            total += 2 * ONLY_A_CUT * sum(0 < n < len(kept) - 1 and usual[n] < DEAD_STRAIGHT for n in choice)
         if forward is not None:
             point = unit(places[middle] - places[top]) - unit(places[end] - places[middle])
             total -= POINTING * build.points * np.clip(3 * point @ forward, -1, 1)

@@ -38,19 +38,17 @@ def body_tree(names: Sequence[str], parents: Sequence[int], places: Array, skin:
     above: list[list[int]] = []  # each bone's ancestors, the nearest first
     for parent in parents:
         above.append([parent, *above[parent]] if parent >= 0 else [])
-    hosts = _twist_hosts(above, places, skin)
-    folded = skin.merged(hosts, len(hosts))
-    held: list[int] = []
-    for bone in np.flatnonzero(folded.is_held).tolist():
-        is_top = any(bone in line for line in above) and not set(held) & set(above[bone])
-        if not is_top or folded.bulk[bone] > CONTROL * folded.bulk.sum() or skin.holds(places[bone]):
-            held.append(bone)
-    held = held or [int(folded.bulk.argmax())]
-    ends = np.array([folded.tip(bone, places[bone]) for bone in held])
-    hung = [next((held.index(each) for each in above[bone] if each in held), -1) for bone in held]
-    twins, aside = twins_of(hung, places[held] / skin.size, folded.middles[held] / skin.size, folded.bulk[held])
-    gaps = np.array([folded.gaps(places[held], bone) for bone in held]).T
-    hung = _rehung(hung, places[held] / skin.size, ends / skin.size, gaps / skin.size, twins, aside)
+
+    # The bones that shape the skin, numbered among themselves, and how they are hung.
+    folded = skin.merged(_twist_hosts(above, places, skin), len(above))
+    held = _without_controls(above, places, folded)
+    numbers = {bone: n for n, bone in enumerate(held)}
+    hung = [next((numbers[each] for each in above[bone] if each in numbers), -1) for bone in held]
+    starts, ends = places[held] / skin.size, np.array([folded.tip(bone, places[bone]) for bone in held]) / skin.size
+    twins, aside = twins_of(hung, starts, folded.middles[held] / skin.size, folded.bulk[held])
+    gaps = np.array([folded.gaps(places[held], bone) for bone in held]).T / skin.size
+    hung = _rehung(hung, starts, ends, gaps, twins, aside)
+    tips = {held[n]: tip * skin.size for n, tip in _tips(hung, starts, ends, twins).items()}
     links = {bone: held[parent] if parent >= 0 else -1 for bone, parent in zip(held, hung, strict=True)}
     links = _with_bare_joints(links, above, places)
 
@@ -59,19 +57,9 @@ def body_tree(names: Sequence[str], parents: Sequence[int], places: Array, skin:
         order += [child for child, parent in links.items() if parent == bone]
     joints = {bone: joint for joint, bone in enumerate(order)}
     carriers = np.array([next((joints[b] for b in (n, *line) if b in joints), -1) for n, line in enumerate(above)])
-    for bone in np.flatnonzero((carriers < 0) & (skin.bulk > 0)):  # a control with a little skin goes with the trunk
-        distances = length(places[held] - skin.middles[bone]) + skin.size * (twins != np.arange(len(held)))
-        carriers[bone] = joints[held[distances.argmin()]]
-
-    tips = {}
-    reaches = length(ends - places[held])
-    for n, bone in enumerate(held):
-        way, reach = unit(ends[n] - places[bone]), min(reaches[n], reaches[twins[n]])  # one hand may hold a sword
-        is_last = hung.count(hung[n]) == 1
-        turns_back = is_last and way @ unit(places[bone] - places[links[bone]]) < BACK
-        is_stub = reach < min(STUB * skin.size, length(places[bone] - places[links[bone]]) / 4)
-        if n not in hung and not is_stub and not turns_back:
-            tips[bone] = places[bone] + reach * way
+    for bone in np.flatnonzero((carriers < 0) & (skin.bulk > 0)).tolist():  # a control with a little skin
+        distances = length(starts - skin.middles[bone] / skin.size) + (twins != np.arange(len(held)))
+        carriers[bone] = joints[held[distances.argmin()]]  # goes with the nearest bone of the trunk
     tree = Tree(
         [names[bone] for bone in order] + [f"{names[bone]}_tip" for bone in tips],
         [joints.get(links[bone], -1) for bone in order] + [joints[bone] for bone in tips],
@@ -82,6 +70,32 @@ def body_tree(names: Sequence[str], parents: Sequence[int], places: Array, skin:
     return BodyTree(tree, np.array(order + [-1] * len(tips)), carriers)
 
 
+def _without_controls(above: list[list[int]], places: Array, skin: BoneSkin) -> list[int]:
+    """The bones with skin, less any at the top that are outside the mesh and only carry the rest about."""
+    shares = skin.bulk / skin.bulk.sum()
+    carried = np.zeros(len(above))
+    for bone, line in enumerate(above):
+        carried[line] += shares[bone]
+    held: list[int] = []
+    for bone in np.flatnonzero(skin.is_held).tolist():
+        is_top = carried[bone] > 0.5 and not set(held) & set(above[bone])
+        if not is_top or shares[bone] > CONTROL or skin.holds(places[bone]):
+            held.append(bone)
+    return held or [int(shares.argmax())]
+
+
+def _tips(parents: list[int], starts: Array, ends: Array, twins: Array) -> dict[int, Array]:
+    """The tip of each last bone that is not itself one. Lengths are shares of the mesh's size."""
+    tips, reaches = {}, length(ends - starts)
+    for bone in sorted(set(range(len(parents))) - set(parents)):
+        way, before = unit(ends[bone] - starts[bone]), starts[bone] - starts[parents[bone]]
+        reach = min(reaches[bone], reaches[twins[bone]])  # one hand may hold a sword
+        turns_back = parents.count(parents[bone]) == 1 and way @ unit(before) < BACK
+        if reach > min(STUB, length(before) / 4) and not turns_back:
+            tips[bone] = starts[bone] + reach * way
+    return tips
+
+
 def _twist_hosts(above: list[list[int]], places: Array, skin: BoneSkin) -> Array:
     """(bone,): itself; or its parent, if it and all that it carries lie along the bone from there to a sibling."""
     carried: dict[int, list[int]] = {}  # the bones with skin at or below each
@@ -89,17 +103,23 @@ def _twist_hosts(above: list[list[int]], places: Array, skin: BoneSkin) -> Array
         for each in (bone, *above[bone]):
             carried.setdefault(each, []).append(bone)
     hosts = np.arange(len(above))
-    for bone in sorted(carried):
-        if not skin.is_held[above[bone]].any():
+    for parent in sorted(carried):
+        children = [bone for bone in carried if above[bone][:1] == [parent]]
+        if len(children) < 2 or not skin.is_held[[parent, *above[parent]]].any():
             continue
-        parent = above[bone][0]
-        offsets = places[carried[bone]] - places[parent]
-        for sibling in (each for each in carried if each != bone and above[each][:1] == [parent]):
-            line = places[sibling] - places[parent]
+        last = max(children, key=lambda child: length(places[child] - places[parent]))
+        line, twists = places[last] - places[parent], []
+        for bone in children:
+            offsets = places[carried[bone]] - places[parent]
             along = offsets @ line / (line @ line or 1)
-            aside = length(offsets - np.outer(along, line))
-            if (aside < ALONG * length(line)).all() and (np.abs(along - 0.4) < 0.5).all():
-                hosts[carried[bone]] = hosts[parent]
+            if (length(offsets - np.outer(along, line)) < ALONG * length(line)).all() and (
+                abs(along - 0.4) < 0.5
+            ).all():
+                twists += carried[bone]
+            elif bone != last and len(carried[bone]) > 1:
+                break  # it is a fork of the trunk, and what lies along the way to a loose foot is a leg
+        else:
+            hosts[twists] = hosts[parent]
     return hosts
 
 
@@ -119,26 +139,27 @@ def _rehung(parents: list[int], joints: Array, ends: Array, gaps: Array, twins: 
 
     # A bone may start anywhere along a bone of the trunk, but on a limb only at its end.
     offsets, spans = joints[:, None] - joints, ends - joints
-    along = np.where(paired, 1, ((offsets * spans).sum(axis=-1) / np.maximum(length(spans), 1e-9) ** 2).clip(0, 1))
-    far = length(offsets - along[..., None] * spans)
+    along = ((offsets * spans).sum(axis=-1) / np.maximum(length(spans), 1e-9) ** 2).clip(0, 1)
+    far = length(offsets - np.where(paired, 1, along)[..., None] * spans)
     is_last = carries.sum(axis=1) == 1
-    far[:, paired] = np.where(is_last, np.minimum(far, gaps), 3 * far + LOOSE)[:, paired]
+    far = np.where(paired & is_last & (along > 0.7), np.minimum(far, gaps), far)
+    far[:, paired & ~is_last] = 3 * far[:, paired & ~is_last] + LOOSE
     # The trunk hangs from no limb, nor left from right, nor a whole leg from a hand that is beside it.
     far[np.ix_(~paired & (np.abs(aside) < MIDDLE), paired)] += 1
     far[np.outer(paired * aside, paired * aside) < 0] += 1
     reaches = length(ends - joints[:, None]) * carries  # (bone, bone): from the one's joint to the other's end
-    far[np.outer(~is_last, paired) & (reaches.max(axis=1)[:, None] > 0.8 * (reaches.T * paired).max(axis=1))] += 1
+    far[np.outer(~is_last, paired) & (reaches.max(axis=1)[:, None] > 1.1 * (reaches.T * paired).max(axis=1))] += 1
     far, gaps = (np.where(paired[:, None], (each + each[twins][:, twins]) / 2, each) for each in (far, gaps))
-    far[carries] = np.inf
 
-    given, parents = np.array(parents), list(parents)
-    for bone, parent in enumerate(given):
-        nearest = far[bone].argmin()
-        slack = LOOSE * (1 if paired[nearest] else 3)
-        is_far = min(gaps[bone, parent], length(offsets[bone, parent])) > 2 * far[bone, nearest] + slack
-        is_hub = given[parent] < 0 and (paired & (given == parent)).sum() >= 4  # all its limbs hang from one top bone
-        if is_hub or (is_far and not carries[nearest, bone]):
-            parents[bone] = -1
+    given, nearest = np.array(parents), np.where(carries, np.inf, far).argmin(axis=1)
+    own = np.arange(count)
+    usual = np.minimum(gaps, length(offsets))[own, given]
+    slack = LOOSE * np.where(paired[nearest], np.where(paired[given], 1, 0.25), 3)  # least for a foot on the trunk
+    is_loose = (usual > 2 * far[own, nearest] + slack) & ~carries[nearest, own]
+    for top in np.flatnonzero(given < 0):
+        if (paired & ~is_loose & (given == top)).sum() >= 4:  # fore and hind limbs hang from one control
+            is_loose |= given == top
+    parents = np.where(is_loose, -1, given).tolist()
 
     # Join the pieces by Prim's method, starting with the trunk's largest.
     tops = np.arange(count)
@@ -155,14 +176,17 @@ def _rehung(parents: list[int], joints: Array, ends: Array, gaps: Array, twins: 
 
 def _with_bare_joints(links: dict[int, int], above: list[list[int]], places: Array) -> dict[int, int]:
     """With the bones that have no skin put back between each bone and its parent, where they are on the way."""
+    between = {bone: above[bone][: above[bone].index(up)] for bone, up in links.items() if up in above[bone]}
+    bare = {
+        each
+        for bone, line in between.items()
+        for each in line
+        if length(places[[bone, links[bone]]] - places[each]).sum()
+        <= DETOUR * length(places[bone] - places[links[bone]])
+    }
     found = dict(links)
-    for bone, parent in links.items():
-        child = bone
-        for between in above[bone][: above[bone].index(parent)] if parent in above[bone] else ():
-            way = length(places[[bone, parent]] - places[between]).sum()
-            if between not in links and way <= DETOUR * length(places[bone] - places[parent]):
-                found[child], child = between, between
-                found.setdefault(between, parent)
+    for bone, line in between.items():
+        found |= pairwise([bone, *(each for each in line if each in bare - links.keys()), links[bone]])
     return found
 
 
