@@ -24,6 +24,7 @@ NAMED_SIDES, SURE = 0.9, 0.3  # what left and right in the names add to the vote
 ON_TIPTOE = 0.21  # an ankle that stays this share of the leg's length above the toe is a bird's or a dog's hock
 HIGH_HOCK = 0.3  # the same for a model, in the leg's height: a cartoon's foot may be as long as its shin
 ARMS_OF_TWO, ARMS_OF_MORE = 0.2, 0.55  # an arm's least length in legs, with two legs or more; shorter ones are ears
+STRAIGHT, FINS_APART = 0.9, 65.0  # a fin spans this share of its length, and two are so many degrees apart
 WING = 1.2  # a wing's least length in legs
 
 Girdle = tuple[FoundLimb, FoundLimb]  # left, right
@@ -137,7 +138,7 @@ def _legs(tree: Tree, pairs: Sequence[Pair], up: Array, count: int | None) -> li
     if count:
         spare = [pair for pair in pairs if pair not in legs and pair.length > 0.25 * pairs[0].length]
         return (sorted(legs, key=lambda pair: pair.fork) + spare)[: count // 2]
-    if len(legs) == 1 and _hangs_from_a_spine(tree, legs[0], up):
+    if len(legs) == 1 and (_hangs_from_a_spine(tree, legs[0], up) or (tree.skin and _are_fins(tree, legs[0]))):
         return []
     return legs
 
@@ -154,6 +155,12 @@ def _hangs_from_a_spine(tree: Tree, pair: Pair, up: Array) -> bool:
     top, tips = (np.median(tree.frames[:, pair.joints[:, n]] @ up) for n in (0, -1))
     heights = np.median(tree.frames[:, spine] @ up, axis=0)
     return bool(np.sum((heights < top - 0.2 * pair.length) & (heights > tips - 0.2 * pair.length)) >= 3)
+
+
+def _are_fins(tree: Tree, pair: Pair) -> bool:
+    """Whether a model's pair sticks straight out to the sides."""
+    left, right = tree.frames[0, pair.tips] - tree.frames[0, pair.joints[:, 0]]
+    return bool(length(left) > STRAIGHT * pair.length and unit(left) @ unit(right) < np.cos(np.radians(FINS_APART)))
 
 
 def _arms(tree: Tree, pairs: Sequence[Pair], legs: Sequence[Pair], in_limbs: set[int], up: Array) -> Pair | None:

@@ -140,16 +140,17 @@ def frontness(tree: Tree, legs: Sequence[Pair], way: Array, up: Array, spine: Se
 def _faces(tree: Tree, skin: BoneSkin, legs: Sequence[Pair], way: Array, spine: Sequence[int]) -> float:
     """How much more like a head a model's end along `way` is than its other end."""
     hips = tree.frames[0, [line[0] for leg in legs for line in leg.lines]] @ way
-    along = tree.frames[0] @ way
-    ends = (
-        [joint for joint in spine if along[joint] > hips.max()],
-        [joint for joint in spine if along[joint] < hips.min()],
-    )
-    # Ears, a jaw or fangs branch from a head, and its mesh is finer. A spider's abdomen is longer than its head.
-    tips = [sum(not tree.children[joint] for joint in end) for end in ends]
-    corners, areas = (np.array([each[end].sum() for end in ends]) for each in (skin.weights.sum(axis=0), skin.bulk))
+
+    def ends(places: Array) -> Array:
+        """(2, place) bool: it is ahead of all the hips, or behind them."""
+        return np.array([places @ way > hips.max(), places @ way < hips.min()])
+
+    # Ears, a jaw or fangs branch from a head, and its mesh is finer. A spider's abdomen is bigger than its head.
+    tips = np.maximum(ends(tree.frames[0, spine]) @ [int(not tree.children[joint]) for joint in spine], 1)
+    shares = ends(skin.points) * skin.weights[:, spine].sum(axis=1)
+    corners, areas = shares.sum(axis=1), shares @ skin.areas
     fineness = np.log(corners[0] * areas[1] / (corners[1] * areas[0])) if areas.all() else 0.0
-    score = BRANCHING * np.clip(max(tips[0], 1) - max(tips[1], 1), -1, 1) + FINE * np.clip(fineness, -1, 1)
+    score = BRANCHING * np.sign(tips[0] - tips[1]) + FINE * np.clip(fineness, -1, 1)
     return float(score + ABDOMEN * (len(legs) > 2) * (areas[1] - areas[0]) / (areas.sum() or 1))
 
 

@@ -14,10 +14,10 @@ from gambol.rigs.limb_parts import FoundLimb
 from gambol.rigs.measures import check_height, model_units
 from gambol.rigs.reading import is_a_person
 from gambol.rigs.rehanging import body_tree, rerooted
-from gambol.rigs.tree import Line, Tree
+from gambol.rigs.tree import NO_LENGTH, Line, Tree
 from gambol.rigs.twins import mirror_normal
 from puppets import GambolError, Puppet
-from puppets.rotations import Array
+from puppets.rotations import Array, length
 from puppets.vectors import FORWARD, unit
 
 if TYPE_CHECKING:
@@ -108,8 +108,10 @@ def understand_model(skinned: Skinned, like: Puppet | None = None, height: float
     body = _standing(understand(found.tree, first.up, legs, person, first.forward), like)
 
     axes, places = _axes(found.tree, body), found.tree.frames[0]
+    if not skin.holds(places[0]):  # as when one bone on the ground carries a spider's body
+        places[0] = places[[limb.top for limb in body.legs[-1]]].mean(axis=0)
     heights = skinned.mesh.vertices @ axes[1]
-    origin = np.array([places[_tops(body)].mean(axis=(0, 1)) @ axes[0], heights.min(), places[0] @ axes[2]]) @ axes
+    origin = np.array([_tops(found.tree, body).mean(axis=(0, 1)) @ axes[0], heights.min(), places[0] @ axes[2]]) @ axes
     tall = float(np.ptp(heights))
     metres = height / tall if height else model_units(tall, body.person)
     to_file = np.eye(4)
@@ -128,14 +130,16 @@ def _standing(body: BodyPlan, like: Puppet | None) -> BodyPlan:
     return body
 
 
-def _tops(body: BodyPlan) -> Array:
-    """(girdle, side): the tops of its limbs."""
-    return np.array([[limb.top for limb in girdle] for girdle in (*body.legs, *filter(None, [body.arms]))])
+def _tops(tree: Tree, body: BodyPlan) -> Array:
+    """(side, girdle, 3): the tops of its limbs; or their middles, where left and right start at one place."""
+    girdles = *body.legs, *filter(None, [body.arms])
+    tops, middles = tree.frames[0, np.transpose([[(limb.top, limb.middle) for limb in girdle] for girdle in girdles])]
+    return np.where((length(tops[0] - tops[1]) > NO_LENGTH * tree.size)[:, None], tops, middles)
 
 
 def _axes(tree: Tree, body: BodyPlan) -> Array:
     """(3, 3): its left, up and forward in the file, from the upright plane that best mirrors its hips and shoulders."""
-    up, tops = UPS[body.up], tree.frames[0, _tops(body).T]
+    up, tops = UPS[body.up], _tops(tree, body)
     lefts, rights = tops - (tops @ up)[..., None] * up
     left = mirror_normal(lefts, rights)
     left *= np.sign(left @ (lefts - rights).sum(axis=0))

@@ -157,7 +157,7 @@ def _rehung(parents: list[int], joints: Array, ends: Array, gaps: Array, twins: 
     slack = LOOSE * np.where(paired[nearest], np.where(paired[given], 1, 0.25), 3)  # least for a foot on the trunk
     is_loose = (usual > 2 * far[own, nearest] + slack) & ~carries[nearest, own]
     for top in np.flatnonzero(given < 0):
-        if (paired & ~is_loose & (given == top)).sum() >= 4:  # fore and hind limbs hang from one control
+        if (paired & ~is_loose & (given == top)).sum() == 4:  # fore and hind limbs hang from one control
             is_loose |= given == top
     parents = np.where(is_loose, -1, given).tolist()
 

@@ -128,7 +128,7 @@ def _skull(tree: Tree, skin: BoneSkin, line: Line, upright: bool) -> int | None:
     """The head of a model: where a person's neck widens, or the bone with the most and the finest skin."""
     middle = [joint for joint in tree.below(line[0]) if not {joint, tree.parents[joint]} & tree.twins.keys()]
     snout = max(middle, default=line[0], key=lambda joint: tree.distance(line[0], joint))  # the line may end in the jaw
-    bones = [joint for joint in line if skin.is_held[joint] and joint in tree.line_to(snout)]
+    bones = [joint for joint in line if skin.is_held[joint] and (upright or joint in tree.line_to(snout))]
     if len(bones) < 2:
         return bones[0] if bones else None
     if upright:
@@ -138,5 +138,5 @@ def _skull(tree: Tree, skin: BoneSkin, line: Line, upright: bool) -> int | None:
         if bulks.max() > 0.2 * skin.bulk[bones[0]]:
             return bones[1 + int(np.argmax(girths >= FULL * girths[bulks.argmax()]))]
     eared = np.array([any(child in tree.twins for child in tree.children[bone]) for bone in bones])
-    score = np.log(skin.weights[:, bones].sum(axis=0) * np.sqrt(skin.bulk[bones]))
+    score = np.log(skin.weights[:, bones].sum(axis=0) * skin.bulk[bones])
     return bones[int((score + BRANCHES / 2 * eared + LATE * np.linspace(0, 1, len(bones))).argmax())]

@@ -179,9 +179,11 @@ def test_another_size_is_guessed_unless_it_is_given(made):
 
 
 def test_what_cannot_walk_says_why(made):
+    fin = [("left_fin", (5, 38, 16), 3), ("left_fin_2", (17, 28, 13), 3), (None, (29, 18, 9), 1)]
     for skinned, hints, cause in (
         (made(FOX[:2]), {}, "no legs were found in it: it has no left and right limbs"),
         (made([(None, [("stone", (0, 1, 0), 1), (None, (0, 1, 1), 1)])]), {}, "no legs"),
+        (made([*FOX[:2], ("chest", fin)]), {}, "none of its limbs holds it up"),
         (made(MAN[:2]), {}, "none of its limbs holds it up"),
         (made(BIRD[:2] + BIRD[3:]), {"like": puppets.load("dog")}, "2 legs were found in it, and the dog has 4"),
         (made(FOX), {"height": 0}, "above zero"),
