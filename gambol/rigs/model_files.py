@@ -21,8 +21,9 @@ def load(path: str | Path, like: PuppetLike | None = None, height: float | None 
     """
     path, species = Path(path), None if like is None else as_puppet(like)
     file = gltf.read(path)
-    key = path.resolve(), hash(path.read_bytes()), hash(file.skinned.mesh.vertices.tobytes()), species, height
+    key = path.resolve(), hash((path.read_bytes(), *file.buffers, *file.pictures.values())), species, height
     if key not in _grown:
+        _ = file.skinned  # a fault in the mesh names the file itself
         try:
             _grown[key] = grow_proxy(file, path.stem, species, height)
         except GambolError as error:
