@@ -28,6 +28,7 @@ DAMPING = 0.01  # the cost of a squared radian, against a squared miss in body s
 LOAD_STIFFNESS = 12.0  # how much dearer that is for a joint that carries the whole body: a limb bends before the back
 ROOT_YIELD = 0.12  # body sizes that the root rises, for the cost of a radian
 PIN_WEIGHT = 100.0  # against that of a point in the ground
+PIN_TOLERANCE = 0.001  # of the hips' height
 SHALLOW = 0.003  # of the body's size: a point that is less deep than this counts for less, so none acts suddenly
 ROUNDS = 6  # of least squares for one pose
 TOLERANCE = 0.008  # metres that `above_ground` lets a point sink; less for hips under a metre high
@@ -185,6 +186,20 @@ def all_above_ground(
         poses = corrected(poses, *correction(poses, depths[sunk], Pins(planted, places[frames], held[frames]), fixed))
         local[frames], root[frames] = poses.local, poses.root
     return replace(given, local=local, root=root)
+
+
+def pinned(poses: Pose, pins: Pins) -> Pose:
+    """Bend the whole body where a leg is stretched or folded too far to meet its `pins` by itself."""
+    for _ in range(ROUNDS):
+        misses = np.linalg.norm(poses.positions[:, pins.joints] - pins.places, axis=-1) * pins.held
+        if not (off := misses.max(axis=1) > PIN_TOLERANCE * poses.puppet.hip_height).any():
+            break
+        some, local, root = poses.pick(off), poses.local.copy(), poses.root.copy()
+        depths = np.zeros((off.sum(), len(owners(poses.puppet))))
+        some = corrected(some, *correction(some, depths, Pins(pins.joints, pins.places[off], pins.held[off])))
+        local[off], root[off] = some.local, some.root
+        poses = replace(poses, local=local, root=root)
+    return poses
 
 
 _body = lru_cache(maxsize=64)(partial(Body, kinematic=True))

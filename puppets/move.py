@@ -152,7 +152,7 @@ class Move:
         move = replace(self, times=np.array(times), path=path, angles=angles, planted=planted, throw=throw)
         held = tuple(key + bool(lead_in) for key in self.held)
         move = replace(move, resting=self.resting[rows], lead_in=lead_in, held=held)
-        needs_fitting = self.resting.any() or (self.is_borrowed and planted is not None and not self.is_gesture)
+        needs_fitting = planted is not None and (self.resting.any() or self.is_borrowed) and not self.is_gesture
         return settled(move) if needs_fitting and self.puppet.legs and len(rows) > 2 else move
 
 
@@ -243,6 +243,9 @@ def _read_keys(document: files.Document, file: MoveFile, puppet: Puppet) -> Move
         throw = key.at if key.throw and throw is None else throw
     if times[-1] < LEAST_GAP:
         raise document.fault(("key", 0, "at"), "a move needs a key later than 0")
+    if np.any(resting) and all(key.planted is None for key in file.key):
+        number = next(number for number, key in enumerate(file.key) if key.resting)
+        raise document.fault(("key", number, "resting"), "needs 'planted' in some key, to say which feet stay put")
     keep = slice(times[1] == 0, None)
     stated = np.array(planted[keep]) if any(key.planted is not None for key in file.key) else None
     arrays = np.array(times[keep]), np.array(paths[keep]), np.array(angles[keep])

@@ -30,8 +30,9 @@ ROUNDS = 9  # of least squares, for each of the two passes
 # The weights of squared misses in body sizes, and the costs of squared radians or sizes away from the key.
 PLANTED, SUNK, RESTING = 300.0, 60.0, 8.0
 BENDING, SHIFTING, LOADED, SIDEWAYS = 0.01, 0.03, 6.0, 8.0  # the last two are times BENDING
-STEPPING = 0.003  # times PLANTED: how firmly a foot that is finding its place keeps to the one that the keys give it
-STEP_HEIGHT = 0.07  # of the hips' height: the least by which a foot is lifted in a step
+SEEKING, SWINGING = 0.003, 0.05  # times PLANTED: for a foot that is finding its place, and for one in a step
+STEP_KEYS = 4  # gaps between halved keys that a step lasts: it is written with one key in the air
+STEP_HEIGHT = 0.1  # of the hips' height
 NEAR = 0.02  # of the body's size: a point that is nearer to the ground than this begins to feel it
 
 
@@ -96,7 +97,7 @@ def _solved(move: Move, body: Body, may_step: bool) -> Move:
     stiffness, resting = np.diag(_stiffness(body)), _resting_points(move)
     feet = np.array([(leg.chain[-1], leg.toe) for leg in puppet.legs])
     prints, holds = _footprints(move, feet, sketch.positions, may_step)
-    floor = np.minimum(lowest_points(puppet.rest)[:, 1], 0) + _step_heights(move) * may_step
+    floor = np.minimum(lowest_points(puppet.rest)[:, 1], 0)
     for _ in range(ROUNDS):
         pose = body.pose(rows)
         places = lowest_points(pose)
@@ -108,7 +109,7 @@ def _solved(move: Move, body: Body, may_step: bool) -> Move:
         near = np.flatnonzero(weights.any(axis=0))
         touching = Points.at(pose, owners(puppet)[near], places[:, near])
         points = Points(np.append(touching.joints, feet), np.hstack([touching.places, 0 * prints]))
-        goals = np.hstack([places[:, near] * [1, 0, 1] + floor[:, near, None] * [0, 1, 0], prints])
+        goals = np.hstack([places[:, near] * [1, 0, 1] + floor[near, None] * [0, 1, 0], prints])
         weights = np.hstack([weights[:, near, None] * [0, 1, 0], PLANTED * holds])
         rows = reach(body, keys, points, goals, weights, stiffness, rounds=1, guess=rows)
     change = (rows - keys)[1:-1]
@@ -126,16 +127,6 @@ def _stiffness(body: Body) -> Array:
     stiffness = np.append(np.full(3, SHIFTING / body.size**2), turns)
     stiffness[[HEADING, ROLL]], stiffness[TILT] = LOCKED, LOADED * BENDING
     return stiffness
-
-
-def _step_heights(move: Move) -> Array:
-    """(key, point): how far off the ground a foot must be at the one key between two of its stances."""
-    puppet = move.puppet
-    lifts = np.zeros((len(move.times), len(puppet.joints)))
-    for stance, following in pairwise(move.stances):
-        if following.first == stance.last + 2:
-            lifts[stance.last + 1, puppet.below(puppet.legs[stance.leg].chain[-1])] = STEP_HEIGHT * puppet.hip_height
-    return lifts[:, owners(puppet)]
 
 
 def _resting_points(move: Move) -> list[tuple[int, Array]]:
@@ -158,5 +149,11 @@ def _footprints(move: Move, feet: Array, places: Array, may_step: bool) -> tuple
         if is_step and not may_step and move.is_same_spot(spot, rest[toe], move.path[key, 3]):
             spot = rest[toe]
         prints[span, leg] = spot + apply(yaw(move.path[key, 3]), rest[feet[leg]] - rest[toe])
-        holds[span, leg] = (STEPPING, 1, STEPPING) if is_step and may_step else 1
+        holds[span, leg] = (SEEKING, 1, SEEKING) if is_step and may_step else 1
+    for (leg, _, lifts), (_, lands, _) in pairwise(move.stances):
+        if not may_step and lands - lifts == STEP_KEYS:  # its toe goes straight there, on an arch
+            share, ends = np.arange(1, STEP_KEYS)[:, None] / STEP_KEYS, prints[[lifts, lands], leg, 1]
+            arch = np.sin(np.pi * share) * [0, STEP_HEIGHT * move.puppet.hip_height, 0]
+            prints[lifts + 1 : lands, leg, 1] = ends[0] + smoothstep(share) * (ends[1] - ends[0]) + arch
+            holds[lifts + 1 : lands, leg, 1] = SWINGING
     return prints.reshape(last + 1, -1, 3), holds.reshape(last + 1, -1, 3)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from puppets.blend import additive, offset
 from puppets.easing import ease, soft_excess
 from puppets.foot_lock import plant
-from puppets.ground_clearance import all_above_ground, feet_lifted, point_heights, ramped
+from puppets.ground_clearance import Pins, all_above_ground, feet_lifted, pinned, point_heights, ramped
 from puppets.ik.leg import rig, shape
 from puppets.move import Move
 from puppets.pose import Pose, moved, stack
@@ -84,7 +84,9 @@ class Performance:
         feet = np.array([(leg.chain[-1], leg.toe) for leg in puppet.legs], int).ravel()
         pose = feet_lifted(_planted(pose, held), ~down, self._ramped, self.start)
         lifted = all_above_ground(pose, self._floors, feet, down.repeat(2, axis=1))
-        return lifted if np.array_equal(lifted.root, pose.root) else _planted(lifted, held)
+        pose = lifted if np.array_equal(lifted.root, pose.root) else _planted(lifted, held)
+        prints = sum(when.repeat(2, axis=1)[..., None] * like.positions[feet] for like, when in held.items())
+        return pinned(pose, Pins(feet, np.asarray(prints), down.repeat(2, axis=1))) if held else pose
 
     def contacts(self, time: float) -> tuple[bool, ...]:
         time = min(max(time, 0), self.move.seconds)

@@ -1,5 +1,6 @@
 from functools import cache
 
+import made_models
 import numpy as np
 import pytest
 from staging import record
@@ -7,7 +8,9 @@ from staging import record
 import puppets
 from gambol.stage.sources import open_source
 from puppets import GambolError
-from puppets.move import load_move
+from puppets.ground_clearance import point_heights
+from puppets.move import load_move, moves_of
+from puppets.performing import Performance, flat
 
 SQUAT = """puppet = "human"
 [[key]]
@@ -54,6 +57,50 @@ def test_each_move_does_what_its_name_says():
     assert max(height("wave", "left_hand").max(), height("wave", "right_hand").max()) > 1.7
 
 
+@cache
+def performed(name, puppet):
+    """Its poses at 20 a second, which feet are down in each, and the pose in which it is held."""
+    move = load_move(name, puppet).from_rest()
+    motion, times = Performance(move, puppet.rest), np.linspace(0, move.seconds, round(20 * move.seconds))
+    return motion.at(times), np.array([motion.contacts(time) for time in times]), motion.at(move.times[move.held[0]])
+
+
+@pytest.mark.parametrize(
+    ("name", "on", "joint", "highest"),
+    [
+        ("graze", "horse", "muzzle", 0.05),
+        ("lie_down", "horse", "spine", 0.4),
+        ("eat", "dog", "muzzle", 0.05),
+        ("sit", "dog", "pelvis", 0.3),
+        ("lie_down", "dog", "chest", 0.45),
+        ("sit", "human", "pelvis", 0.2),
+        ("lie_down", "human", "head", 0.2),
+        ("eat", "fox", "muzzle", 0.1),
+        ("sit", "fox", "pelvis", 0.4),
+    ],
+)
+def test_a_held_move_comes_down_to_the_ground_over_still_feet(tmp_path, name, on, joint, highest):
+    puppet = puppets.load(made_models.fox(tmp_path / "fox.glb") if on == "fox" else on)
+    poses, down, held = performed(name, puppet)
+    size, toes = puppet.hip_height, poses.positions[:, [leg.toe for leg in puppet.legs]]
+    assert held.position(joint)[1] < highest * size
+    assert np.linalg.norm(np.diff(toes, axis=0), axis=-1)[down[1:] & down[:-1]].max() < 0.01 * size
+    assert point_heights(poses, flat).min() > point_heights(puppet.rest, flat).min() - 0.015 * size
+    assert poses.positions[-1] == pytest.approx(poses.positions[0]) and poses.root[0] == pytest.approx(puppet.places[0])
+
+
+def test_a_horse_lies_down_forehand_first_and_rises_forehand_first():
+    poses = performed("lie_down", puppets.load("horse"))[0]
+    withers, croup = (np.flatnonzero(poses.position(joint)[:, 1] < 0.9) for joint in ("chest", "pelvis"))
+    assert withers[0] < croup[0] and withers[-1] < croup[-1]
+
+
+def test_a_puppet_is_offered_the_moves_that_suit_it():
+    assert moves_of(puppets.load("horse")) == ("bow", "buck", "graze", "lie_down", "rear", "sit")
+    assert moves_of(puppets.load("human")) == ("eat", "lie_down", "sit", "wave")
+    assert moves_of(puppets.load("lamp")) == ()
+
+
 def test_a_key_keeps_what_it_leaves_out_and_a_bare_name_means_both_sides(tmp_path):
     move = load_move(written(tmp_path, SQUAT))
     path, angles = move.values(1.0)
@@ -84,6 +131,7 @@ def test_a_turn_may_pass_a_full_circle(tmp_path):
         ("hip = 75", "pelvis = 75", "the root"),
         ("tilt = 20", 'planted = ["lft"]', "left"),
         ('"human"', '"humn"', "human"),
+        ("tilt = 20", 'resting = ["pelvis"]', "planted"),
         ("knee = 85", "knee = [85, 5, 0]", "hinge"),
     ],
 )

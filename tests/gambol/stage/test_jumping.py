@@ -28,6 +28,17 @@ def test_it_leaves_its_stride_flies_and_strides_on(tmp_path, speed, mount, headi
     assert rider.story == ["riding"] and back[1] < 0.8 * np.linalg.norm(back)  # he folds
 
 
+@pytest.mark.parametrize(("puppet", "speed"), [("human", 3.6), ("dog", 4.5)])
+def test_a_person_or_a_dog_clears_a_fence_on_a_parabola(tmp_path, puppet, speed):
+    fence = 'obstacle = [{ kind = "jump", at = [-2, 14], to = [2, 14] }]\n'
+    (track,) = record(show(tmp_path, fence + actor("mare", puppet, f"speed = {speed}"), JUMP), 5.2)
+    assert track.story[1:] == ["jump", track.story[0]] and track.slide < 0.01 and track.sink < 0.01
+    joints, centre = track.pose.positions, track.pose.centre_of_mass[:, 1]
+    assert joints[np.abs(joints[..., 2] - 14) < 0.05, 1].min() > 0.68
+    arc = np.polyfit(np.arange(-15, 16) / 60, centre[centre.argmax() - 15 : centre.argmax() + 16], 2)
+    assert -2 * arc[0] == pytest.approx(9.81, rel=0.02)
+
+
 def test_a_show_with_a_jump_is_the_same_at_any_frame_rate(tmp_path):
     few, many = (record(pair(tmp_path, 6, JUMP), 2.5, fps)[0] for fps in (12, 60))
     assert "jump" in few.story and np.abs(few.pose.positions - many.pose.positions[::5]).max() < 1e-6
