@@ -28,13 +28,16 @@ def test_it_leaves_its_stride_flies_and_strides_on(tmp_path, speed, mount, headi
     assert rider.story == ["riding"] and back[1] < 0.8 * np.linalg.norm(back)  # he folds
 
 
-@pytest.mark.parametrize(("puppet", "speed"), [("human", 3.6), ("dog", 4.5)])
+@pytest.mark.parametrize(("puppet", "speed"), [("human", 3.9), ("dog", 4.3)])
 def test_a_person_or_a_dog_clears_a_fence_on_a_parabola(tmp_path, puppet, speed):
-    fence = 'obstacle = [{ kind = "jump", at = [-2, 14], to = [2, 14] }]\n'
+    fence = 'obstacle = [{ kind = "jump", at = [-2, 15], to = [2, 15] }]\n'
     (track,) = record(show(tmp_path, fence + actor("mare", puppet, f"speed = {speed}"), JUMP), 5.2)
-    assert track.story[1:] == ["jump", track.story[0]] and track.slide < 0.01 and track.sink < 0.01
+    assert track.story[1:] == ["jump", track.story[0]] and track.sink < 0.01
+    soles = track.pose.positions[:, [(leg.toe, leg.heel or leg.toe) for leg in track.pose.puppet.legs]]
+    slips = np.linalg.norm(np.diff(soles, axis=0), axis=-1).min(axis=-1)  # a man rolls from his heel to his toe
+    assert slips[track.contacts[1:] & track.contacts[:-1]].max() < 0.01
     joints, centre = track.pose.positions, track.pose.centre_of_mass[:, 1]
-    assert joints[np.abs(joints[..., 2] - 14) < 0.05, 1].min() > 0.68
+    assert joints[np.abs(joints[..., 2] - 15) < 0.05, 1].min() > 0.68
     arc = np.polyfit(np.arange(-15, 16) / 60, centre[centre.argmax() - 15 : centre.argmax() + 16], 2)
     assert -2 * arc[0] == pytest.approx(9.81, rel=0.02)
 
