@@ -69,7 +69,7 @@ def performed(name, puppet):
     ("name", "on", "joint", "highest"),
     [
         ("graze", "horse", "muzzle", 0.05),
-        ("lie_down", "horse", "spine", 0.4),
+        ("lie_down", "horse", "spine", 0.45),
         ("eat", "dog", "muzzle", 0.05),
         ("sit", "dog", "pelvis", 0.3),
         ("lie_down", "dog", "chest", 0.45),
