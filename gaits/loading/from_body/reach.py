@@ -32,6 +32,7 @@ CLEARANCE = 0.06  # between the bones of neighbouring legs
 SPARED, SPARED_SPRAWLED = 0.05, 0.22  # of a step, as the outer feet go further on a curve
 SIDEWAYS = 0.85  # of its reach to the side: how far a turn may carry a foot
 TRACKS = (1, 0.92, 0.84, 0.76)  # that are tried for sprawled feet, which can step further when they are drawn in
+EASY_SLACK = 0.2  # of reach in hand: a sprawled leg with less is nearly straight as it steps, and its knee snaps
 TRIES = np.linspace(0, 0.7, 57)  # the distances from its place at which a foot is tried
 
 
@@ -162,9 +163,19 @@ class Reach:
     def turn(self) -> float:
         """The radians that the body can turn over a planted foot, which is carried sideways as it is carried back."""
         flat, ends = 0 * self.ahead, (self.ahead - self.step / 4, self.ahead + self.step / 4)
-        sideways = np.min([self._furthest([way, 0, 0], flat, end) for way in (-1, 1) for end in ends], axis=0)
+        ways = np.min([[self._furthest([way, 0, 0], flat, end) for way in (-1, 1)] for end in ends], axis=0)
+        # A sprawled foot lands nearer in for a turn, so its room to fold makes up for a lack of room to stretch.
+        inward = np.where(self.soles[:, X] > 0, *ways)
+        sideways = np.maximum(ways.min(axis=0), inward / 2 * ~self.upright)
         usable = SIDEWAYS * np.maximum(sideways, SHORTEST_STEP * self.leg)
         return float((usable / (np.abs(self.soles[:, Z]) + 1e-9)).min())
+
+    @property
+    def slack(self) -> float:
+        """How much further the straightest sprawled leg could reach from where its foot steps, up to `EASY_SLACK`."""
+        rig = leg_ik.rig(self.puppet)
+        spare = leg_ik.shape(rig, np.zeros(rig.hinges.shape)).reach - length(self.ankles + self.drawn_in - self.hips)
+        return float(np.min(spare / self.leg, where=~self.upright, initial=EASY_SLACK).clip(MISS))
 
     @property
     def size(self) -> float:
@@ -192,7 +203,7 @@ class Reach:
 
 
 def measure(puppet: Puppet) -> Reach:
-    """The puppet's reach, with sprawled feet drawn in wherever that gains more in step than it loses in track."""
+    """The puppet's reach, with sprawled feet drawn in wherever that gains more than it loses in track."""
     reach = Reach(puppet)
     tries = [Reach(puppet, track) for track in TRACKS[1:] if reach.sprawled]
-    return max([reach, *tries], key=lambda each: each.step * each.track)
+    return max([reach, *tries], key=lambda each: each.step * each.track * each.slack**0.5)
