@@ -21,7 +21,7 @@ class Running:
         return f"http://127.0.0.1:{self.port}/"
 
     def read_address(self):
-        line = self.process.stdout.readline()
+        line = next((line for line in self.process.stdout if "http" in line), "")  # a model's remarks come first
         found = re.search(r"http://127\.0\.0\.1:(\d+)/", line)
         assert found, line + self.process.stderr.read()
         self.port = int(found[1])

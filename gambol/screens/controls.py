@@ -21,7 +21,7 @@ from gambol.screens.choices import OFFERED, choices, label
 from gambol.screens.player import RATES, Player
 from gambol.stage.actions import jump
 from puppets import GambolError, Puppet
-from puppets.move import load_move
+from puppets.move import moves_of
 
 Json = dict[str, Any]
 
@@ -167,7 +167,7 @@ def _actions(player: Player, mover: ActorState) -> list[Json]:
     snapshot, buttons = player.snapshot, []
     if mover.takes_orders:
         puppet = mover.pose.puppet
-        buttons += [_button(move, 0, move.title()) for move in ("rear", "buck") if _has_move(puppet, move)]
+        buttons += [_button(move, 0, move.replace("_", " ").capitalize()) for move in moves_of(puppet)]
         if _can_jump(puppet, player.lane.ground):
             buttons.append(_button("jump", 0, "Jump"))
         if player.figure.rides or framing.rider_of(snapshot, mover):
@@ -181,15 +181,6 @@ def _actions(player: Player, mover: ActorState) -> list[Json]:
     if snapshot.herds:
         buttons.append(_button("herd", 0, "Next, past the herd"))
     return [*buttons, _button("restart", 0, "Restart")]
-
-
-@lru_cache(maxsize=64)
-def _has_move(puppet: Puppet, move: str) -> bool:
-    try:
-        load_move(move, puppet)
-    except GambolError:
-        return False
-    return True
 
 
 @lru_cache(maxsize=64)

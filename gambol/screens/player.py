@@ -30,7 +30,7 @@ from gambol.screens.choices import choices
 from gambol.screens.menu import Menu
 from gambol.screens.opening import Opening
 from gambol.stage.reloading import Reloading
-from puppets import GambolError
+from puppets import GambolError, move
 
 FRAME = 1 / 60  # seconds that one frame on or back moves
 LONGEST_FRAME = 0.1  # seconds; if a frame takes longer, the show slows down rather than fall ever further behind
@@ -258,7 +258,7 @@ class Player:
             case "jump", _:
                 if self.order(Command(actor, do="jump")):
                     self._jump_left = NOTICE_SECONDS
-            case "rear" | "buck" | "mount" | "fall", _:
+            case _ if name in ("mount", "fall", *move.names()):
                 self.order(Command(actor, do=name))
             case "shove", int(strength) | float(strength):
                 self.order(Command(actor, do="shove", strength=strength))

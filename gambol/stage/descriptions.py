@@ -17,7 +17,7 @@ from gambol.stage.sources import What, open_what
 from gambol.stage.subject import Subject
 from gambol.terminal import UsageError, plural
 from puppets import Puppet
-from puppets.move import load_move
+from puppets.move import load_move, moves_of
 from puppets.skeleton import GRAVITY
 
 WIDTH = 100  # characters
@@ -190,6 +190,9 @@ def _gaits(body: Puppet) -> Iterator[str]:
         note = "" if gait in gaits.natural(body) else "with --gait only"
         rows.append((gait, *(figures if fastest else ("0", "", "", "")), note))
     yield from _table(rows)
+    if moves := moves_of(body):
+        yield ""
+        yield f"Moves: {', '.join(moves)}"
 
 
 def style(facts: Facts) -> Iterator[str]:

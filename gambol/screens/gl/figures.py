@@ -13,7 +13,7 @@ from gambol.scene.colours import leg_paint
 from gambol.scene.draw_list import DrawList, Tint, body_mesh
 from gambol.screens.gl import skinning
 from gambol.screens.gl.context import bind, program, put, refill
-from gambol.screens.gl.materials import Paint, by_material
+from gambol.screens.gl.materials import UploadedMaterial, by_material
 from puppets import Pose, Puppet
 from puppets.bounds import size
 from puppets.colours import Colour
@@ -29,7 +29,7 @@ SEEN, CAST, GHOST = range(3)  # the ways in which a mesh is drawn
 class Uploaded:
     """Those triangles of a mesh that share a material."""
 
-    paint: Paint
+    paint: UploadedMaterial
     arrays: list[moderngl.VertexArray]  # for each way of drawing it
     below_head: int  # how many of its corners come before those of the head
 

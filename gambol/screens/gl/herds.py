@@ -18,7 +18,7 @@ from gambol.scene.panes import Pane
 from gambol.scene.props import Props
 from gambol.screens.gl import detail, props
 from gambol.screens.gl.context import bind, program, put
-from gambol.screens.gl.materials import Paint, by_material
+from gambol.screens.gl.materials import UploadedMaterial, by_material
 from gambol.screens.gl.skinning import BoneTable, vertices
 from puppets import Puppet
 from puppets.bounds import bounds
@@ -34,7 +34,7 @@ LEAST_SHADOW = 9  # pixels that a member must measure to have one
 EARTH = {False: (0.18, 0.3, 0.08), True: (0.37, 0.345, 0.31)}  # of shaders/ground.glsl, by whether it is paved
 
 
-Parts = list[tuple[Paint, moderngl.VertexArray]]  # of a mesh: one for each material
+Parts = list[tuple[UploadedMaterial, moderngl.VertexArray]]  # of a mesh: one for each material
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ MIPMAPS = 4  # halvings of a picture, past which the patches of an atlas would r
 
 
 @dataclass(frozen=True)
-class Paint:
+class UploadedMaterial:
     """One material. Without one, a mesh has only the colours of its vertices."""
 
     material: Material = field(default_factory=Material)
@@ -43,15 +43,17 @@ class Paint:
             array.ctx.enable(moderngl.CULL_FACE)
 
 
-def by_material(context: moderngl.Context, mesh: Mesh) -> list[tuple[Paint, Array]]:
+def by_material(context: moderngl.Context, mesh: Mesh) -> list[tuple[UploadedMaterial, Array]]:
     """Each material that `mesh` uses, with its triangles in the order in which to draw them."""
     triangles = cache_order(mesh)
     if not isinstance(mesh, TexturedMesh):
-        return [(Paint(), triangles)]
+        return [(UploadedMaterial(), triangles)]
     numbers, parts = mesh.material[triangles[:, 0]], []
     for number in np.unique(numbers):
         material = mesh.materials[number]
-        parts.append((Paint(material, _texture(context, material), mesh.main_colour), triangles[numbers == number]))
+        parts.append(
+            (UploadedMaterial(material, _texture(context, material), mesh.main_colour), triangles[numbers == number])
+        )
     return parts
 
 
