@@ -67,7 +67,7 @@ def test_every_key_of_the_page_has_a_control():
     ("what", "has", "lacks"),
     [
         ("horsewalk", {"Rear", "Jump", "Dismount", "Next actor"}, {"Mount", "In step"}),
-        ("human", {"run", "Fall"}, {"trot", "Rear", "Buck", "Jump", "Mount", "Next actor"}),
+        ("human", {"run", "Fall", "Jump", "Lie down"}, {"trot", "Rear", "Buck", "Graze", "Mount", "Next actor"}),
         (["human", "horse"], {"run", "gallop", "Equal size", "One Froude number", "In step"}, {"Mount", "Rear"}),
         ("rear", {"Pause", "Side", "Restart"}, {"stand", "walk", "Rear", "Fall"}),
     ],
