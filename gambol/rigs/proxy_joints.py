@@ -116,7 +116,9 @@ class ProxyJoints:
                 like = None if len(plan.body.legs) == 1 else f"tail_{min(number, 2)}"
                 own = self._add(f"tail_{number}", joint, like)
                 if is_long:
-                    self._change(own, limits=np.array([STIFF_TAIL / len(tail), *self.joints[own].limits[1:]]))
+                    up, down = STIFF_TAIL / len(tail)
+                    up = min(up, self.joints[own].limits[0, 0]) if number == 1 else up  # it rises as the hips tuck
+                    self._change(own, limits=np.array([(up, down), *self.joints[own].limits[1:]]))
             self._point("tail_tip", self.numbers[tail[-1]], tip)
 
     def _arm(self, side: str, arm: FoundLimb) -> Arm | None:
