@@ -1,7 +1,7 @@
 // A character controller for a file from `gambol export WHAT --clips game`. docs/games.md explains it.
 import { AnimationClip, AnimationMixer, MathUtils, Matrix4, Quaternion, Vector3 } from "three";
 
-const GAITS = ["idle", "walk", "trot", "canter", "gallop", "run", "back"]; // those that a speed may choose
+const GAITS = ["idle", "walk", "trot", "canter", "gallop", "tetrapod", "run", "back"]; // those that a speed may choose
 const IDLE = "idle-loop";
 const FADE = 0.2; // seconds in which a standing pose gives way to the next clip
 const EASE = 2; // how far the blend of a gait's loops may shift in a second; 1 is from usual to fast

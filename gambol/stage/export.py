@@ -228,8 +228,10 @@ def _game(subject: Subject, path: Path, fps: float, options: ExportOptions) -> W
     clips = game_clips(subject, options.fps)
     clips = [replace(clip, poses=clip.poses[:1]) for clip in clips] if actor else clips
     made = ensemble.of_game_clips(clips, options.in_place, formats.module(".glb").LIMIT)
-    names = [clip.name for clip in clips if not re.search("_(slow|fast|left|right)-loop|_to_", clip.name)]
-    more = f", and {len(clips) - len(names)} for other speeds, turns and changes of gait" * (len(clips) > len(names))
+    names = [
+        clip.name for clip in clips if not re.search("_(slow|fast|left|right|hold)-loop|_to_|_start|_end", clip.name)
+    ]
+    more = f", and {len(clips) - len(names)} for other speeds, turns, changes and holds" * (len(clips) > len(names))
     return _write_bodies(made, path, options, f"Its clips are {', '.join(names)}{more}.")
 
 

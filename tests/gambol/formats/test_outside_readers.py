@@ -5,9 +5,12 @@ import os
 import re
 import shutil
 import subprocess
+from collections import Counter
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
+import made_models
 import numpy as np
 import pytest
 from command_line import succeeds
@@ -19,6 +22,7 @@ import gaits
 import puppets
 from gambol import formats
 from gambol.capture import load_clip
+from gambol.formats import gltf
 from gambol.stage.sources import open_source
 from puppets.loading.build import species
 
@@ -144,3 +148,67 @@ def test_blender_puts_every_joint_within_a_millimetre(tmp_path, monkeypatch):
                 skin = Glb(Path(path)).vertices(number, key=-1)
                 assert np.abs(np.subtract(seen["boxes"][actor], [skin.min(0), skin.max(0)])).max() < 1e-3
     print(f"The worst joint is {1000 * worst:.3f} mm off.")
+
+
+@pytest.fixture(scope="module")
+def fox(tmp_path_factory):
+    """A model under a turned and scaled armature, and its game clips."""
+    folder, made = tmp_path_factory.mktemp("fox"), made_models.model(made_models.FOX, ik_feet=True, z_up=True)
+    (armature,) = (node for node in made.json["nodes"] if node["name"] == "Armature")
+    armature.update(rotation=[-(0.5**0.5), 0, 0, 0.5**0.5], scale=[0.01] * 3)
+    made.save(folder / "fox.glb")
+    succeeds("export", folder / "fox.glb", "--clips", "game", "-o", folder / "game.glb")
+    return folder / "fox.glb", folder / "game.glb"
+
+
+def test_the_validator_finds_nothing_new_in_a_model(fox, tmp_path):
+    succeeds("export", fox[0], "dog", "--seconds", 0.1, "-o", tmp_path / "pair.glb")
+    reports = in_node("validate_gltf.js", *fox, tmp_path / "pair.glb")
+    before, after, pair = (Counter(each["code"] for each in report["issues"]["messages"]) for report in reports)
+    assert not after - before and not pair
+
+
+def test_blender_has_a_models_root_as_a_bone_and_plays_its_clip(fox, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    made = gltf.read(fox[1]).builder()
+    made.json["animations"] = [clip for clip in made.json["animations"] if clip["name"] == "walk_left-loop"]
+    made.save(Path("one.glb"))
+    (seen,), skinned = in_blender("one.glb"), gltf.read(Path("one.glb")).skinned
+    (joints,) = seen["joints"].values()
+    wanted = skinned.clips["walk_left-loop"].at(np.arange(len(joints["root"])) / FPS)[..., :3, 3]
+    for name, places in joints.items():
+        assert np.abs(places - wanted[:, skinned.names.index(name)]).max() < 1e-3, name
+
+
+def test_the_example_controller_steers_changes_gait_and_jumps(fox):
+    speeds = {name: clip.get("extras", {}).get("speed") for name, clip in Glb(fox[1]).clips.items()}
+    brisk = (speeds["walk-loop"] + speeds["walk_fast-loop"]) / 2
+    steps = [
+        {"seconds": 1, "steer": 1},
+        {"seconds": 4, "speed": brisk},
+        {"seconds": 6, "speed": speeds["canter-loop"], "steer": -0.5},
+        {"seconds": 6, "speed": speeds["canter-loop"], "perform": ["jump"]},
+        {"seconds": 20, "perform": ["fall", "get_up"]},
+    ]
+    feet = [f"{side}_{end}" for side in ("left", "right") for end in ("foot", "hand")]
+    turn, walk, canter, jump, fall = in_node("play_game.mjs", fox[1], json.dumps({"bones": feet, "steps": steps}))
+
+    def played(frames):
+        return [name for name, _ in groupby(frame["clip"] for frame in frames)]
+
+    assert played(turn) == ["turn_left-loop"] and turn[-1]["heading"] > 0.3
+    assert np.linalg.norm(turn[-1]["at"]) < 0.02
+    assert played(walk) == ["start", "walk-loop"]
+    assert np.linalg.norm(np.subtract(walk[-1]["at"], walk[-61]["at"])) == pytest.approx(brisk, rel=0.03)
+    assert played(canter) == ["walk-loop", "walk_to_trot", "trot_to_canter", "canter-loop"]
+    assert np.diff(np.unwrap([frame["heading"] for frame in canter[-60:]])).max() < 0
+    assert played(jump) == ["canter-loop", "jump", "canter-loop"]
+    assert played(fall)[-4:] == ["stop", "fall", "get_up", "idle-loop"]
+
+    # Through the blend of two walks, a foot that is low hardly moves over the ground.
+    places = np.array([frame["places"] for frame in walk])
+    is_low = places[1:, :, 1] < places[..., 1].min(axis=0) + 0.003
+    assert np.median(np.linalg.norm(np.diff(places, axis=0), axis=-1)[is_low]) * 60 < 0.1 * brisk
+    # And nothing pops where one clip follows another.
+    places = np.array([frame["places"] for frame in walk + canter + jump + fall])
+    assert np.linalg.norm(np.diff(places, axis=0), axis=-1).max() * 60 < 4 * speeds["canter-loop"]
