@@ -27,6 +27,7 @@ STRIDING = 0.08  # of their length: legs that differ by more from mirror images 
 HELD_OUT = 0.6  # the share of its length by which an arm must point sideways to be in a T-pose or an A-pose
 SHORT_ARM = np.array([0.3, -0.9, -0.1]), np.array([0.0, -0.45, 0.9])  # a dinosaur's left upper arm and forearm
 TAIL_SWING = math.radians(14)  # how far a tail can swing down before it meets the ground
+GALLOPING_SWING = math.radians(48)  # and one that four legs carry high, as their hips tuck under at a gallop
 LEVEL_TAIL = math.radians(25)  # a tail that is this near to level from root to tip was only modelled so
 LONGEST_HANGING = 0.95  # of the height of its root: a longer tail would drag
 HANGING = np.radians([25, 65, 85, 90])  # below the level: a hanging tail, from its root to its tip
@@ -226,4 +227,5 @@ def lift_tail(posture: PosedModel, tail: Sequence[int]) -> None:
     far = (reach > root[Y]) & (points[:, Z] < 0)
     if far.any():
         room = np.arcsin(root[Y] / reach[far]) - np.arctan2(-points[far, Y], -points[far, Z])
-        posture.turn(tail[0], about(X, max(TAIL_SWING - room.min(), 0)))
+        is_carried = len(posture.plan.body.legs) == 2 and room.min() > LEVEL_TAIL
+        posture.turn(tail[0], about(X, max((GALLOPING_SWING if is_carried else TAIL_SWING) - room.min(), 0)))
