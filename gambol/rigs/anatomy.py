@@ -24,7 +24,7 @@ NAMED_SIDES, SURE = 0.9, 0.3  # what left and right in the names add to the vote
 ON_TIPTOE = 0.21  # an ankle that stays this share of the leg's length above the toe is a bird's or a dog's hock
 HIGH_HOCK = 0.3  # the same for a model, in the leg's height: a cartoon's foot may be as long as its shin
 ARMS_OF_TWO, ARMS_OF_MORE = 0.2, 0.55  # an arm's least length in legs, with two legs or more; shorter ones are ears
-STRAIGHT, FINS_APART = 0.9, 65.0  # a fin spans this share of its length, and two are so many degrees apart
+STRAIGHT, FINS_APART = 0.8, 0.45  # a fin spans this share of its length, and the cosine between two is less
 WING = 1.2  # a wing's least length in legs
 
 Girdle = tuple[FoundLimb, FoundLimb]  # left, right
@@ -75,7 +75,7 @@ def understand(
     middle = [joint for joint in tree.body if joint not in in_limbs] or [standing[0].fork]
     vote = bearings.frontness(tree, standing, forward, upward, middle, bool(built))
     if tree.skin:  # names, or else glTF's rule that the front is +Z, only settle a doubt
-        side = (side or round(forward @ FORWARD)) * (abs(vote) < SURE)
+        side = (side or round(float(forward @ FORWARD))) * (abs(vote) < SURE)
     vote += NAMED_SIDES * side
     if (vote if front is None else forward @ front) < 0:
         forward, pairs, standing = -forward, [p.swapped() for p in pairs], [p.swapped() for p in standing]
@@ -138,7 +138,7 @@ def _legs(tree: Tree, pairs: Sequence[Pair], up: Array, count: int | None) -> li
     if count:
         spare = [pair for pair in pairs if pair not in legs and pair.length > 0.25 * pairs[0].length]
         return (sorted(legs, key=lambda pair: pair.fork) + spare)[: count // 2]
-    if len(legs) == 1 and (_hangs_from_a_spine(tree, legs[0], up) or (tree.skin and _are_fins(tree, legs[0]))):
+    if len(legs) == 1 and (_hangs_from_a_spine(tree, legs[0], up) or _are_fins(tree, legs[0], up)):
         return []
     return legs
 
@@ -157,10 +157,11 @@ def _hangs_from_a_spine(tree: Tree, pair: Pair, up: Array) -> bool:
     return bool(np.sum((heights < top - 0.2 * pair.length) & (heights > tips - 0.2 * pair.length)) >= 3)
 
 
-def _are_fins(tree: Tree, pair: Pair) -> bool:
-    """Whether a model's pair sticks straight out to the sides."""
+def _are_fins(tree: Tree, pair: Pair, up: Array) -> bool:
+    """Whether a pair sticks straight out to the sides of a long, low model."""
     left, right = tree.frames[0, pair.tips] - tree.frames[0, pair.joints[:, 0]]
-    return bool(length(left) > STRAIGHT * pair.length and unit(left) @ unit(right) < np.cos(np.radians(FINS_APART)))
+    is_low = tree.skin is not None and np.ptp(tree.skin.points @ up) < tree.size / 2
+    return bool(is_low and length(left) > STRAIGHT * pair.length and unit(left) @ unit(right) < FINS_APART)
 
 
 def _arms(tree: Tree, pairs: Sequence[Pair], legs: Sequence[Pair], in_limbs: set[int], up: Array) -> Pair | None:

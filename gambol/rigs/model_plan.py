@@ -78,7 +78,7 @@ class ModelPlan:
 
     def _on_the_head(self) -> list[Line]:
         """The longest line from each bone that hangs from the head."""
-        head = self.body.trunk and self.body.trunk.head
+        head = self.body.trunk.head if self.body.trunk else None
         children = [] if head is None else self.tree.children[head]
         return [self._longest(child) for child in children if self.tree.children[child]]
 

@@ -23,9 +23,9 @@ def twins_of(parents: Sequence[int], joints: Array, middles: Array, bulks: Array
     """
     points, own, weights = (joints + middles) / 2, np.arange(len(joints)), np.sqrt(bulks)
     carried, depths = np.ones((2, len(own) + 1))  # the last is for the parent -1
-    for bone in own:
+    for bone in range(len(own)):
         depths[bone] += depths[parents[bone]]
-    for bone in own[::-1]:
+    for bone in reversed(range(len(own))):
         carried[parents[bone]] += carried[bone]
     unlike = UNLIKE * sum(np.minimum(np.abs(np.log(each[:, None] / each)), 1) for each in (bulks, carried[:-1]))
 
@@ -46,11 +46,11 @@ def twins_of(parents: Sequence[int], joints: Array, middles: Array, bulks: Array
     _, twins, aside = max(found, mirrored(normal, points.mean(axis=0)), key=itemgetter(0))
 
     # Twins have twins above them, up to the bone that they share, and below them where neither branches.
-    for bone in own[::-1]:
+    for bone in reversed(range(len(own))):
         above = [parents[bone], parents[twins[bone]]]
         if min(above) >= 0 and (twins[above] == above).all() and depths[above[0]] == depths[above[1]]:
             twins[above] = above[::-1]
-    for bone in own:
+    for bone in range(len(own)):
         below = [child for child in own if parents[child] in (bone, twins[bone])]
         if len(below) == 2 and parents[below[0]] != parents[below[1]] and (twins[below] == below).all():
             twins[below] = below[::-1]
