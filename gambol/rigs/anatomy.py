@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gambol.rigs import bearings, limb_parts
-from gambol.rigs.bone_skin import BoneSkin
 from gambol.rigs.limb_parts import FoundLimb, limbs_of
 from gambol.rigs.names import Names, read_names
 from gambol.rigs.pairs import Pair, limb_pairs, lone_hand
@@ -24,7 +23,7 @@ NAMED_SIDES, SURE = 0.9, 0.3  # what left and right in the names add to the vote
 ON_TIPTOE = 0.21  # an ankle that stays this share of the leg's length above the toe is a bird's or a dog's hock
 HIGH_HOCK = 0.3  # the same for a model, in the leg's height: a cartoon's foot may be as long as its shin
 ARMS_OF_TWO, ARMS_OF_MORE = 0.2, 0.55  # an arm's least length in legs, with two legs or more; shorter ones are ears
-STRAIGHT, FINS_APART = 0.8, 0.45  # a fin spans this share of its length, and the cosine between two is less
+FINS_APART = 0.45  # the cosine between two fins is less than this
 WING = 1.2  # a wing's least length in legs
 
 Girdle = tuple[FoundLimb, FoundLimb]  # left, right
@@ -158,32 +157,32 @@ def _hangs_from_a_spine(tree: Tree, pair: Pair, up: Array) -> bool:
 
 
 def _are_fins(tree: Tree, pair: Pair, up: Array) -> bool:
-    """Whether a pair sticks straight out to the sides of a long, low model."""
+    """Whether a pair slopes down and out from the sides of a long, low model."""
     left, right = tree.frames[0, pair.tips] - tree.frames[0, pair.joints[:, 0]]
     is_low = tree.skin is not None and np.ptp(tree.skin.points @ up) < tree.size / 2
-    return bool(is_low and length(left) > STRAIGHT * pair.length and unit(left) @ unit(right) < FINS_APART)
+    has_knees = (np.diff(tree.frames[0, pair.joints[0, :-1]] @ up) > 0).any()  # a sprawled leg rises to its knee
+    return bool(is_low and not has_knees and unit(left) @ unit(right) < FINS_APART)
 
 
 def _arms(tree: Tree, pairs: Sequence[Pair], legs: Sequence[Pair], in_limbs: set[int], up: Array) -> Pair | None:
     """The longest other pair, arms or wings, that hangs from the trunk short of its end."""
     least = legs[-1].length * (ARMS_OF_TWO if len(legs) == 1 else ARMS_OF_MORE)
-    for pair in pairs:
-        if pair in legs or pair.length < least:
+    for pair in sorted(pairs, key=lambda pair: _on_a_head(tree, pair, in_limbs)):  # plaits may be longer than arms
+        start, tip = tree.shape[pair.joints[:, [0, -1]]].mean(axis=0)
+        are_ears = _on_a_head(tree, pair, in_limbs) and (len(legs) > 1 or (tip - start) @ up > 0.3 * pair.length)
+        if pair in legs or pair.length < least or are_ears:
             continue
-        hips, shoulders = (tree.shape[each.joints[:, 0]].mean(axis=0) for each in (legs[-1], pair))
+        hips = tree.shape[legs[-1].joints[:, 0]].mean(axis=0)
         necks = [child for child in tree.children[pair.fork] if child not in in_limbs and tree.children[child]]
-        if tree.skin and _are_ears(tree, tree.skin, pair, necks, up, len(legs) > 1):
-            continue
-        if length(shoulders - hips) > 0.05 * legs[-1].length and (necks or pair.length > 0.5 * legs[-1].length):
+        if length(start - hips) > 0.05 * legs[-1].length and (necks or pair.length > 0.5 * legs[-1].length):
             return pair
     return None
 
 
-def _are_ears(tree: Tree, skin: BoneSkin, pair: Pair, necks: Sequence[int], up: Array, four_legged: bool) -> bool:
-    """Whether a pair stands on a bone that has little flesh beyond it, as ears, horns and feelers do on a head."""
-    beyond = skin.bulk[[joint for neck in necks for joint in tree.below(neck)]].sum()
-    start, tip = (tree.frames[0, pair.joints[:, n]].mean(axis=0) @ up for n in (0, -1))
-    return bool(beyond < 0.6 * skin.bulk[pair.fork] and (four_legged or tip > start + 0.3 * pair.length))
+def _on_a_head(tree: Tree, pair: Pair, in_limbs: set[int]) -> bool:
+    """Whether a model's pair hangs from a bone that has little flesh beyond it, as ears, horns and hair do."""
+    beyond = [joint for joint in tree.below(pair.fork)[1:] if joint not in in_limbs and joint not in tree.twins]
+    return bool(tree.skin and tree.skin.bulk[beyond].sum() < 0.6 * tree.skin.bulk[pair.fork])
 
 
 def _is_upright(tree: Tree, legs: Pair, arms: Pair | None, middle: Sequence[int], up: Array) -> bool:

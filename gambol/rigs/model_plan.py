@@ -83,10 +83,10 @@ class ModelPlan:
         return [self._longest(child) for child in children if self.tree.children[child]]
 
     def _longest(self, joint: int) -> Line:
-        children = self.tree.children[joint]
-        return (
-            (joint, *self._longest(max(children, key=lambda child: self.tree.reach[child]))) if children else (joint,)
-        )
+        line = [joint]
+        while children := self.tree.children[line[-1]]:
+            line.append(max(children, key=lambda child: self.tree.reach[child]))
+        return tuple(line)
 
     def _way(self, line: Line) -> Array:
         return unit(self.places[line[-1]] - self.places[line[0]])
@@ -141,6 +141,8 @@ def _axes(tree: Tree, body: BodyPlan) -> Array:
     """(3, 3): its left, up and forward in the file, from the upright plane that best mirrors its hips and shoulders."""
     up, tops = UPS[body.up], _tops(tree, body)
     lefts, rights = tops - (tops @ up)[..., None] * up
+    if length((lefts - rights).sum(axis=0)) <= NO_LENGTH * tree.size:
+        raise GambolError("its left and right bones are not side by side, so which way it faces cannot be told")
     left = mirror_normal(lefts, rights)
     left *= np.sign(left @ (lefts - rights).sum(axis=0))
     return np.array([left, up, np.cross(left, up)])

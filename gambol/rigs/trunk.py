@@ -92,7 +92,10 @@ def _onwards(tree: Tree, start: int, taken: set[int], way: Array, across: Array)
     """The line from `start` that goes `way`, by the branch that carries most at each fork."""
 
     def heading(child: int) -> float:
-        return float(unit(tree.shape[tree.below(child)].mean(axis=0) - tree.shape[start]) @ way)
+        joints = tree.below(child)
+        if tree.skin:  # long hair hangs back down
+            joints = [child, *(each for each in joints if tree.distance(child, each) < tree.size / 5)]
+        return float(unit(tree.shape[joints].mean(axis=0) - tree.shape[start]) @ way)
 
     def aside(child: int) -> float:
         return abs(float((tree.shape[child] - tree.shape[start]) @ across)) / tree.size

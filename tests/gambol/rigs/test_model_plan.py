@@ -162,6 +162,13 @@ def test_ears_are_no_wings_and_a_jaw_is_no_head(made):
     assert [names[joint] for joint in (*(ear[0] for ear in plan.ears), plan.jaw)] == ["left_ear", "right_ear", "jaw"]
 
 
+def test_long_hair_is_neither_arms_nor_a_head(made):
+    plait = [(f"left_plait_{n}" * (n < 4) or None, (0.1 + 0.02 * n, 1.72 - 0.3 * n, -0.15), 0.03) for n in range(5)]
+    ponytail = [(name and name.removeprefix("left_"), (0, y, z), radius) for name, (_, y, z), radius in plait]
+    for hair in (plait, ponytail):
+        understood(made([*MAN, ("head", hair)]), "man")
+
+
 @pytest.mark.parametrize(
     ("kind", "scale", "metres"),
     [("man", 1, 1), ("man", 100, 0.01), ("man", 1000, 0.001), ("fox", 1, 0.01), ("fox", 0.03, 1)],
