@@ -51,7 +51,7 @@ def twins_of(parents: Sequence[int], joints: Array, middles: Array, bulks: Array
         if min(above) >= 0 and (twins[above] == above).all() and depths[above[0]] == depths[above[1]]:
             twins[above] = above[::-1]
     for bone in range(len(own)):
-        below = [child for child in own if parents[child] in (bone, twins[bone])]
+        below = [child for child, parent in enumerate(parents) if parent in (bone, twins[bone])]
         if len(below) == 2 and parents[below[0]] != parents[below[1]] and (twins[below] == below).all():
             twins[below] = below[::-1]
     return twins, aside
