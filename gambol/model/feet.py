@@ -95,6 +95,12 @@ def _sections(puppet: Puppet, number: int) -> tuple[list[int], Array, Array]:
     A leg with no flesh leaves one from its last joint, or its heel, to its toe.
     """
     leg, flesh = puppet.legs[number], solids(puppet.rest)
+    if puppet.model and leg.fan:  # a blob is far blunter than the tip of such a leg
+        mesh = puppet.model.mesh
+        points = mesh.vertices[puppet.carries[leg.chain[0], mesh.joints[:, 0]]]
+        if len(points):
+            prints = points[points[:, 1] < points[:, 1].min() + DEPTH * puppet.leg_length, ::2]
+            return [], prints.mean(axis=0)[None], np.diag(np.maximum(np.ptp(prints, axis=0) / 2, 1e-4))[None]
     own = np.flatnonzero(puppet.carries[leg.chain[0], flesh.joints])
     if not len(own):
         toe, heel = puppet.places[[leg.toe, leg.chain[-1] if leg.heel is None else leg.heel], ::2]

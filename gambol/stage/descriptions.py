@@ -57,6 +57,7 @@ def describe(what: What | None, fps: float | None = None, **settings: Any) -> tu
 
 
 def _described(subject: Subject, fps: float | None) -> tuple[Facts, Iterator[str]]:
+    found: Facts
     if subject.lanes and not subject.show:
         parts = [_described(lane, fps) for lane in subject.lanes]
         notes = [{"lane": lane.label, "note": lane.note} for lane in subject.lanes]

@@ -169,7 +169,7 @@ def _onward(poses: Pose) -> tuple[float, float, float] | None:
     first, last, pivot = poses.pick(0), poses.pick(-1), poses.puppet.places[0]
     turn = float((last.heading - first.heading + 180) % 360 - 180)
     turned = about(Y, np.radians(turn))
-    holding = np.unique(poses.puppet.model.mesh.joints[:, 0]) if poses.puppet.model else []
+    holding = np.unique(poses.puppet.model.mesh.joints[:, 0]) if poses.puppet.model else np.arange(1)
     if np.abs(turned @ first.rotations[holding] - last.rotations[holding]).max() > CLOSES:
         return None
     x, _, z = last.root - pivot - turned @ (first.root - pivot)
