@@ -13,13 +13,14 @@ import numpy as np
 from gambol.capture import retargeting
 from gambol.capture.contacts import Footing, footing
 from gambol.capture.motion import played
+from gambol.formats import is_bap, read_recording
 from gambol.formats.bvh_file import Recording
-from gambol.formats.bvh_reading import MAX_JOINT_FRAMES, read
+from gambol.formats.bvh_reading import MAX_JOINT_FRAMES
 from gambol.rigs.figure import poses_of
 from gambol.rigs.reading import Hints, read_rig
 from gambol.rigs.recorded import jointed
 from gambol.rigs.standing import opens_with_a_pose
-from puppets import Clip, GambolError, Pose, Puppet
+from puppets import Clip, GambolError, Pose, Puppet, load
 from puppets.blend import blend
 from puppets.posing import shifted
 
@@ -30,8 +31,11 @@ class Capture:
     """A BVH file with its guessed rig. It is read and checked at once, and its motion is worked out when asked for."""
 
     def __init__(self, path: str | Path, on: Puppet | None = None, hints: Hints | None = None) -> None:
-        file, self.on = read(path), on
-        found = read_rig(file, on, hints or Hints())
+        hints = hints or Hints()
+        if is_bap(path):  # it has no skeleton of its own, and its axes are fixed
+            on, hints = on or load("human"), replace(hints, up=hints.up or "y")
+        file, self.on = read_recording(path), on
+        found = read_rig(file, on, hints)
         self.anatomy, self.measures, self.body = found.anatomy, found.measures, found.rig
         self._jointed, self._knees = found.file, found.knees
         self.file = replace(file, metres=self.measures.metres)  # so that a conversion keeps the size as read
@@ -88,5 +92,7 @@ class Capture:
     @property
     def remarks(self) -> str:
         """What was guessed, in a line."""
+        if is_bap(self.file.path):
+            return f"{self.file.path}: MPEG-4 body parameters, played on the {self.puppet.name}."
         posed = "; its first frame is a calibration pose, and is not played" * self.posed_first
         return f"{self.file.path}: read in {self.measures}{posed}."

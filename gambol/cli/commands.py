@@ -183,7 +183,7 @@ def view(no_browser: bool, **flags: Any) -> None:
         export walk.bvh --loop --in-place -o stride.glb""",
 )
 def export(what: Words, output: Path, **flags: Any) -> None:
-    """Write motion as glTF, BVH, H-Anim or CSV, or a page that plays it."""
+    """Write motion as glTF, BVH, H-Anim, BAP or CSV, or a page that plays it."""
     from gambol.stage.export import ExportOptions, export
 
     options, asked = split(flags, ExportOptions)
@@ -252,7 +252,7 @@ def chart(speed: list[str], **flags: Any) -> None:
 @command(
     subject("SKETCH"),
     output((*formats.WRITTEN, ".toml"), required=False),
-    FPS("frames a second; default: 60", default=60),
+    FPS("frames a second; default: 60"),
     UNITS(default="m"),
     flag("--report", values.output([".json"]), "OUT.json", "write the stages, constraints and residuals"),
     flag(
@@ -319,12 +319,12 @@ def info(as_json: bool, refine: bool, **flags: Any) -> None:
 
 @command(
     subject("PUPPET"),
-    *of_actors(settings.TABLE[name] for name in ("style", "speed", "gait")),
+    *of_actors(settings.TABLE[name] for name in ("style", "speed", "gait", "like", "height")),
     flag("--fps", between(1, 240), "N", "to 240; default: 24", default=24),
     flag("--frames", whole(FEWEST_FRAMES, MOST_FRAMES), "N", "in one cycle; default: the nearest to the stride's own"),
     switch("--handout", "open no window: write a sheet of the key poses and a GIF of the cycle"),
     flag("--size", values.size, "WxH", "of the window", default=LAB_SIZE),
-    about="PUPPET is a built-in one, or a .toml file of one or of a style; default: the style's, or the human.",
+    about="PUPPET is a built-in one, a model, or a .toml file of one or a style; default: the style's, or the human.",
     examples="""lab horse --style lame --gait trot
         lab textbook --frames 24 --handout
         lab my-walk.toml""",

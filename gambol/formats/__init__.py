@@ -14,9 +14,12 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gambol.formats.bvh_file import Recording
     from gambol.model.takes import Take
 
-WRITTEN = (".bvh", ".glb", ".x3d", ".csv")
+WRITTEN = (".bvh", ".glb", ".x3d", ".csv", ".bap")
+RECORDED = (".bvh", ".bap")  # those that are read as motion
+BAP_FPS = 25
 WITH_BODIES = (".glb", ".x3d")
 UNITS = {"m": 1.0, "cm": 100.0}  # to the metre
 # BVH has no word for units, and other readers refuse a comment. So how we spell the root's zero OFFSET says them.
@@ -27,6 +30,26 @@ def bvh_root_offset(scale: float) -> str:
     """The root's line in a BVH file with `scale` units to the metre. It says the units if they are of `UNITS`."""
     zeros = (BVH_ZERO_OFFSETS[name] for name, known in UNITS.items() if math.isclose(scale, known))
     return f"OFFSET {next(zeros, '0.0 0.0 0.0')}"
+
+
+def is_bap(path: str | Path | None) -> bool:
+    return str(path).lower().endswith(".bap")
+
+
+def rate(output: Path | None, asked: float | None, usual: float) -> float:
+    """The frames a second at which to write `output`."""
+    from puppets import GambolError  # not at the top, as `gambol --help` loads no numpy
+
+    if not is_bap(output):
+        return asked or usual
+    if asked not in (None, BAP_FPS):
+        raise GambolError(f"a .bap file always has {BAP_FPS} frames a second, so it takes no --fps {asked:g}")
+    return BAP_FPS
+
+
+def read_recording(path: str | Path) -> Recording:
+    """A file of one of the `RECORDED` formats."""
+    return module(".bap" if is_bap(path) else ".bvh_reading").read(path)
 
 
 def module(suffix: str) -> ModuleType:

@@ -9,7 +9,7 @@ import numpy as np
 
 import puppets
 from gambol.capture.opening import Capture, Hints
-from gambol.formats.bvh_reading import read
+from gambol.formats import read_recording
 from gambol.refine.sketch import check_length
 from puppets import Clip, Pose, Puppet
 from puppets.loading.build import species
@@ -17,7 +17,7 @@ from puppets.loading.build import species
 
 def clip_of(path: Path, on: Puppet | None, hints: Hints | None) -> Clip:
     """The motion on the puppet `on`; else on the built-in one with the same joints, resized; else on the human."""
-    file = read(path)
+    file = read_recording(path)
     check_length((len(file) - 1) / file.fps, str(path))
     known = [on] if on else map(puppets.load, species())
     namesakes = [each for each in known if set(each.names) == set(file.names)]

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import make_interp_spline
 from scipy.ndimage import median_filter
 
+from gambol.formats import RECORDED
 from gambol.refine import SKETCHES, parts
 from gambol.refine.parts import BodyPart
 from puppets import Clip, GambolError, Puppet, files
@@ -93,7 +94,7 @@ def names() -> list[str]:
 
 def read(what: str | Path, on: Puppet | None = None, hints: Hints | None = None) -> Sketch:
     """A shipped sketch by name, a move file or a BVH file; for the puppet `on`, or else its own."""
-    if str(what).lower().endswith(".bvh"):
+    if str(what).lower().endswith(RECORDED):
         from gambol.refine.captured import clip_of
 
         return replace(of_clip(clip_of(Path(what), on, hints), str(what)), file=Path(what))

@@ -90,7 +90,9 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
         raise GambolError("--y-up is for a BVH file")
     if subject.capture or subject.puppet:
         subject.actor(options.actor)
-    fps = options.fps or (subject.capture.file.fps if subject.capture else FPS)
+    if subject.capture and not subject.capture.on and formats.is_bap(output):
+        subject = open_what(what, **settings | {"on": "human"})
+    fps = formats.rate(output, options.fps, subject.capture.file.fps if subject.capture else FPS)
     steady = _gaits if every_gait else _stride if options.loop or (subject.is_steady and not subject.lanes) else None
     write: Writer = _game if options.clips else _capture if subject.capture else steady or _show
     if subject.capture and options.loop:
@@ -244,12 +246,13 @@ def _capture(subject: Subject, path: Path, fps: float, options: ExportOptions) -
     if capture.on is None and path.suffix.lower() not in formats.WITH_BODIES:
         return capture.puppet.name, count, _write_channels(capture, count, path, fps, options) + whole
     take = takes.of_clip(_played(capture, fps, options.in_place), count, options.in_place and capture.on is not None)
-    return _write_take(take, path, options, f"It is in {options.units or 'm'}, with Y up.{whole}")
+    axes = f"It is in {options.units or 'm'}, with Y up." * (not formats.is_bap(path))
+    return _write_take(take, path, options, axes + whole)
 
 
 def _captured_stride(stride: CutStride, _: Subject, path: Path, fps: float, options: ExportOptions) -> Written:
     capture, has_body = stride.source, path.suffix.lower() in formats.WITH_BODIES
-    seconds, axes = stride.frames / fps, f"It is in {options.units or 'm'}, with Y up."
+    seconds, axes = stride.frames / fps, f"It is in {options.units or 'm'}, with Y up." * (not formats.is_bap(path))
     travel = capture.measures.turn @ stride.travel * capture.measures.metres
     if capture.on is not None:
         clip, travel = stride.retargeted(options.in_place)

@@ -31,12 +31,12 @@ def save(
     *,
     report: Path | None = None,
     suggest: str | None = None,
-    fps: float = 60,
+    fps: float | None = None,
     units: str = "m",
     **settings: Any,
 ) -> list[str]:
     """Write every file that is asked for, or none, and return their lines. An empty `suggest` rewrites the sketch."""
-    subject, sketch = _open(what, settings)
+    (subject, sketch), fps = _open(what, settings), formats.rate(output, fps, 60)
     named = _suggestion_files(subject, sketch, suggest) | {"motion": output, "report": report}
     targets = {name: path for name, path in named.items() if path}
     with suppress(GambolError):  # refining needs no gait table, but the puppet's is an input too

@@ -15,6 +15,7 @@ import gaits
 import puppets
 from gaits.styles import files as style_files
 from gambol import terminal
+from gambol.formats import RECORDED
 from gambol.model.settings import (
     BVH,
     CLIP,
@@ -115,7 +116,7 @@ def _named(what: object, refine: bool, flags: Settings) -> _Named:
     name, parts = suffixes.split(typed, _built_in()) if isinstance(what, str) and ":" in typed else (typed, [])
     name = name if name.isascii() else str(on_disk(name))
     refine = refine or any(match(part, [suffixes.REFINE]) for part in parts)
-    kind, name = (BVH, name) if name.lower().endswith(".bvh") else (SKETCH, name) if refine else _kind(name)
+    kind, name = (BVH, name) if name.lower().endswith(RECORDED) else (SKETCH, name) if refine else _kind(name)
     named = _Named(kind, name, refine, typed, parts)
     own = _suffix_settings(named, flags) if parts else {}
     return named._replace(kind=CLIP if models.is_model(name) and "clip" in {**flags, **own} else kind, own=own)

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from gaits.styles import files as style_files
+from gambol.formats import RECORDED
 from gambol.model.settings import KINDS, given_with
 from gambol.stage import models
 from puppets import GambolError
@@ -17,7 +18,7 @@ from puppets.files import MODELS
 from puppets.paths import on_disk
 from puppets.text import match
 
-FILES = (".toml", ".bvh", *MODELS)
+FILES = (".toml", *RECORDED, *MODELS)
 REFINE = "refine"  # a part that stands for the flag --refine
 
 
