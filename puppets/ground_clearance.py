@@ -175,7 +175,7 @@ def all_above_ground(
     held = np.broadcast_to(held, places.shape[:2])
     local, root, frames = poses.local.copy(), poses.root.copy(), np.arange(len(places))
     for number in range(ROUNDS + 1):
-        depths = np.max([least - tolerance - point_heights(poses, height) for height, least in floors], axis=0)
+        depths = _depths(poses, floors) - tolerance
         sunk = depths.max(axis=1) > 0
         if not sunk.any():
             break
@@ -188,18 +188,29 @@ def all_above_ground(
     return replace(given, local=local, root=root)
 
 
-def pinned(poses: Pose, pins: Pins) -> Pose:
-    """Bend the whole body where a leg is stretched or folded too far to meet its `pins` by itself."""
+def pinned(poses: Pose, floors: list[tuple[Height, Array]], pins: Pins) -> Pose:
+    """Bend the whole body where a leg is stretched or folded too far to meet its `pins` by itself.
+
+    A body that cannot both meet them and keep above the `floors`, such as one with a huge head, lets go of them.
+    """
+    tolerance, is_bent = TOLERANCE * min(poses.puppet.hip_height, 1), False
     for _ in range(ROUNDS):
         misses = np.linalg.norm(poses.positions[:, pins.joints] - pins.places, axis=-1) * pins.held
         if not (off := misses.max(axis=1) > PIN_TOLERANCE * poses.puppet.hip_height).any():
             break
         some, local, root = poses.pick(off), poses.local.copy(), poses.root.copy()
-        depths = np.zeros((off.sum(), len(owners(poses.puppet))))
+        depths = _depths(some, floors) - tolerance
         some = corrected(some, *correction(some, depths, Pins(pins.joints, pins.places[off], pins.held[off])))
         local[off], root[off] = some.local, some.root
-        poses = replace(poses, local=local, root=root)
-    return poses
+        poses, is_bent = replace(poses, local=local, root=root), True
+    if not is_bent:
+        return poses
+    return shifted(poses, np.outer(np.maximum(_depths(poses, floors).max(axis=1) - 2 * tolerance, 0), [0, 1, 0]))
+
+
+def _depths(poses: Pose, floors: list[tuple[Height, Array]]) -> Array:
+    """(frame, point): how far each is below the least height that it may have."""
+    return np.max([least - point_heights(poses, height) for height, least in floors], axis=0)
 
 
 _body = lru_cache(maxsize=64)(partial(Body, kinematic=True))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -20,7 +21,7 @@ from puppets.errors import GambolError
 from puppets.files import File, Number, Table, Triple
 from puppets.loading.build import load
 from puppets.loading.layers import SPECIES
-from puppets.move_fitting import carried_over, joint_shares, settled
+from puppets.move_fitting import carried_over, joint_shares, lowering_share, settled
 from puppets.pose import Pose
 from puppets.posing import limited, yaw
 from puppets.rotations import Array, X, about, apply
@@ -200,15 +201,15 @@ def _back_slope(puppet: Puppet) -> float:
     return float(np.arctan2(*(puppet.places[top] - puppet.places[0])[1:]))
 
 
-def _read(path: Path) -> Move:
+def _read(path: Path, load_puppet: Callable[[Path], Puppet] = load) -> Move:
     document = files.read(path)
     file = document.check(MoveFile)
     with document.blame("puppet"):
-        own = load(files.find("puppet", file.puppet, SPECIES, document.path))
+        own = load_puppet(files.find("puppet", file.puppet, SPECIES, document.path))
     return _read_keys(document, file, own)
 
 
-_built_in = cache(_read)
+_built_in = cache(partial(_read, load_puppet=cache(load)))  # these files never change
 
 
 def _read_keys(document: files.Document, file: MoveFile, puppet: Puppet) -> Move:
@@ -287,6 +288,8 @@ def _fitted(move: Move, puppet: Puppet) -> Move:
     if 2 * len(lacking) > len(bent):
         raise GambolError(f"{refusal}, which has no {lacking[0]}")
     angles = carried_over(move.angles, own, puppet, shares)
+    if "muzzle" in own.names and move.resting[:, own.index("muzzle")].any():
+        angles *= lowering_share(own, puppet)
     cuts = [
         f"{move.name} on {puppet.name}, {puppet.names[joint]}: {cause}"
         for joint, keys in enumerate(angles.swapaxes(0, 1))

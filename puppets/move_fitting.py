@@ -33,6 +33,7 @@ BENDING, SHIFTING, LOADED, SIDEWAYS = 0.01, 0.03, 6.0, 8.0  # the last two are t
 SEEKING, SWINGING = 0.003, 0.05  # times PLANTED: for a foot that is finding its place, and for one in a step
 STEP_KEYS = 4  # gaps between halved keys that a step lasts: it is written with one key in the air
 STEP_HEIGHT = 0.1  # of the hips' height
+LOWERED = 45.0  # degrees below the level, of a neck whose muzzle is on the ground
 NEAR = 0.02  # of the body's size: a point that is nearer to the ground than this begins to feel it
 
 
@@ -70,6 +71,20 @@ def carried_over(angles: Array, own: Puppet, other: Puppet, shares: Array) -> Ar
     ours, theirs = (np.array([joint.axes[0] for joint in body.joints]) for body in (own, other))
     signs = np.where(theirs @ ours.T < -0.5, -1, 1)
     return np.concatenate([(shares * signs) @ angles[..., :1], shares @ angles[..., 1:]], axis=-1)
+
+
+def lowering_share(own: Puppet, other: Puppet) -> Array:
+    """(other's joint, 1): the share of their bend that its neck and head need, to bring its muzzle down as far.
+
+    A cow's neck is level already, and bent as much as a horse's it would put the head under the belly.
+    """
+    if not all({"neck", "head"} <= {*body.names} for body in (own, other)):
+        return np.ones((len(other.joints), 1))
+    spans = [body.places[body.index("head")] - body.places[body.index("neck")] for body in (own, other)]
+    ours, theirs = (np.degrees(np.arctan2(y, z)) + LOWERED for _, y, z in spans)
+    return np.array(
+        [[np.clip(theirs / ours, 0, 1) if name.startswith(("neck", "head")) else 1] for name in other.names]
+    )
 
 
 def settled(move: Move) -> Move:

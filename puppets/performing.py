@@ -86,7 +86,7 @@ class Performance:
         lifted = all_above_ground(pose, self._floors, feet, down.repeat(2, axis=1))
         pose = lifted if np.array_equal(lifted.root, pose.root) else _planted(lifted, held)
         prints = sum(when.repeat(2, axis=1)[..., None] * like.positions[feet] for like, when in held.items())
-        return pinned(pose, Pins(feet, np.asarray(prints), down.repeat(2, axis=1))) if held else pose
+        return pinned(pose, self._floors, Pins(feet, np.asarray(prints), down.repeat(2, axis=1))) if held else pose
 
     def contacts(self, time: float) -> tuple[bool, ...]:
         time = min(max(time, 0), self.move.seconds)

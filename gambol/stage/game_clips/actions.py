@@ -24,7 +24,7 @@ from gambol.stage.game_clips.loops import IDLE, clip_name
 from gambol.stage.game_clips.rider import rider_of
 from gambol.stage.subject import Subject
 from puppets import Clip, GambolError, Pose
-from puppets.blend import blend, inertialize, offset
+from puppets.blend import additive, blend, inertialize, offset
 from puppets.easing import ease
 from puppets.ground_clearance import all_above_ground, point_heights
 from puppets.move import load_move, moves_of
@@ -36,6 +36,7 @@ from puppets.rotations import Array
 SLOW_FPS = 30  # keys a second of a move, a fall and getting up, unless a rate is asked for
 LONGEST_FALL = 8.0  # seconds, for hips a metre high
 SEAM = 0.3  # seconds over which the end of a clip is led into the pose that it must meet
+SMOOTHING = 3  # passes over a rider's bends
 LEVEL = np.array([1, 0, 1])
 IDLE_LOOP = f"{IDLE}-loop"
 
@@ -52,6 +53,10 @@ def action_clips(subject: Subject, fps: float | None = None) -> list[GameClip]:
         except GambolError as error:
             terminal.complain(f"warning: left out {name}: {error}")
     return clips
+
+
+def _above_ground(poses: Pose, least: Array | float = 0.0) -> Pose:
+    return all_above_ground(poses, [(FLAT.height, np.asarray(least))], np.zeros(0, int), False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,8 +109,7 @@ class _ActionClips:
             steps.append(fall.at(fall.seconds))
         times, own = self._times(fall.seconds)
         falling = Clip(stack(steps), 1 / STEP).at(own)
-        floor = np.minimum(point_heights(idle, FLAT.height), 0)
-        falling = all_above_ground(falling, [(FLAT.height, floor)], np.zeros(0, int), False)
+        falling = _above_ground(falling, np.minimum(point_heights(idle, FLAT.height), 0))
         path = (falling.root - idle.root)[:, [0, 2, 1]] * [1, 1, 0]
 
         lying = shifted(falling.pick(-1), -np.insert(path[-1, :2], 1, 0))
@@ -163,5 +167,11 @@ class _ActionClips:
         if not (rider := rider_of(self.subject)):
             return GameClip(name, times, (poses,), path, False, facts)
         seated = rider.carried(self.subject.stride(gait="stand", speed=None, froude=None), poses, times[-1])
-        seated = all_above_ground(seated, [(FLAT.height, np.zeros(1))], np.zeros(0, int), False)
+        # Each key is bent by itself, so what that adds is smoothed over time. The ends, which other clips meet, stay.
+        extra = offset(seated, _above_ground(seated))
+        for keys in (extra.turns, extra.root) * SMOOTHING:
+            keys[1:-1] = (keys[:-2] + 2 * keys[1:-1] + keys[2:]) / 4
+        seated = additive(seated, extra)
+        depths = np.maximum(-point_heights(seated, FLAT.height).min(axis=1), 0)
+        seated = shifted(seated, np.outer(depths, [0, 1, 0]))
         return GameClip(name, times, (poses, seated), path, False, facts)

@@ -36,3 +36,13 @@ def test_each_begins_and_ends_where_it_says(tmp_path, what):
     assert at_root(clips["get_up"], 0) == pytest.approx(at_root(clips["fall"], -1), abs=1e-4)
     assert clips["fall"].poses[0].root[-1, 1] < 0.5 * size
     assert np.ptp(clips["jump"].poses[0].centre_of_mass[:, 1]) > 0.35 * size
+
+
+def test_a_rider_stays_on_and_out_of_the_ground():
+    clips = {clip.name: clip for clip in action_clips(open_what("horse", rider=True), 10)}
+    for clip in clips.values():
+        horse, rider = clip.poses
+        assert np.linalg.norm(rider.root - horse.position("spine"), axis=-1).max() < 0.8, clip.name
+        assert point_heights(rider, flat).min() > -0.03, clip.name
+    assert at_root(clips["get_up"], 0) == pytest.approx(at_root(clips["fall"], -1), abs=0.002)
+    assert at_root(clips["get_up"], -1) == pytest.approx(at_root(clips["graze"], 0), abs=0.002)
