@@ -82,9 +82,8 @@ def lowering_share(own: Puppet, other: Puppet) -> Array:
         return np.ones((len(other.joints), 1))
     spans = [body.places[body.index("head")] - body.places[body.index("neck")] for body in (own, other)]
     ours, theirs = (np.degrees(np.arctan2(y, z)) + LOWERED for _, y, z in spans)
-    return np.array(
-        [[np.clip(theirs / ours, 0, 1) if name.startswith(("neck", "head")) else 1] for name in other.names]
-    )
+    is_lowered = np.array([[name.startswith(("neck", "head"))] for name in other.names])
+    return np.where(is_lowered, np.clip(theirs / ours, 0, 1), 1)
 
 
 def settled(move: Move) -> Move:
@@ -150,7 +149,11 @@ def _resting_points(move: Move) -> list[tuple[int, Array]]:
     parts = np.arange(len(puppet.joints))
     for leg in puppet.legs:
         parts[leg.chain[0]] = puppet.parents[leg.chain[0]]
-    return [(key, np.flatnonzero(parts[owners(puppet)] == parts[joint])) for key, joint in np.argwhere(move.resting)]
+    touching = parts[owners(puppet)] == parts[:, None]
+    for joint, parent in enumerate(puppet.parents):
+        if joint and not len(puppet.joints[joint].limits):  # a model's muzzle may lie deep inside its head
+            touching[joint] |= owners(puppet) == parent
+    return [(key, np.flatnonzero(touching[joint])) for key, joint in np.argwhere(move.resting)]
 
 
 def _footprints(move: Move, feet: Array, places: Array, may_step: bool) -> tuple[Array, Array]:

@@ -100,8 +100,8 @@ def _rising(before: Stride, after: Stride, rise: float) -> Solved:
 
     # 4. Each leg folds between its last stance and its next.
     angles, tucked = joint_angles(strides), _tucked(puppet)
-    for leg, ends in zip(puppet.legs, zip(lets_go, takes_hold, strict=True), strict=True):
-        joints, gap = puppet.below(leg.chain[0]), ends[1] - ends[0]
+    for limb, ends in zip(puppet.legs, zip(lets_go, takes_hold, strict=True), strict=True):
+        joints, gap = puppet.below(limb.chain[0]), ends[1] - ends[0]
         first, last = angles[np.searchsorted(times, ends)][:, joints]
         keys = [first, tucked[joints], tucked[joints], last]
         angles[:, joints] = through_keys(ends[0] + gap * np.array([0, 0.42, 0.58, 1]), keys, times)
@@ -151,7 +151,7 @@ def _in_turn(
 def _tucked(puppet: Puppet) -> Array:
     """Angles (joint, 3) at the top of the flight."""
     is_upright = len(puppet.girdles) == 1 and all(len(leg.chain) == 3 for leg in puppet.legs)
-    return folded(puppet, FOLD) + named_angles(puppet, TUCK if is_upright else {})
+    return folded(puppet, FOLD) + is_upright * named_angles(puppet, {**TUCK})
 
 
 def _centre(times: Array, striding: Array, off: float, down: float, push: float, beat: float) -> Array:

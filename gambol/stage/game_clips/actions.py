@@ -27,7 +27,7 @@ from puppets import Clip, GambolError, Pose
 from puppets.blend import additive, blend, inertialize, offset
 from puppets.easing import ease
 from puppets.ground_clearance import all_above_ground, point_heights
-from puppets.move import load_move, moves_of
+from puppets.move import Move, load_move, moves_of
 from puppets.performing import Performance, gesture
 from puppets.pose import join, moved, stack
 from puppets.posing import shifted, wrapped, yaw
@@ -37,6 +37,7 @@ SLOW_FPS = 30  # keys a second of a move, a fall and getting up, unless a rate i
 LONGEST_FALL = 8.0  # seconds, for hips a metre high
 SEAM = 0.3  # seconds over which the end of a clip is led into the pose that it must meet
 SMOOTHING = 3  # passes over a rider's bends
+MOST_SLIP = 0.08  # of the legs' length: a move in which a planted foot is farther off its place is left out
 LEVEL = np.array([1, 0, 1])
 IDLE_LOOP = f"{IDLE}-loop"
 
@@ -53,6 +54,17 @@ def action_clips(subject: Subject, fps: float | None = None) -> list[GameClip]:
         except GambolError as error:
             terminal.complain(f"warning: left out {name}: {error}")
     return clips
+
+
+def _performed(move: Move, idle: Pose, times: Array) -> Pose:
+    motion = Performance(move, idle)
+    poses = motion.at(times)
+    for hold in motion.holds:
+        toe, during = idle.puppet.legs[hold.leg].toe, (times >= hold.start) & (times <= hold.end)
+        slips = np.linalg.norm(poses.positions[during, toe] - hold.like.positions[toe], axis=-1)
+        if slips.max(initial=0) > MOST_SLIP * idle.puppet.leg_length:
+            raise GambolError(f"{idle.puppet.name}'s body cannot do that with its feet on the ground")
+    return poses
 
 
 def _above_ground(poses: Pose, least: Array | float = 0.0) -> Pose:
@@ -131,7 +143,7 @@ class _ActionClips:
         idle = self._idle
         move = load_move(name, idle.puppet).from_rest()
         times, own = self._times(*move.times[[*move.held, -1]])
-        poses = gesture(move, own, stack([idle] * len(own))) if move.is_gesture else Performance(move, idle).at(own)
+        poses = gesture(move, own, stack([idle] * len(own))) if move.is_gesture else _performed(move, idle, own)
         poses = join([idle.pick(None), poses.pick(slice(1, -1)), idle.pick(None)])
         whole = self._clip(name, times, poses, np.zeros((len(times), 3)), {"from": IDLE_LOOP, "to": IDLE_LOOP})
         if not move.held:
