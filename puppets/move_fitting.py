@@ -34,6 +34,7 @@ SEEKING, SWINGING = 0.003, 0.05  # times PLANTED: for a foot that is finding its
 STEP_KEYS = 4  # gaps between halved keys that a step lasts: it is written with one key in the air
 STEP_HEIGHT = 0.1  # of the hips' height
 LOWERED = 45.0  # degrees below the level, of a neck whose muzzle is on the ground
+FEEDING = 0.3  # in place of RESTING for a muzzle: a short neck falls short of the ground before the legs give way
 NEAR = 0.02  # of the body's size: a point that is nearer to the ground than this begins to feel it
 
 
@@ -112,6 +113,7 @@ def _solved(move: Move, body: Body, may_step: bool) -> Move:
     feet = np.array([(leg.chain[-1], leg.toe) for leg in puppet.legs])
     prints, holds = _footprints(move, feet, sketch.positions, may_step)
     floor = np.minimum(lowest_points(puppet.rest)[:, 1], 0)
+    is_feeding = "muzzle" in puppet.names and move.resting[:, puppet.index("muzzle")].any()
     for _ in range(ROUNDS):
         pose = body.pose(rows)
         places = lowest_points(pose)
@@ -119,7 +121,7 @@ def _solved(move: Move, body: Body, may_step: bool) -> Move:
         weights = SUNK * smoothstep(0.5 - gaps / (NEAR * body.size))
         for key, part in resting:
             lowest = part[gaps[key, part].argmin()]
-            weights[key, lowest] = max(weights[key, lowest], RESTING)
+            weights[key, lowest] = max(weights[key, lowest], FEEDING if is_feeding else RESTING)
         near = np.flatnonzero(weights.any(axis=0))
         touching = Points.at(pose, owners(puppet)[near], places[:, near])
         points = Points(np.append(touching.joints, feet), np.hstack([touching.places, 0 * prints]))
@@ -151,8 +153,8 @@ def _resting_points(move: Move) -> list[tuple[int, Array]]:
         parts[leg.chain[0]] = puppet.parents[leg.chain[0]]
     touching = parts[owners(puppet)] == parts[:, None]
     for joint, parent in enumerate(puppet.parents):
-        if joint and not len(puppet.joints[joint].limits):  # a model's muzzle may lie deep inside its head
-            touching[joint] |= owners(puppet) == parent
+        if joint and not len(puppet.joints[joint].limits):  # a model's muzzle may lie above its jaw
+            touching[joint] |= puppet.carries[parent, owners(puppet)]
     return [(key, np.flatnonzero(touching[joint])) for key, joint in np.argwhere(move.resting)]
 
 
