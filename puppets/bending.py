@@ -1,8 +1,9 @@
-"""`bendjoint`: turn several joints at once, and move the root, over so many image frames."""
+"""`bendjoint`: turn several joints at once, and move the root, over so many image frames or over a clip."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from puppets import checks, easing
-from puppets.clip import Clip
+from puppets.clip import FPS, Clip
 from puppets.errors import GambolError
 from puppets.loading.build import PuppetLike
 from puppets.pose import Pose
@@ -24,41 +25,55 @@ Angle = float | Sequence[float]
 
 
 def bendjoint(
-    pose: Pose | PuppetLike,
+    pose: Pose | Clip | PuppetLike,
     joints: str | Sequence[str],
     angles: Angle | Sequence[Angle],
-    frames: int = 1,
+    frames: int | None = None,
     move: ArrayLike = (0, 0, 0),
     *,
     ease: bool = False,
-    fps: float = 60,
+    fps: float | None = None,
 ) -> Clip:
-    """A clip of `frames` poses that adds `angles` to `joints` and `move` (metres, in the world) to the root.
+    """A clip that adds `angles` to `joints`, and `move` (metres, in the world) to the root, over so many `frames`.
 
     An angle is flexion, or (flexion, twist, side bend), in degrees. A joint named without its side means both.
-    Frame i has gone (i + 1) / frames of the way, or with `ease` starts and ends gently. So the clip leaves out
-    `pose` itself and ends on the full bend, and the next clip can start from its last frame. A puppet in place
-    of `pose` starts from rest.
+    Frame i has gone (i + 1) / frames of the way, or with `ease` starts and ends gently.
+
+    From a pose, or a puppet at rest, the clip has `frames` poses (1 unless given) at `fps` (60). It leaves out
+    `pose` itself and ends on the full bend, so the next clip can start from its last frame.
+
+    Over a clip, the length and rate are that clip's. The bend is full at its end, or after `frames` and then held.
     """
-    if not isinstance(frames, Integral) or not 1 <= frames <= MAX_FRAMES:
-        raise GambolError(f"frames should be a whole number from 1 to {MAX_FRAMES:,}, not {frames!r:.40}")
-    pose, fps = as_pose(pose), checks.frame_rate(fps)
-    turns = _turns(pose.puppet, joints, angles)
+    under = pose if isinstance(pose, Clip) else None
+    if under is not None and not len(under):
+        raise GambolError("the clip has no frames to bend")
+    most = MAX_FRAMES if under is None else len(under)
+    frames = (1 if under is None else most) if frames is None else frames
+    if not isinstance(frames, Integral) or not 1 <= frames <= most:
+        whose = "" if under is None else ", the clip's length"
+        raise GambolError(f"frames should be a whole number from 1 to {most:,}{whose}, not {frames!r:.40}")
+    if under is not None and fps is not None and checks.frame_rate(fps) != under.fps:
+        raise GambolError(f"the clip keeps its own rate, {under.fps:g} frames a second; leave out fps")
+    start = pose.poses if isinstance(pose, Clip) else as_pose(pose)
+    turns = _turns(start.puppet, joints, angles)
     shift = _numbers(move, "move", "three numbers", 3)
 
-    share = np.arange(1, frames + 1) / frames
+    share = np.minimum(np.arange(1, (frames if under is None else most) + 1) / frames, 1)
     if ease:
         share = easing.ease(share)
-    return Clip(bend(pose, share[:, None, None] * turns, share[:, None] * shift), fps, before=pose)
+    bent = bend(start, share[:, None, None] * turns, share[:, None] * shift)
+    if under is not None:
+        return replace(under, poses=bent)
+    return Clip(bent, checks.frame_rate(FPS if fps is None else fps), before=start)
 
 
 def bend(pose: Pose, turns: Array, shift: Array) -> Pose:
     """`pose` with `turns` (..., joint, 3) added to its joints' angles and `shift` (..., 3) to its root."""
     puppet = pose.puppet
     angles = joint_angles(pose)
-    angles[0] = 0  # the root may face any way, so its turn is about its own axes
+    angles[..., 0, :] = 0  # the root may face any way, so its turn is about its own axes
     local = puppet.rotations_from(angles + turns)
-    local[..., 0, :, :] = pose.local[0] @ local[..., 0, :, :]
+    local[..., 0, :, :] = pose.local[..., 0, :, :] @ local[..., 0, :, :]
     shifts = None if pose.shifts is None else np.broadcast_to(pose.shifts, local.shape[:-1])
     scale = None if pose.scale is None else np.broadcast_to(pose.scale, local.shape[:-3])
     return Pose(puppet, local, pose.root + shift, shifts, scale)

@@ -17,6 +17,7 @@ from puppets.pose import Pose, join, moved
 from puppets.rotations import Array, Y, about, apply
 from puppets.skeleton import Puppet
 
+FPS = 60  # frames a second, unless another rate is asked for
 TOUCHING = 0.002  # metres above the ground, below which a heel or toe counts as down
 SPEED_BLUR = 0.25  # seconds
 

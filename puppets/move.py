@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,7 +19,7 @@ from puppets.checks import choose
 from puppets.easing import through_keys
 from puppets.errors import GambolError
 from puppets.files import File, Number, Table, Triple
-from puppets.loading.build import load
+from puppets.loading.build import as_puppet, load
 from puppets.loading.layers import SPECIES
 from puppets.move_fitting import carried_over, joint_shares, lowering_share, settled
 from puppets.pose import Pose
@@ -187,6 +187,17 @@ def load_move(name: str | Path, on: Puppet | None = None) -> Move:
         with suppress(GambolError):
             return replace(_fitted(version, on), cuts=())  # a limit is part of the fit, and no fault of the user's
     return _fitted(versions[0], on)  # says why not
+
+
+def move_from_keys(keys: Mapping[str, Any], on: Puppet | None = None) -> Move:
+    """The move that a file with these `keys` would be. If they name no puppet, they are written for `on`."""
+    own = keys.get("puppet", on)
+    document = files.Document(Path("the move"), "", {**keys} | ({} if own is None else {"puppet": ""}))
+    file = document.check(MoveFile)
+    with document.blame("puppet"):
+        own = as_puppet(own)
+    move = _read_keys(document, file, own)
+    return move if on is None or on is own else _fitted(move, on)
 
 
 def _unlikeness(own: Puppet, other: Puppet) -> tuple[bool, float]:

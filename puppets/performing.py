@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from puppets import checks
+from puppets.bending import MAX_FRAMES
 from puppets.blend import additive, offset
+from puppets.clip import FPS, Clip
 from puppets.easing import ease, soft_excess
+from puppets.errors import GambolError
 from puppets.foot_lock import plant
 from puppets.ground_clearance import Pins, all_above_ground, feet_lifted, pinned, point_heights, ramped
 from puppets.ik.leg import rig, shape
-from puppets.move import Move
+from puppets.loading.build import PuppetLike, as_puppet
+from puppets.move import Move, load_move, move_from_keys
 from puppets.pose import Pose, moved, stack
 from puppets.posing import joint_angles, limited, posed, shifted, yaw
 from puppets.rotations import Array
@@ -20,6 +29,25 @@ from puppets.solids import Height
 
 RELEASE = 0.22  # seconds in which a foot is let go or taken hold of, for hips a metre high
 TAKE_OVER = 0.45  # seconds in which a gesture takes its joints from the gait, or gives them back
+
+
+def play(move: str | Path | Mapping[str, Any], puppet: PuppetLike | None = None, fps: float = FPS) -> Clip:
+    """A move as a clip at `fps` frames a second, from standing to standing, with the supporting feet planted.
+
+    `move` is a built-in one's name, a `.toml` file, or such a file's keys as a dict. It is fitted to `puppet`, or else
+    played by the puppet that it was written for.
+    """
+    if not isinstance(move, str | Path | Mapping):
+        raise checks.refusal("the move, which comes first,", "a name, a file or a dict", move)
+    body, fps = None if puppet is None else as_puppet(puppet), checks.frame_rate(fps)
+    keys = (move_from_keys(move, body) if isinstance(move, Mapping) else load_move(move, body)).from_rest()
+    count, rest = max(math.ceil(keys.seconds * fps - 1e-6), 1), keys.puppet.rest
+    if count > MAX_FRAMES:
+        raise GambolError(f"{keys.name} would have {count:,} frames at {fps:g} a second; the most is {MAX_FRAMES:,}")
+    times, motion = np.arange(1, count + 1) / fps, Performance(keys, rest)
+    poses = gesture(keys, times, stack([rest] * count)) if keys.is_gesture else motion.at(times)
+    down = np.array([motion.contacts(time) for time in times], bool)
+    return Clip(poses, fps, rest, keys.values(times)[0][:, 3], down)
 
 
 @dataclass(frozen=True, eq=False)
