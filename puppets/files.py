@@ -1,16 +1,18 @@
-"""Reading checked TOML files. Every fault becomes one line: file, place, cause."""
+"""Reading checked TOML files, or the same keys from Python. Every fault becomes one line: file, place, cause."""
 
 from __future__ import annotations
 
+import os
 import re
 import tomllib
 import typing
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
+import numpy as np
 import pydantic
 
 from puppets.checks import choose
@@ -20,6 +22,7 @@ from puppets.text import decode
 
 MAX_BYTES = 1_000_000
 MAX_LAYERS = 16  # files that are based on one another
+MAX_DEPTH = 64  # of dicts and lists in one another; one that holds itself has no end
 MODELS = (".glb", ".gltf")  # a rigged model, which may stand wherever a puppet does
 
 Place = Sequence[str | int]
@@ -51,6 +54,10 @@ class Document:
     path: Path
     text: str
     data: dict[str, Any]
+
+    def is_file(self, other: Path) -> bool:
+        """Whether it was read from the file `other`. Keys that were given in Python have no text, and no file."""
+        return bool(self.text) and self.path.exists() and other.exists() and self.path.samefile(other)
 
     def fault(self, place: Place, cause: str) -> GambolError:
         """The error for a bad value at `place`, such as `("cue", 1, "speed")`."""
@@ -87,7 +94,7 @@ class Document:
         """The file that this one is `based_on`. `above` are the files that are based on this one, outermost first."""
         with self.blame("based_on"):
             base, chain = read(find(kind, name, folder, self.path)), [*above, self.path]
-            if any(map(base.path.samefile, chain)):
+            if any(map(base.is_file, chain)):
                 raise GambolError(f"the file includes itself: {' → '.join(path.name for path in [*chain, base.path])}")
             if len(chain) == MAX_LAYERS:
                 raise GambolError(f"more than {MAX_LAYERS} files are based on one another")
@@ -157,6 +164,34 @@ def read(path: str | Path) -> Document:
         last = f"line {len(text.splitlines())}"
         cause, _, where = str(error).replace("end of document", last).partition(" (at ")
         raise GambolError(f"{path}{', ' * bool(where)}{where.rstrip(')')}: not valid TOML: {cause}") from None
+
+
+def from_keys(label: str, keys: Mapping[str, Any]) -> Document:
+    """A copy of `keys` as a file would give them. Faults begin with `label`; files are found from the current folder.
+
+    Tuples and arrays become lists, numpy's numbers Python's, and paths text. A key that is None is left out. Any other
+    object stays as it is, for `check` to judge.
+    """
+    document = Document(Path(label), "", {})
+
+    def plain(value: Any, place: Place) -> Any:
+        if len(place) > MAX_DEPTH:
+            raise document.fault(place[:1], "nested too deeply, or it holds itself")
+        if isinstance(value, np.ndarray | np.generic):
+            value = value.tolist()
+        if isinstance(value, Mapping):
+            for key in value:
+                if not isinstance(key, str):
+                    raise document.fault(place, f"a key should be text, not {key!r:.60}")
+            return {key: plain(each, (*place, key)) for key, each in value.items() if each is not None}
+        if isinstance(value, list | tuple):
+            return [plain(each, (*place, number)) for number, each in enumerate(value)]
+        if isinstance(value, set | frozenset):
+            raise document.fault(place, "should be a list, not a set, which has no order")
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+    document.data.update(plain(keys, ()))
+    return document
 
 
 def built_in(folder: Path) -> list[str]:
