@@ -7,29 +7,49 @@ draws them; a `Canvas` keeps what it would have sent, so that any page can catch
 
 from __future__ import annotations
 
-import warnings
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
+PRIVATE = "_gambol_vpython"  # the name under which VPython's files are loaded for us alone
 LIBRARIES = ("jquery.min.js", "jquery-ui.custom.min.js", "glow.min.js")
 # jQuery looks for this event by writing an inline handler, which the page's Content Security Policy forbids.
 BEFORE_JQUERY = b"window.onfocusin ??= null;\n"
 
 
-def load() -> Any:
-    """Import VPython, without the warning that it uses `pkg_resources`, about which users can do nothing."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", message=".*pkg_resources")
-        import vpython
+def _folder() -> Path:
+    """VPython's, found without importing it."""
+    spec: Any = find_spec("vpython")
+    return Path(spec.origin).parent
+
+
+def _private_vpython() -> Any:
+    """A new copy of the module that holds VPython's classes.
+
+    VPython keeps one queue of commands for the whole process, in a class. If we shared that with a user's own scene,
+    its server would take our commands. Importing the package would also make a canvas, in a notebook's cell too.
+    """
+    package = ModuleType(PRIVATE)
+    vars(package).update(__path__=[str(_folder())], __version__="", __gs_version__="")
+    # Its compiled vectors load only once in a process. With None in their place it takes the plain ones.
+    modules: dict[str, Any] = {PRIVATE: package, f"{PRIVATE}.cyvector": None}
+    sys.modules.update(modules)
+    spec: Any = find_spec(f"{PRIVATE}.vpython")
+    vpython: Any = module_from_spec(spec)
+    spec.loader.exec_module(vpython)
+    vpython._isnotebook = False
+    vpython.baseObj._view_constructed = True  # or the first object starts the servers, and blocks
     return vpython
 
 
 def scripts() -> dict[str, bytes]:
     """VPython's scripts for the page, by name."""
-    folder = Path(load().__file__).parent / "vpython_libraries"
+    folder = _folder() / "vpython_libraries"
     # The half of its page that builds objects from commands; the other half talks to its own servers.
     page = (folder / "glowcomm.html").read_text(encoding="utf-8")
     builder = page[page.index("window.__GSlang") : page.rindex("</script>")]
@@ -39,17 +59,8 @@ def scripts() -> dict[str, bytes]:
 
 @contextmanager
 def canvas() -> Iterator[Canvas]:
-    """A new canvas. Afterwards VPython is as it was, for another show or for the caller's own use."""
-    vpython = load()
-    base, selected = vpython.baseObj, vpython.canvas.selected
-    before = base._view_constructed, base.updates, base.attrs
-    base._view_constructed = True  # or the first object starts the servers, and blocks
-    base.initialize()
-    try:
-        yield Canvas(vpython)
-    finally:
-        base._view_constructed, base.updates, base.attrs = before
-        vpython.canvas.selected = selected
+    """A new canvas, which shares nothing with another show or with the caller's own use of VPython."""
+    yield Canvas(_private_vpython())
 
 
 class Canvas:

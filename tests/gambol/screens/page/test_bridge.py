@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 from gambol.screens.page import bridge
 
@@ -10,29 +11,34 @@ def test_users_can_import_vpython_themselves():
     assert (done.stdout.strip(), done.stderr) == (b"7.6.5", b"")
 
 
-def test_vpythons_warnings_do_not_reach_users():
-    script = "from gambol.screens.page import bridge; bridge.load()"
-    done = subprocess.run([sys.executable, "-W", "always", "-c", script], capture_output=True, text=True, check=True)
-    assert done.stderr == ""
-
-
 def test_objects_are_vpythons_and_start_none_of_its_servers():
     threads = threading.active_count()
     with bridge.canvas() as canvas:
         canvas.add("ellipsoid")
-        assert isinstance(canvas.objects["ellipsoid"][0], bridge.load().ellipsoid)
-    assert "vpython.no_notebook" not in sys.modules
+    kind = type(canvas.objects["ellipsoid"][0])
+    assert kind.__name__ == "ellipsoid"
+    assert Path(kind.__init__.__code__.co_filename).parts[-2:] == ("vpython", "vpython.py")
     assert threading.active_count() <= threads
 
 
-def test_vpython_is_left_as_it_was():
-    vpython = bridge.load()
-    waiting = list(vpython.baseObj.updates["cmds"])
-    with bridge.canvas() as canvas:
-        canvas.provide("box", 2)
-    assert vpython.baseObj.updates["cmds"] == waiting
-    assert vpython.canvas.selected is vpython.scene
-    assert not vpython.baseObj._view_constructed
+def test_a_users_own_vpython_is_not_touched_and_no_warning_reaches_them():
+    script = """
+import sys
+from gambol.screens.page import bridge
+with bridge.canvas() as canvas:
+    canvas.provide("box", 2)
+    bridge.scripts()
+assert "vpython" not in sys.modules
+"""
+    done = subprocess.run([sys.executable, "-W", "always", "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_two_canvases_at_once_keep_their_own_commands():
+    with bridge.canvas() as first, bridge.canvas() as second:
+        first.provide("box", 2)
+        second.provide("box", 3)
+    assert [[command.get("cmd") for command in each.commands].count("box") for each in (first, second)] == [2, 3]
 
 
 def test_objects_are_made_only_when_there_are_too_few():
