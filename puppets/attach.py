@@ -7,12 +7,13 @@ import numpy as np
 from puppets import checks
 from puppets.errors import GambolError
 from puppets.loading.build import PuppetLike
+from puppets.notebook import ShownInNotebook
 from puppets.pose import Pose, moved
 from puppets.posing import as_pose
 from puppets.rotations import Array
 
 
-class Frame:
+class Frame(ShownInNotebook):
     """A posed puppet that can hang on a joint of another. `pose` is always in the world, to read or to set.
 
     What is kept is the pose in the parent joint's frame, P⁻¹·W, so that the pose in the world, P·(P⁻¹·W),
@@ -26,10 +27,12 @@ class Frame:
 
     @property
     def parent(self) -> Frame | None:
+        """The Frame that this one is attached to, or None."""
         return self._parent
 
     @property
     def pose(self) -> Pose:
+        """Its pose in the world. Setting it moves all that is attached to it too."""
         return self._kept if self._parent is None else out_of(self._anchor(), self._kept)
 
     @pose.setter

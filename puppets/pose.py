@@ -11,15 +11,17 @@ import numpy as np
 
 from puppets import fk
 from puppets.errors import GambolError
+from puppets.notebook import ShownInNotebook
 from puppets.rotations import Array, apply
 from puppets.skeleton import Puppet
 
 
 @dataclass(frozen=True, eq=False)
-class Pose:
-    """Where the root is, and how each joint is turned in its parent's frame. Treat its arrays as read-only.
+class Pose(ShownInNotebook):
+    """Where the `root` is, in metres, and how each joint is turned in its parent's frame.
 
-    The arrays may share leading axes, to hold many poses at once: the frames of a clip or the members of a herd.
+    Treat its arrays as read-only. They may share leading axes, to hold many poses at once: the frames of a clip or
+    the members of a herd.
     """
 
     puppet: Puppet
@@ -27,6 +29,12 @@ class Pose:
     root: Array  # (..., 3) in the world
     shifts: Array | None = None  # (..., joint, 3), added to each joint's offset from its parent
     scale: Array | None = None  # (...) how much larger than its puppet, as a herd's members are
+
+    def __repr__(self) -> str:
+        if self.root.ndim > 1:
+            return f"Pose({self.puppet.name!r}, {' by '.join(map(str, self.root.shape[:-1]))} rows)"
+        x, y, z = self.root.round(3) + 0.0
+        return f"Pose({self.puppet.name!r}, root at ({x:g}, {y:g}, {z:g}), heading {self.heading.round() + 0.0:g}°)"
 
     @property
     def _is_many(self) -> bool:
@@ -38,7 +46,7 @@ class Pose:
 
     @cached_property
     def frames(self) -> Array:
-        """(..., joint, 4, 4): each joint's frame in the world."""
+        """(..., joint, 4, 4): each joint's frame in the world, as a matrix whose last column is metres."""
         if not self._is_many:
             return fk.few(self)
         frames = np.empty((*self.local.shape[:-2], 4, 4))
@@ -47,12 +55,12 @@ class Pose:
 
     @property
     def positions(self) -> Array:
-        """(..., joint, 3) in the world."""
+        """(..., joint, 3) in the world, in metres."""
         return self._world[1]
 
     @property
     def rotations(self) -> Array:
-        """(..., joint, 3, 3) in the world."""
+        """(..., joint, 3, 3): each joint's rotation matrix in the world."""
         return self._world[0]
 
     @cached_property
@@ -62,7 +70,7 @@ class Pose:
 
     @property
     def size(self) -> Array:
-        """`scale`, or 1 where there is none."""
+        """How many times as large as its puppet it is: `scale`, or 1 where there is none."""
         return np.asarray(1.0 if self.scale is None else self.scale)
 
     @property
@@ -73,15 +81,16 @@ class Pose:
 
     @property
     def centre_of_mass(self) -> Array:
+        """(..., 3) in the world, in metres."""
         centres = self.positions + self.size[..., None, None] * apply(self.rotations, self.puppet.centres)
         return self.puppet.masses @ centres / self.puppet.mass
 
     def position(self, joint: str) -> Array:
-        """Where `joint` is in the world."""
+        """Where `joint` is in the world, in metres."""
         return self.positions[..., self.puppet.index(joint), :].copy()
 
     def rotation(self, joint: str) -> Array:
-        """How `joint` is turned in the world."""
+        """How `joint` is turned in the world, as a 3 by 3 matrix."""
         return self.rotations[..., self.puppet.index(joint), :, :].copy()
 
     def angle(self, joint: str) -> Array:

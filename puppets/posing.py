@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +19,7 @@ from puppets.skeleton import Puppet
 
 def as_pose(pose: Pose | PuppetLike) -> Pose:
     """The one pose that a caller means: a puppet's is its rest pose, and a lone `Walker`'s is its only row."""
-    if isinstance(pose, PuppetLike):
+    if isinstance(pose, Puppet | str | Path | Mapping):
         return as_puppet(pose).rest
     if not isinstance(pose, Pose):
         raise checks.refusal("the pose", "a Pose, such as puppet.rest or clip[-1]", pose)

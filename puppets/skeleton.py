@@ -12,9 +12,11 @@ import numpy as np
 from puppets import rotations, text
 from puppets.checks import choose
 from puppets.colours import Colour
+from puppets.notebook import ShownInNotebook
 from puppets.rotations import Array
 
 if TYPE_CHECKING:
+    from puppets.files import Document
     from puppets.pose import Pose
     from puppets.skin.meshes import Mesh
 
@@ -102,8 +104,11 @@ class OwnSkin(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Puppet:
-    """Parents come before their children in `joints`, and the root is first."""
+class Puppet(ShownInNotebook):
+    """A body, as `puppets.load` gives it. Lengths are metres and masses kilograms.
+
+    Parents come before their children in `joints`, and the root is first.
+    """
 
     name: str
     joints: tuple[Joint, ...] = field(repr=False)
@@ -116,23 +121,29 @@ class Puppet:
     spots: tuple[Blob, ...] = field(default=(), repr=False)  # only to be seen; they are no part of its body
     cut: tuple[str, ...] = field(default=(), repr=False)  # inherited joints that were cut off, which a table may name
     model: OwnSkin | None = field(default=None, repr=False)  # without one, its skin is melted from its blobs
+    document: Document | None = field(default=None, repr=False)  # the keys that made it, for another to be based on
+
+    def __repr__(self) -> str:
+        return f"Puppet({self.name!r}, {len(self.joints)} joints, {len(self.legs)} legs, {self.mass:.4g} kg)"
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        """Of its joints, in order."""
         return tuple(joint.name for joint in self.joints)
 
     @cached_property
     def parents(self) -> Array:
+        """(joint,): the number of each joint's parent; -1 for the root."""
         return np.array([joint.parent for joint in self.joints])
 
     @cached_property
     def places(self) -> Array:
-        """(joint, 3): where each joint stands at rest."""
+        """(joint, 3): where each joint stands at rest, in metres."""
         return np.array([joint.place for joint in self.joints])
 
     @cached_property
     def offsets(self) -> Array:
-        """(joint, 3): each joint's place in its parent's frame; zero for the root."""
+        """(joint, 3): each joint's place in its parent's frame, in metres; zero for the root."""
         return self.places - self.places[np.maximum(self.parents, 0)]
 
     @cached_property
@@ -142,25 +153,28 @@ class Puppet:
 
     @cached_property
     def masses(self) -> Array:
+        """(joint,): the kilograms that each joint carries itself."""
         return np.array([joint.mass for joint in self.joints])
 
     @cached_property
     def centres(self) -> Array:
+        """(joint, 3): the centre of each of those masses, in metres in its joint's frame."""
         return np.array([joint.centre for joint in self.joints])
 
     @property
     def mass(self) -> float:
+        """In kilograms."""
         return float(self.masses.sum())
 
     @cached_property
     def hip_height(self) -> float:
-        """Of the hip joint at rest: the top of the hindmost leg, or the root if there is no leg."""
+        """In metres, of the hip joint at rest: the top of the hindmost leg, or the root if there is no leg."""
         tops = [self.places[leg.chain[0]] for leg in self.legs] or [self.places[0]]
         return float(min(tops, key=lambda place: place[2])[1])
 
     @cached_property
     def leg_length(self) -> float:
-        """What its gaits are scaled by: its hip's height, or with sprawled legs their mean span from hip to toe."""
+        """The metres that scale its gaits: its hip's height, or with sprawled legs their mean span from hip to toe."""
         spans = [np.linalg.norm(self.places[leg.chain[0]] - self.places[leg.toe]) for leg in self.legs if leg.fan]
         return float(np.mean(spans)) if spans else self.hip_height
 
@@ -179,11 +193,12 @@ class Puppet:
         return bool(self.legs) and self.gaits != "none" and (self.gaits is not None or paired)
 
     def station(self, leg: Leg) -> float:
-        """The z at which a leg holds the body up: that of its hip, or of its toe if it is sprawled."""
+        """The z, in metres, at which a leg holds the body up: that of its hip, or of its toe if it is sprawled."""
         return float(self.places[leg.toe if leg.fan else leg.chain[0], 2])
 
     @cached_property
     def rest(self) -> Pose:
+        """The pose in which it was written, with every angle at zero."""
         from puppets.pose import Pose
 
         return Pose(self, np.tile(np.eye(3), (len(self.joints), 1, 1)), self.places[0].copy())

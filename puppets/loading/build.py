@@ -1,28 +1,29 @@
-"""From a puppet file to a `Puppet`."""
+"""From a puppet file, or its keys in a dict, to a `Puppet`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from puppets import colours, files
-from puppets.checks import choose
+from puppets.checks import choose, refusal
 from puppets.errors import GambolError
 from puppets.loading import grafts, proportions
 from puppets.loading.flesh import MIRROR, blobs_of, palette_of, spots_of
 from puppets.loading.grafts import Figure
-from puppets.loading.layers import SPECIES, FileLayer, entries, read_layers
+from puppets.loading.layers import SPECIES, FileLayer, as_one, document_of, entries, name_of, read_layers
 from puppets.loading.masses import weigh
 from puppets.loading.schema import MAX_GRAFTS, JointEntry, LegEntry, Proportions
 from puppets.skeleton import Arm, Joint, Leg, Puppet, Seat, other_side
 from puppets.sprawl import fan_of, with_planes
 
-PuppetLike = Puppet | str | Path  # a puppet, a built-in one's name, or a file
+PuppetLike = Puppet | str | Path | Mapping[str, Any]  # a puppet, a built-in one's name, a file, or a file's keys
 
 
 def species() -> list[str]:
@@ -32,8 +33,8 @@ def species() -> list[str]:
 
 def as_puppet(puppet: PuppetLike) -> Puppet:
     """`puppet` itself, or the one that it names. A built-in one is read only once, so its gaits are kept too."""
-    if isinstance(puppet, Puppet):
-        return puppet
+    if not isinstance(puppet, str | Path):
+        return load(puppet)
     path = files.find("puppet", puppet, SPECIES)
     return _built_in(path) if path.parent == SPECIES else load(path)
 
@@ -44,11 +45,24 @@ def _built_in(path: Path) -> Puppet:
 
 
 def load(name: PuppetLike) -> Puppet:
-    """A built-in puppet by name, the one in a `.toml` file, or a rigged model in a `.glb` or `.gltf` file."""
+    """A built-in puppet by name, the one in a `.toml` file, or a rigged model in a `.glb` or `.gltf` file.
+
+    A dict holds a puppet file's keys, in metres, kilograms and degrees: `load({"based_on": "horse", "scale": 0.7})`.
+    It may also have a `name`, and its `based_on` may be another dict or a `Puppet`. It is neither changed nor kept.
+    """
     if isinstance(name, Puppet):
         return name
+    if isinstance(name, Mapping):
+        return _built(document_of(name))
+    if not isinstance(name, str | Path):
+        raise refusal("the puppet", "given by its name, its file or a dict of its keys", name)
     path = files.find("puppet", name, SPECIES)
-    return _model(path) if path.suffix.lower() in files.MODELS else _finished(_assemble(path, [], []))
+    return _model(path) if path.suffix.lower() in files.MODELS else _built(files.read(path))
+
+
+def _built(document: files.Document) -> Puppet:
+    layers = read_layers(document)
+    return replace(_finished(_assemble(layers, [], [])), document=as_one(layers))
 
 
 def _model(path: Path) -> Puppet:
@@ -78,10 +92,10 @@ class _Body:
         return Figure(Puppet(self.name, joints, tuple(blobs), *limbs, _seats(layers, bare)), densities)
 
 
-def _assemble(path: Path, hosts: list[Path], donors: list[Path]) -> _Body:
+def _assemble(layers: list[FileLayer], hosts: list[Path], donors: list[Path]) -> _Body:
     """Apply each file in turn. `hosts` are the files that wait for a part of this one; `donors` lists all read."""
-    body = _Body(path.stem)
-    for layer in read_layers(path):
+    body = _Body(name_of(layers))
+    for layer in layers:
         file = layer.file
         with layer.blame("cut"):
             if file.cut and not body.layers:
@@ -128,7 +142,7 @@ def _graft(body: _Body, layer: FileLayer, number: int, hosts: list[Path], donors
     with layer.blame("graft", number):
         donor, scale = host, 1.0
         if entry.puppet is not None:
-            donor, scale = _donor(files.find("puppet", entry.puppet, SPECIES, hosts[-1]), hosts, donors), layer.scale
+            donor, scale = _donor(entry.puppet, hosts, donors), layer.scale
         parent, place = grafts.site(entry, host.puppet, layer)
     if entry.replaces is not None:
         body = _cut(body, [entry.replaces], layer, ("graft", number))
@@ -140,13 +154,15 @@ def _graft(body: _Body, layer: FileLayer, number: int, hosts: list[Path], donors
     return replace(body, layers=(*body.layers, grafted), mass=body.mass and body.mass + mass)
 
 
-def _donor(path: Path, hosts: list[Path], donors: list[Path]) -> Figure:
-    if path.is_file() and any(map(path.samefile, hosts)):
-        raise GambolError(f"{path.name} includes itself; to copy a part of its own, leave 'puppet' out")
-    donors.append(path)
+def _donor(donor: str | files.Document, hosts: list[Path], donors: list[Path]) -> Figure:
+    if isinstance(donor, str):
+        donor = files.read(files.find("puppet", donor, SPECIES, hosts[-1]))
+        if any(map(donor.is_file, hosts)):
+            raise GambolError(f"{donor.path.name} includes itself; to copy a part of its own, leave 'puppet' out")
+    donors.append(donor.path)
     if len(donors) > MAX_GRAFTS:
         raise GambolError(f"more than the limit of {MAX_GRAFTS} grafts")
-    return _assemble(path, hosts, donors).figure()
+    return _assemble(read_layers(donor), hosts, donors).figure()
 
 
 def _reshape(body: _Body, layer: FileLayer) -> _Body:

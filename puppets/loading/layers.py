@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +13,15 @@ import numpy as np
 
 from puppets import files
 from puppets.errors import GambolError
-from puppets.loading.schema import MAX_ENTRIES, PuppetFile
+from puppets.loading.schema import MAX_ENTRIES, PuppetFile, PuppetKeys
 from puppets.rotations import Array
+from puppets.skeleton import Puppet
 
 if TYPE_CHECKING:
     from puppets.loading.proportions import Mould
 
 SPECIES = Path(__file__).parents[1] / "species"
+UNNAMED = "puppet"
 
 
 @dataclass(frozen=True)
@@ -42,19 +46,59 @@ class FileLayer:
         return point
 
 
-def read_layers(path: Path) -> list[FileLayer]:
-    """The file at `path` and those under it, the deepest first."""
+def document_of(keys: Mapping[str, Any], label: str = UNNAMED) -> files.Document:
+    """A puppet's keys, given in Python. A dict or a `Puppet` that they build on becomes a document too."""
+    name = keys.get("name")
+    document = files.from_keys(name if isinstance(name, str) and re.fullmatch(r"[\w-]{1,60}", name) else label, keys)
+    grafts = document.data.get("graft")
+    tables: list[tuple[Any, files.Place]] = [(document.data, ("based_on",))]
+    tables += [(row, ("graft", n, "puppet")) for n, row in enumerate(grafts if isinstance(grafts, list) else [])]
+    for table, place in tables:
+        other = table.get(place[-1]) if isinstance(table, dict) else None
+        if isinstance(other, dict):
+            table[place[-1]] = document_of(other, f"{document.path}, {place[0]}")
+        elif isinstance(other, Puppet):
+            if other.document is None:
+                raise document.fault(place, f"{other.name} is a model, which is used as it is and cannot be built on")
+            table[place[-1]] = other.document
+    return document
+
+
+def as_one(layers: list[FileLayer]) -> files.Document:
+    """The top layer's document, holding those under it, so that it can be built on whatever becomes of their files."""
+    document = layers[0].document
+    for layer in layers[1:]:
+        document = replace(layer.document, data=layer.document.data | {"based_on": document})
+    return document
+
+
+def read_layers(top: Path | files.Document) -> list[FileLayer]:
+    """A puppet's file or keys, and those under it, the deepest first."""
     layers: list[FileLayer] = []
-    document = files.read(path)
+    document = files.read(top) if isinstance(top, Path) else top
     while True:
-        _check_order(document)
-        file = document.check(PuppetFile)
+        if document.text:
+            _check_order(document)
+        file = document.check(PuppetFile if document.text else PuppetKeys)
         layers.insert(0, FileLayer(document, file, file.scale * (layers[0].scale if layers else 1)))
         if not 0.05 <= layers[0].scale <= 20:
             raise document.fault(("scale",), f"the scales multiply to {layers[0].scale:g}, outside 0.05 to 20")
         if file.based_on is None:
             return layers
-        document = document.base("puppet", file.based_on, SPECIES, [layer.document.path for layer in layers[:0:-1]])
+        if isinstance(file.based_on, str):
+            above = [layer.document.path for layer in layers[:0:-1]]
+            document = document.base("puppet", file.based_on, SPECIES, above)
+        elif len(layers) < files.MAX_LAYERS:
+            document = file.based_on
+        else:
+            cause = f"more than {files.MAX_LAYERS} puppets are based on one another"
+            raise layers[-1].document.fault(("based_on",), cause)
+
+
+def name_of(layers: list[FileLayer]) -> str:
+    """The topmost that any layer has: a file's own, or a dict's `name`."""
+    names = (each.file.name if isinstance(each.file, PuppetKeys) else each.document.path.stem for each in layers[::-1])
+    return next(filter(None, names), UNNAMED)
 
 
 def _check_order(document: files.Document) -> None:

@@ -6,9 +6,9 @@ import re
 import unicodedata
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, InstanceOf
 
-from puppets.files import File, Number, Pair, Positive, Table, Triple
+from puppets.files import Document, File, Number, Pair, Positive, Table, Triple
 
 MAX_JOINTS = 200
 MAX_BLOBS = 500
@@ -27,6 +27,7 @@ def _one_word(name: str) -> str:
 
 
 Name = Annotated[str, Field(max_length=60), AfterValidator(_one_word)]
+Other = str | InstanceOf[Document]  # another puppet: its name or file, or in Python its keys
 
 
 class JointEntry(Table):
@@ -87,7 +88,7 @@ class SpotsEntry(Table):
 class GraftEntry(Table):
     """The joint `part` of another puppet, with all that it carries."""
 
-    puppet: str | None = None  # else the part is a copy of one of this puppet's own
+    puppet: Other | None = None  # else the part is a copy of one of this puppet's own
     part: str
     name: Name | None = None  # goes into each of the part's names; else only those that clash get the other puppet's
     replaces: str | None = None  # a joint that goes, with all that it carries
@@ -116,7 +117,7 @@ class Proportions(Table):
 
 
 class PuppetFile(File, Proportions):
-    based_on: str | None = None
+    based_on: Other | None = None
     scale: Annotated[Number, Field(ge=0.05, le=20)] = 1
     colour: str | None = None
     colours: dict[str, str] = Field(default={})
@@ -131,3 +132,9 @@ class PuppetFile(File, Proportions):
     leg: list[LegEntry] = Field(default=[])
     arm: list[ArmEntry] = Field(default=[])
     seat: list[SeatEntry] = Field(default=[])
+
+
+class PuppetKeys(PuppetFile):
+    """The same keys in a dict, which has no file to be named after."""
+
+    name: Name | None = None  # else that of the puppet that it is based on
