@@ -72,7 +72,7 @@ class Cue:
 
 
 @dataclass(frozen=True, eq=False)
-class Show:
+class ShowSpec:
     title: str
     roles: tuple[ActorSpec, ...]
     cues: tuple[Cue, ...] = ()
@@ -114,3 +114,6 @@ def gait_named(puppet: Puppet, gait: str | None) -> str | None:
 
 def top_speed(puppet: Puppet) -> float:
     return gaits.ranges(puppet)[gaits.natural(puppet)[-1]][1]
+
+
+Show = ShowSpec

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gambol.model.show import Show
+from gambol.model.show import ShowSpec
 from gambol.stage.actions.mount import seat_on, will_ride
 from gambol.stage.actions.move import Replaying
 from gambol.stage.actor import Actor
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Cast:
     """Iterating gives the single actors, and then those members of herds that are actors just now."""
 
-    def __init__(self, show: Show) -> None:
+    def __init__(self, show: ShowSpec) -> None:
         self.singles = {spec.name: Actor(spec, show.ground) for spec in show.roles if not spec.breed}
         self.herds: dict[str, Herd] = {}
         if len(self.singles) < len(show.roles):

@@ -7,7 +7,7 @@ from typing import Any
 
 import gaits
 from gambol.model.settings import Settings, fields_of
-from gambol.model.show import ActorSpec, Show
+from gambol.model.show import ActorSpec, ShowSpec
 from gambol.stage import manner
 from gambol.stage.lane_shows import on_foot
 from gambol.stage.pacing import PACE, Paced, pace, shared, within_reach
@@ -17,7 +17,7 @@ from puppets import GambolError
 CHOSEN = ("lead", "circle", "lame", "grade", "seat", "diagonal")  # these go only to the actors that they suit
 
 
-def directed(show: Show, settings: Settings) -> Show:
+def directed(show: ShowSpec, settings: Settings) -> ShowSpec:
     """`show` with `settings` for every actor. A rider shows a style once he is on foot."""
     show = _paced(counted(show, settings.get("count")), settings)
     changes = {name: value for name, value in fields_of(ActorSpec, settings).items() if name not in (*PACE, *CHOSEN)}
@@ -64,19 +64,19 @@ def _with_riders(roles: list[ActorSpec]) -> list[ActorSpec]:
     return roles
 
 
-def pacers(show: Show) -> list[ActorSpec]:
+def pacers(show: ShowSpec) -> list[ActorSpec]:
     """Whom a pace for the whole show is for: those who start out moving, or if none does, all on foot."""
     roles = on_foot(show.roles)
     return [role for role in roles if role.speed or (role.speed is None and role.gait != "stand")] or roles
 
 
-def at_pace(show: Show, paced: Paced) -> Show:
+def at_pace(show: ShowSpec, paced: Paced) -> ShowSpec:
     """`show` with that first speed and gait, as far as each of its `pacers` can."""
     show = _starting(show, {role.name: within_reach(role.puppet, *paced[:2]) for role in pacers(show)})
     return directed(show, {})  # which checks its circles
 
 
-def _paced(show: Show, settings: Settings) -> Show:
+def _paced(show: ShowSpec, settings: Settings) -> ShowSpec:
     """`show` with the first speed or gait that `settings` ask for."""
     if not (asked := settings.keys() & PACE):
         return show
@@ -96,7 +96,7 @@ def _paced(show: Show, settings: Settings) -> Show:
     return replace(show, roles=tuple(changed.get(role.name, role) for role in show.roles))
 
 
-def _starting(show: Show, paces: dict[str, Paced]) -> Show:
+def _starting(show: ShowSpec, paces: dict[str, Paced]) -> ShowSpec:
     """A herd takes only the speed, as its members pick their own gaits."""
     roles = list(show.roles)
     for number, role in enumerate(roles):

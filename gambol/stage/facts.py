@@ -8,7 +8,7 @@ import numpy as np
 
 import gaits
 from gaits.terrain import NAMED, Slope
-from gambol.model.show import ActorSpec, Cue, Show
+from gambol.model.show import ActorSpec, Cue, ShowSpec
 from gambol.refine import SKETCHES
 from gambol.stage.directing import CHOSEN
 from gambol.stage.manner import on_circle
@@ -101,7 +101,7 @@ def of_style(style: gaits.Style) -> Facts:
     return {"name": style.name, "about": style.about, "stretch": style.stretch, "values": values}
 
 
-def of_show(show: Show) -> Facts:
+def of_show(show: ShowSpec) -> Facts:
     actors: list[Facts] = []
     for role in show.roles:
         if role.plays:

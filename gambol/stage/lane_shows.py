@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from gambol.model.commands import FROUDE, SPEED, Command
-from gambol.model.show import ActorSpec, Cue, Show
+from gambol.model.show import ActorSpec, Cue, ShowSpec
 from gambol.stage.pacing import shared
 
 
@@ -24,7 +24,7 @@ def on_foot(roles: Iterable[ActorSpec]) -> list[ActorSpec]:
     return [role for role in roles if role.rides is None and role.plays is None]
 
 
-def split(show: Show) -> list[Show]:
+def split(show: ShowSpec) -> list[ShowSpec]:
     """Each has the whole show's ground and obstacles, and its share of every cue that sets a pace."""
     cues = [each for cue in show.cues for each in _shared_out(cue, show)]
     return [
@@ -41,7 +41,7 @@ def split(show: Show) -> list[Show]:
     ]
 
 
-def _shared_out(cue: Cue, show: Show) -> list[Cue]:
+def _shared_out(cue: Cue, show: ShowSpec) -> list[Cue]:
     command, roles = cue.command, on_foot(show.roles)
     names = [role.name for role in roles]
     if command.actor not in names or (command.speed is None and command.gait is None):

@@ -19,7 +19,7 @@ from gambol.model.body_plan import is_person
 from gambol.model.commands import Command
 from gambol.model.herd_spec import free_choice
 from gambol.model.settings import MAX_STRENGTH, MAX_TURN, OF_RIDERS, from_keywords
-from gambol.model.show import DEEDS, Cue, Show, gait_named, top_speed
+from gambol.model.show import DEEDS, Cue, ShowSpec, gait_named, top_speed
 from gambol.model.tone import toned
 from gambol.stage import manner
 from gambol.stage.actions import fall
@@ -53,7 +53,9 @@ DONE_ALREADY: Plan = set(), lambda: None
 class Dispatcher:
     """`refuse` is told of an order that turns out, at its turn, to be one that cannot be obeyed."""
 
-    def __init__(self, show: Show, cast: Cast, has_room: HasRoom, refuse: Callable[[str, Cue | None], None]) -> None:
+    def __init__(
+        self, show: ShowSpec, cast: Cast, has_room: HasRoom, refuse: Callable[[str, Cue | None], None]
+    ) -> None:
         self._show, self._cast, self._has_room, self._refuse, self._numbers = show, cast, has_room, refuse, count()
 
     def give(self, command: Command, cue: Cue | None = None) -> None:
@@ -280,7 +282,7 @@ class Dispatcher:
             herd.recolour(command.colour)
 
 
-def last_turn(show: Show) -> float:
+def last_turn(show: ShowSpec) -> float:
     """About when the last of a show's cues gets its turn, once it has waited for those before it."""
     free: dict[str, float] = {}  # when each actor is done with its cues so far
     carriers = {spec.name: spec.rides for spec in show.roles}

@@ -1,4 +1,4 @@
-"""From a show file to a `Show`. What can never be obeyed is refused here, before anything plays."""
+"""From a show file to a `ShowSpec`. What can never be obeyed is refused here, before anything plays."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from gambol.model import school
 from gambol.model.body_plan import is_person
 from gambol.model.commands import FROUDE, Command
 from gambol.model.settings import CUE, OF_RIDERS, TABLE, fields_of
-from gambol.model.show import DEEDS, ActorSpec, Cue, Played, Show
+from gambol.model.show import DEEDS, ActorSpec, Cue, Played, ShowSpec
 from gambol.model.side_by_side import MAX_LANES
 from gambol.model.tone import toned
 from gambol.stage import manner, models
@@ -45,6 +45,7 @@ NEVER_MEET = "actors in different lanes never meet"
 OF_FILES = {"map", "file_units", "file_up", "like", "height"}  # the keys of an actor that go with `plays`
 OF_MODELS = {"like", "height"}  # or else with a model
 WITH_FILES = {"name", "plays", "puppet", "colour", "at", "heading"}  # and the others that may
+NAME_ACTORS = ("actor", "to", "rides", "fears", *herds.PURPOSES)  # the keys whose values are actors
 AFTER_LAST_CUE = 6.0  # seconds that a film or an export goes on for
 HERD_SECONDS = 20.0  # the least for a show with a herd
 
@@ -77,25 +78,21 @@ class ShowFile(File):
     paved: Annotated[bool, Field(strict=True)] = False
 
 
-def load_show(name: str | Path) -> Show:
+def load_show(name: str | Path) -> ShowSpec:
     """A built-in show by name, or the one in a `.toml` file."""
-    return _Reader(files.read(files.find("show", name, SHOWS))).show()
+    document = files.read(files.find("show", name, SHOWS))
+    return ShowReader(document, document.check(ShowFile)).show()
 
 
-def _respelt(file: ShowFile) -> ShowFile:
+def _respelt(entry: Entry, actors: list[str]) -> Entry:
     """With each mention of an actor, a deed or a built-in move spelt as its owner is. Unknown names stay."""
-    actors = [entry.name for entry in file.actor]
-    actors += [manner.RIDER] * (any(entry.rider for entry in file.actor) and not match(manner.RIDER, actors))
-    known = dict.fromkeys(("actor", "to", "rides", "fears", *herds.PURPOSES), actors) | {"do": [*DEEDS, *moves.names()]}
 
     def spelt(given: Any, names: list[str]) -> Any:
         return [spelt(each, names) for each in given] if isinstance(given, list) else match(given, names) or given
 
-    def mended(entry: Entry) -> Entry:
-        keys = entry.model_fields_set & known.keys()
-        return entry.model_copy(update={key: spelt(getattr(entry, key), known[key]) for key in keys})
-
-    return file.model_copy(update={"actor": list(map(mended, file.actor)), "cue": list(map(mended, file.cue))})
+    known = {key: actors for key in NAME_ACTORS if key in entry.model_fields_set}
+    known |= {"do": [*DEEDS, *moves.names()]} if "do" in entry.model_fields_set else {}
+    return entry.model_copy(update={key: spelt(getattr(entry, key), names) for key, names in known.items()})
 
 
 def _settings(entry: ActorEntry | CueEntry) -> dict[str, Any]:
@@ -106,11 +103,14 @@ def _only_plays(name: str) -> GambolError:
     return GambolError(f"{name} only plays its file, and can change nothing but its colour")
 
 
-class _Reader:
+class ShowReader:
     """Who is on whom at a given time is known only to the stage, which says so if it cannot obey a cue."""
 
-    def __init__(self, document: Document) -> None:
-        self.document, self.file = document, _respelt(document.check(ShowFile))
+    def __init__(self, document: Document, file: ShowFile) -> None:
+        self.names = [entry.name for entry in file.actor]
+        self.names += [manner.RIDER] * (any(each.rider for each in file.actor) and not match(manner.RIDER, self.names))
+        self.document = document
+        self.file = file.model_copy(update={"actor": [_respelt(entry, self.names) for entry in file.actor]})
         self.roles: dict[str, ActorSpec] = {}
         self.mounts: dict[str, str] = {}  # who is surely on whom: neither has been told to do anything since
         self.carriers: dict[str, list[str]] = {}  # all that an actor has been put on so far, the lowest first
@@ -118,27 +118,30 @@ class _Reader:
         self._load = cache(models.load_puppet)
         self.blame = document.blame
 
-    def show(self) -> Show:
+    def show(self) -> ShowSpec:
+        for number, entry in enumerate(self.file.actor):
+            self.roles[entry.name] = self.role(number, entry)
+        show, numbered = self.staged(), sorted(enumerate(self.file.cue), key=lambda pair: pair[1].at)
+        show = replace(show, cues=tuple(self.cue(show, number, entry) for number, entry in numbered))
+        lengths = [role.plays.seconds if role.plays else HERD_SECONDS * bool(role.breed) for role in show.roles]
+        return replace(show, seconds=max(*lengths, last_turn(show) + AFTER_LAST_CUE))
+
+    def staged(self) -> ShowSpec:
+        """The show without its cues, once all the `roles` have been read."""
         file = self.file
         with self.blame("ground"):
             ground = self.ground(file.ground)
-        for number, entry in enumerate(file.actor):
-            self.roles[entry.name] = self.role(number, entry)
         herds.check_cast(self.roles, self.blame)
         self.add_riders()
         self.seat_riders()
         if file.lanes:
             self.check_lanes()
-        show = Show(self.document.path.stem, tuple(self.roles.values()), ground=ground, together=file.together)
-        show = replace(show, setting=herds.setting_of(file.obstacle, file.paved, self.blame), lanes=file.lanes)
-        cues = [self.cue(show, *numbered) for numbered in sorted(enumerate(file.cue), key=lambda pair: pair[1].at)]
-        lengths = [role.plays.seconds if role.plays else HERD_SECONDS * bool(role.breed) for role in show.roles]
-        show = replace(show, cues=tuple(cues))
-        return replace(show, seconds=max(*lengths, last_turn(show) + AFTER_LAST_CUE))
+        show = ShowSpec(self.document.path.stem, tuple(self.roles.values()), ground=ground, together=file.together)
+        return replace(show, setting=herds.setting_of(file.obstacle, file.paved, self.blame), lanes=file.lanes)
 
-    def ground(self, entry: str | GroundEntry) -> grounds.Ground:
+    def ground(self, entry: str | GroundEntry | grounds.Ground) -> grounds.Ground:
         match entry:
-            case str():
+            case str() | grounds.Ground():
                 return grounds.named(entry)
             case GroundEntry(slope=float(degrees), image=None, size=None, height=None):
                 return grounds.Slope(degrees)
@@ -157,9 +160,10 @@ class _Reader:
         with self.blame("actor", number, "like"):
             like = files.find("puppet", entry.like, SPECIES, self.document.path) if entry.like else None
         with self.blame("actor", number, "puppet"):
-            path = None if entry.puppet is None else files.find("puppet", entry.puppet, SPECIES, self.document.path)
+            named = entry.puppet if isinstance(entry.puppet, str) else None  # a program may give a `Puppet`
+            path = None if named is None else files.find("puppet", named, SPECIES, self.document.path)
             hints = () if entry.plays else (entry.like if like and like.parent == SPECIES else like, entry.height)
-            puppet = None if path is None else self._load(path, *hints)
+            puppet: Any = entry.puppet if path is None else self._load(path, *hints)
         if plays := self.playback(number, entry, puppet, like):
             puppet = plays.capture.puppet
         elif puppet is None:
@@ -218,7 +222,7 @@ class _Reader:
         from gambol.capture.playing import Playback
 
         with self.blame("actor", number, "plays"):
-            if not match(str(self.file.ground), ["flat"]):
+            if self.ground(self.file.ground) != grounds.FLAT:
                 raise GambolError("captured motion plays on flat ground only")
             mapped = self.beside(entry.map) if entry.map else None
             hints = Hints(entry.file_units, entry.file_up, mapped, like, entry.height)
@@ -230,6 +234,8 @@ class _Reader:
         return self.document.path.parent / name.replace("\\", "/")
 
     def style(self, name: object) -> gaits.Style | None:
+        if isinstance(name, gaits.Style):
+            return manner.style_of(name)
         if name is None or match(str(name), [style_files.NATURAL]):
             return None
         if not isinstance(name, str):
@@ -289,7 +295,8 @@ class _Reader:
             return replace(self.roles[herd], name=name, breed=None)
         raise GambolError(unknown("actor", name, self.roles))
 
-    def cue(self, show: Show, number: int, entry: CueEntry) -> Cue:
+    def cue(self, show: ShowSpec, number: int, entry: CueEntry) -> Cue:
+        entry = _respelt(entry, self.names)
         blame, given, name = partial(self.blame, "cue", number), _settings(entry), entry.actor
         with blame("actor"):
             if self.known(name).plays and given.keys() - {"colour"}:
@@ -354,7 +361,7 @@ class _Reader:
             return {"speed": gaits.speed_at_froude(self.roles[name].puppet, given["froude"]), "match": FROUDE}
         return {}
 
-    def action(self, show: Show, name: str, do: str) -> str:
+    def action(self, show: ShowSpec, name: str, do: str) -> str:
         """Check what a cue has the actor `name` do. Returns it, with a move's file found from the show's folder."""
         if do.lower().endswith(".toml"):
             do = str(self.beside(do))

@@ -11,7 +11,7 @@ from dataclasses import replace
 import gaits
 from gambol import physics
 from gambol.model.commands import Command
-from gambol.model.show import Cue, Show
+from gambol.model.show import Cue, ShowSpec
 from gambol.model.side_by_side import SideBySide
 from gambol.model.snapshot import ActorState, Footfall, Snapshot, Source
 from gambol.stage.actions import fall
@@ -34,7 +34,7 @@ class Stage:
     So the motion is the same however often it is looked at, and a step that nobody looks at builds no pose.
     """
 
-    def __init__(self, show: Show, on_refusal: Callable[[str], None] | None = None) -> None:
+    def __init__(self, show: ShowSpec, on_refusal: Callable[[str], None] | None = None) -> None:
         self.show, self.title, self.seconds = show, show.title, show.seconds
         self.is_live = False
         self.on_refusal = on_refusal  # is told once of each order that cannot be obeyed

@@ -8,7 +8,7 @@ import numpy as np
 
 import gaits
 from gambol.model.body_plan import is_person
-from gambol.model.show import Show, top_speed
+from gambol.model.show import ShowSpec, top_speed
 from gambol.model.snapshot import ActorState
 from gambol.stage.actions.action import PATIENCE, Action, Order
 from gambol.stage.actions.move import HasRoom
@@ -36,7 +36,7 @@ def can_ride(rider: Actor, mount: Actor) -> bool:
     return is_person(rider.puppet) and bool(mount.puppet.seats)
 
 
-def will_ride(actor: Actor, show: Show) -> bool:
+def will_ride(actor: Actor, show: ShowSpec) -> bool:
     """Whether a cue tells him to get into a saddle. He then wears his helmet from the start."""
     own = [cue.command for cue in show.cues if cue.command.actor == actor.name]
     mounts = {spec.name for spec in show.roles if spec.puppet.seats}

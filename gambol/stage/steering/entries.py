@@ -18,7 +18,7 @@ from gambol.model import school
 from gambol.model.herd_spec import Breed, Instincts, free_choice
 from gambol.model.obstacles import RADII, Obstacle, Setting
 from gambol.model.settings import ACTOR, CUE, MAX_COUNT, given_with
-from gambol.model.show import ActorSpec, Show, top_speed
+from gambol.model.show import ActorSpec, ShowSpec, top_speed
 from gambol.quantities import typed_speed
 from gambol.stage.steering.traffic import build_of
 from puppets import GambolError, Puppet, colours
@@ -150,11 +150,15 @@ def breed_of(
 
 def _styles(given: Any, show_file: Path) -> tuple[gaits.Style, ...]:
     listed = given if isinstance(given, list) else [] if given is None else [given]
-    if len(listed) > 100 or not all(isinstance(each, str | dict) for each in listed):
+    if len(listed) > 100 or not all(isinstance(each, str | dict | gaits.Style) for each in listed):
         raise GambolError("should be a style's name or file, a blend such as { tired = 0.5 }, or a list of up to 100")
+
+    def mixed(weights: dict[str, Any]) -> gaits.Style:
+        paths = {name: NATURAL if match(name, [NATURAL]) else find(name, show_file) for name in weights}
+        return blend({paths[name]: weight for name, weight in weights.items()})
+
     blends = [{each: 1} if isinstance(each, str) else each for each in listed]
-    paths = {name: NATURAL if match(name, [NATURAL]) else find(name, show_file) for mix in blends for name in mix}
-    return tuple(blend({paths[name]: weight for name, weight in mix.items()}) for mix in blends)
+    return tuple(mixed(each) if isinstance(each, dict) else each for each in blends)
 
 
 def _stoop(puppet: Puppet, joint: int, degrees: float) -> float:
@@ -275,7 +279,7 @@ def _middle(entry: ObstacleEntry) -> tuple[float, float]:
     return x, z
 
 
-def counted(show: Show, count: int | None) -> Show:
+def counted(show: ShowSpec, count: int | None) -> ShowSpec:
     """`show` with `count` members, shared among its herds as before. A lone actor with no cues becomes a herd."""
     if count is None:
         return show

@@ -15,7 +15,7 @@ from gaits.terrain import Ground
 from gambol.model.feet import sole
 from gambol.model.herd_spec import Breed, free_choice
 from gambol.model.herd_state import HerdState, individual
-from gambol.model.show import ActorSpec, Show, top_speed
+from gambol.model.show import ActorSpec, ShowSpec, top_speed
 from gambol.model.snapshot import ActorState, Footfall
 from gambol.model.tone import USUAL
 from gambol.stage.actor import Actor
@@ -215,7 +215,7 @@ def _written(sample: gaits.Sample, row: int, state: ActorState) -> gaits.Sample:
     return replace(sample, **columns, find_forces=forces.copy)
 
 
-def gather(show: Show) -> dict[str, Herd]:
+def gather(show: ShowSpec) -> dict[str, Herd]:
     """The herds, each clear of the obstacles, the single actors and the herds before it."""
     herds, singles = {}, [role for role in show.roles if role.breed is None and role.rides is None]
     discs, radii = show.setting.discs

@@ -11,7 +11,7 @@ import numpy as np
 import gaits
 from gaits.strides import choose
 from gambol.model.herd_spec import Instincts
-from gambol.model.show import ActorSpec, Show
+from gambol.model.show import ActorSpec, ShowSpec
 from gambol.stage.actions.fall import Falling
 from gambol.stage.actions.fence import JumpingFence
 from gambol.stage.actor import Actor
@@ -41,7 +41,7 @@ STUCK = 2.0  # seconds that an actor stands blocked before it says so
 class Steering:
     """`say` is told when an actor cannot go where it was sent."""
 
-    def __init__(self, show: Show, cast: Cast, say: Callable[[str], None]) -> None:
+    def __init__(self, show: ShowSpec, cast: Cast, say: Callable[[str], None]) -> None:
         self._show, self._cast, self._say = show, cast, say
         self._steps = self._observed_at = 0
         specs = sorted(show.roles, key=lambda spec: spec.breed is None)
