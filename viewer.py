@@ -2,8 +2,9 @@
 
 from gambol.cli import main
 from gambol.screens.viewing import show
+from gambol.stage.show import Show
 
-__all__ = ["main", "show"]
+__all__ = ["Show", "main", "show"]
 
 if __name__ == "__main__":
     main()

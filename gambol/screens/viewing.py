@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from gambol import screens
 from gambol.model.snapshot import Source
 from gambol.scene import keys
+from gambol.screens import notebook
 from gambol.screens.opening import Opening
 from gambol.screens.player import Player
 from gambol.screens.rig import rig_for
@@ -40,6 +41,7 @@ def show(
 
     The keywords are the command line's flags; `settings` are an actor's, such as `speed`, `style` or `colour`. With
     `refine=True`, `beside_sketch` shows the sketch too. Whenever a file that was read is saved, it is opened again.
+    In a notebook it plays in the cell and returns at once; `seconds` says how much to record.
     """
     screen = choose("screen", screen, keys.EVERYWHERE)
     on_page = screen == keys.PAGE
@@ -48,6 +50,9 @@ def show(
             raise GambolError(f"--{flag} goes with --screen {'cave' if flag == 'walls' else 'window or cave'}")
     if not on_page and port is not None:
         raise GambolError(f"--port goes with the VPython screen, not with --screen {screen}")
+
+    if on_page and port is None and notebook.is_running():
+        return notebook.show(what, equal_size=equal_size, beside_sketch=beside_sketch, **settings)
 
     opening = Opening(what, settings)
 
