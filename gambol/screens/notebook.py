@@ -1,8 +1,7 @@
-"""Playing in a notebook's cell: the one-file page in an iframe, so that a saved notebook needs no kernel."""
+"""Playing in a notebook's cell. The output holds all that it needs, so a saved notebook plays with no kernel."""
 
 from __future__ import annotations
 
-import html
 import sys
 from typing import Any
 
@@ -13,13 +12,25 @@ def is_running() -> bool:
     return hasattr(shell, "kernel") and "spyder_kernels" not in sys.modules
 
 
-def show(what: Any, *, equal_size: bool | None = None, beside_sketch: bool = False, **settings: Any) -> None:
+def show(what: Any, **keywords: Any) -> None:
     """`viewer.show` in a notebook: it returns as soon as the cell has its page."""
-    sys.modules["IPython.display"].display({"text/html": output(what, **settings)}, raw=True)
+    from gambol.screens.lesson import cell
+
+    sys.modules["IPython.display"].display(cell.outputs(what, **keywords), raw=True)
 
 
-def output(what: Any, **settings: Any) -> str:
-    """The HTML for an object that ends a cell."""
-    from gambol.screens.lesson import saving
+def output(what: object) -> str:
+    """The HTML for an object that ends a cell. The cell's own code has run well, so a fault here is only a line."""
+    from gaits import Stride
+    from gambol.screens.lesson import cell
+    from puppets import GambolError
 
-    return f'<iframe srcdoc="{html.escape(saving.html(what, **settings))}"></iframe>'
+    try:
+        if isinstance(what, Stride):
+            from gambol.screens.charts import footfalls
+
+            return footfalls.html(what)
+        return cell.outputs(what)["text/html"]
+    except Exception as error:  # a show calls the user's own functions
+        cause = error if isinstance(error, GambolError) else f"{type(error).__name__}: {error}"
+        return cell.line(f"Cannot show {what!r}: {cause}")

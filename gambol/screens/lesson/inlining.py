@@ -22,14 +22,9 @@ EXPORT = re.compile(r"^export ((?:async function|function|const|class) (\w+))", 
 def page(title: str, index: str, store: bytes, kind: str = "lesson") -> str:
     """The page, with a lesson's `index` (JSON) and its `store` of numbers. Packed, they can hold no markup.
 
-    `kind` is "lesson" or "quiz": the package of screens whose script of that name starts it.
+    `kind` is "lesson", "cell" or "quiz": the script that starts it.
     """
-    files = {
-        file.name: file.read_text("utf-8")
-        for package in dict.fromkeys(["page", "lesson", kind])
-        for file in (resources.files(f"gambol.screens.{package}") / "assets").iterdir()
-        if file.is_file()
-    }
+    files = _assets("page", "lesson", *["quiz"] * (kind == "quiz"))
     libraries = bridge.scripts()
     licence = metadata.distribution("vpython").read_text("LICENSE.txt")
     icon = base64.b64encode(files["icon.svg"].encode()).decode()
@@ -50,6 +45,23 @@ def page(title: str, index: str, store: bytes, kind: str = "lesson") -> str:
     bare = re.sub(r" *(<script .*</script>|<link .*>|<title>.*</title>|<meta charset.*>)\n", "", files["index.html"])
     top, middle, bottom = re.split(r"(?<=<head>)|(?=</body>)", bare)
     return "\n".join([top, *head, middle, *scripts, bottom])
+
+
+def framed(title: str, inner: str) -> str:
+    """A small page that holds the page `inner` packed, and runs it only while in sight (`assets/frame.js`)."""
+    style = "html, body, iframe { display: block; width: 100%; height: 100%; margin: 0; border: 0; background: #e6edf5 }"
+    parts = [
+        f"<!doctype html><title>{html.escape(title)}</title><style>{style}</style><body>",
+        _script(_packed(inner.encode(errors="replace")), ' type="text/plain" id="page"'),
+        _script(bundle(_assets("lesson"), "frame.js"), ' type="module"'),
+    ]
+    return "\n".join(parts)
+
+
+def _assets(*packages: str) -> dict[str, str]:
+    """The texts of those screens' files, by name."""
+    folders = (resources.files(f"gambol.screens.{package}") / "assets" for package in packages)
+    return {file.name: file.read_text("utf-8") for folder in folders for file in folder.iterdir() if file.is_file()}
 
 
 def bundle(files: dict[str, str], entry: str) -> str:

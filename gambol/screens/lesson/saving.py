@@ -35,6 +35,9 @@ class RecordingPlan:
     seconds: float
     walkers: Sequence[Subject] = ()  # for a tour, each lane's puppet
     selected: int = 0  # the actor that the camera follows
+    switches_gait: bool = True  # or the tour is only the stride that it begins in
+    equal_size: bool | None = None  # of lanes; None leaves it to the camera
+    paused: bool = False  # when a cell first shows it
 
 
 def save(what: What, output: Path, options: ExportOptions, **settings: Any) -> str:
@@ -48,12 +51,6 @@ def save(what: What, output: Path, options: ExportOptions, **settings: Any) -> s
         size = temporary.write_bytes(lesson({made.source.title: made}).encode(errors="replace"))
     holds = "every gait" if made.walkers else f"{made.seconds:.4g} s"
     return f"Wrote {output}: {made.source.title}, {holds}, in {size / 1e6:.1f} MB. Open it in a browser."
-
-
-def html(what: What, seconds: float | None = None, **settings: Any) -> str:
-    """The text of that file. It also plays as the `srcdoc` of an iframe."""
-    made = plan(what, seconds, **settings)
-    return lesson({made.source.title: made})
 
 
 def plan(what: What, seconds: float | None = None, actor: str | None = None, **settings: Any) -> RecordingPlan:
@@ -77,42 +74,52 @@ def plan(what: What, seconds: float | None = None, actor: str | None = None, **s
     selected = first.names.index(name) if name in first.names else 0
     if walks:
         return RecordingPlan(source, seconds or TIMELINE, subject.lanes or [subject], selected)
-    _refuse_too_much(first, seconds or source.seconds)
+    refuse_too_much(first, seconds or source.seconds)
     return RecordingPlan(source, seconds or source.seconds, selected=selected)
 
 
-def _refuse_too_much(first: Snapshot, seconds: float) -> None:
+def most_seconds(first: Snapshot) -> int:
+    """That a lesson can hold of a show that begins so."""
+    return min(MOST_ACTOR_SECONDS // _drawn(first), MOST_SECONDS)
+
+
+def _drawn(first: Snapshot) -> int:
+    return sum(len(lane.figures) + sum(bodies.capacity(lane.herds)) for lane in first.split())
+
+
+def refuse_too_much(first: Snapshot, seconds: float) -> None:
     if len(first.names) > MOST_ACTORS:
         raise GambolError(
             f"a lesson holds at most {MOST_ACTORS} actors, not {len(first.names):,}; give a lower --count"
         )
-    drawn = sum(len(lane.figures) + sum(bodies.capacity(lane.herds)) for lane in first.split())
-    if seconds > (most := min(MOST_ACTOR_SECONDS // drawn, MOST_SECONDS)):
-        raise GambolError(
-            f"a lesson that draws {plural(drawn, 'actor')} holds at most {most} s, not {seconds:g}; lower --seconds"
-        )
+    if seconds > (most := most_seconds(first)):
+        drawn = plural(_drawn(first), "actor")
+        raise GambolError(f"a lesson that draws {drawn} holds at most {most} s, not {seconds:g}; lower --seconds")
 
 
-def lesson(plans: Mapping[str, RecordingPlan]) -> str:
-    """The page, with a recording of each plan under its name."""
+def lesson(plans: Mapping[str, RecordingPlan], kind: str = "lesson") -> str:
+    """The page of that `kind`, with a recording of each plan under its name."""
     store = bytearray()
     with bridge.canvas() as canvas:
         stock = Stock(PageScene(canvas))
         recordings = [_record(name, each, stock, store) for name, each in plans.items()]
         index = wire.dumps({"stock": stock.whole, "recordings": recordings})
-    return inlining.page(recordings[0]["offer"]["title"], index, bytes(store))
+    return inlining.page(recordings[0]["offer"]["title"], index, bytes(store), kind)
 
 
 def _record(name: str, plan: RecordingPlan, stock: Stock, store: bytearray) -> dict[str, Any]:
     recorder, maps = Recorder(plan.source, stock, plan.selected), None
+    if plan.equal_size is not None:
+        recorder.first["view"]["size"] = "equal" if plan.equal_size else "true"
     if plan.walkers:
-        maps = tour(recorder, plan.walkers)
+        maps = tour(recorder, plan.walkers, plan.switches_gait)
     else:
         for frame in tracked(range(max(math.ceil(plan.seconds / FRAME - 1e-6), 1))):
             recorder.record(frame * FRAME)
     return {
         "name": name,
-        "offer": offer(recorder.first, switches_gait=bool(maps)),
+        "offer": offer(recorder.first, switches_gait=bool(maps) and plan.switches_gait),
+        "paused": plan.paused,
         "seconds": plan.seconds if maps else recorder.time + FRAME,
         "reels": [reel.packed(store) for reel in recorder.reels],
         "maps": maps,

@@ -158,12 +158,15 @@ class LaneTour:
         return {"first": first, "fade": FADE, "loops": loops, "changes": changes, "routes": routes}
 
 
-def tour(recorder: Recorder, subjects: Sequence[Subject]) -> list[dict[str, Any]]:
-    """Record every gait of the puppets `subjects`, one for each lane. Returns each lane's map of its recording."""
+def tour(recorder: Recorder, subjects: Sequence[Subject], switches_gait: bool = True) -> list[dict[str, Any]]:
+    """Record every gait of the puppets `subjects`, one for each lane, or only the one that they begin in.
+
+    Returns each lane's map of its recording.
+    """
     lanes = [LaneTour(subject) for subject in subjects]
     player, figures = recorder.player, recorder.player.snapshot.figures
-    ways = neighbours([figure.pose.puppet for figure in figures])
     home = max(figures, key=lambda figure: len(gaits.ranges(figure.pose.puppet))).gait
+    stops = [home, *itinerary(neighbours([each.pose.puppet for each in figures]), home, set())] if switches_gait else []
 
     def record(time: float) -> None:
         recorder.rehearse(time)
@@ -191,7 +194,7 @@ def tour(recorder: Recorder, subjects: Sequence[Subject]) -> list[dict[str, Any]
     record(0.0)
     add_loops(START, 0.0)
     first = here = START
-    for stop in tracked([home, *itinerary(ways, home, set())]):
+    for stop in tracked(stops):
         before, order = player.snapshot.figures, recorder.time
         leader = next(figure for figure in before if stop in gaits.ranges(figure.pose.puppet))
         player.source.send(Command(leader.name, gait=stop, by_user=True))

@@ -25,6 +25,18 @@ export class Playback {
     this.#clock.advance(seconds);
   }
 
+  // Where the viewer has got to, for `resume` in another page.
+  place() {
+    const { now, wanted } = this.#clock;
+    return { state: this.#state, now, wanted };
+  }
+
+  resume({ state, now, wanted }) {
+    this.#state = state;
+    if (wanted) this.#clock.ask(wanted);
+    this.#clock.advance(now);
+  }
+
   press(key, repeat) {
     const action = this.#offer.actions[key];
     if (action && (action.repeats || !repeat)) this.act(action.name, action.value);

@@ -27,7 +27,7 @@ class Tags(HTMLParser):
 
 @pytest.fixture(scope="module")
 def page():
-    return saving.html("horsewalk", seconds=0.2)
+    return saving.lesson({"horsewalk": saving.plan("horsewalk", seconds=0.2)})
 
 
 def test_it_names_no_other_file_and_forbids_itself_the_network(page):

@@ -1,0 +1,74 @@
+"""A lesson as the output of a notebook's cell. Someone is waiting, so it records no more than was asked for."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from gambol import terminal
+from gambol.screens.lesson import inlining, saving
+from gambol.screens.player import FRAME
+from gambol.stage.export import ALL
+from gambol.stage.sources import open_what
+from puppets import Pose, Puppet, checks
+from puppets.text import printable
+
+USUAL_SECONDS = 30  # that are recorded at most, unless more are asked for
+STYLE = "display: block; width: 100%; max-width: 960px; height: 440px; border: 0"
+UNTRUSTED = "Trust this notebook, or run the cell again, to see it play."  # where the iframe's tags are taken out
+
+
+def outputs(
+    what: Any,
+    seconds: float | None = None,
+    equal_size: bool | None = None,
+    beside_sketch: bool = False,
+    **settings: Any,
+) -> dict[str, str]:
+    """`what` as a page and as plain text, by their MIME types. The keywords are those of `viewer.show`."""
+    if seconds is not None:
+        seconds = checks.number(seconds, "seconds", "a number above 0", low=np.finfo(float).tiny)
+    if isinstance(what, Puppet):
+        what = what.rest
+    rows = what.root.shape[:-1] if isinstance(what, Pose) else ()
+    if len(rows) > 1:
+        what = what.pick(tuple(np.indices(rows).reshape(len(rows), -1)))
+    notes = [f"Each of its {len(what.root):,} rows is a frame."] if np.prod(rows) > 1 else []
+    with terminal.quietly():
+        plan = _plan(what, seconds, beside_sketch, settings)
+        if seconds is None and not plan.walkers and plan.seconds < (whole := plan.source.seconds):
+            notes.append(f"These are the first {plan.seconds:g} s of {whole:.4g}. viewer.show takes seconds=.")
+        # Rows may be the members of a herd, which would flicker if they were played.
+        plan = replace(plan, equal_size=equal_size, paused=bool(rows) or plan.seconds < 1.5 * FRAME)
+        page = inlining.framed(title := plan.source.title, saving.lesson({title: plan}, "cell"))
+    attributes = f'title="{escape(title)}" sandbox="allow-scripts" style="{STYLE}" srcdoc="{escape(page)}"'
+    return {
+        "text/html": "".join([f"<iframe {attributes}>{UNTRUSTED}</iframe>", *map(line, notes)]),
+        "text/plain": f"{printable(title)}: it plays where the notebook is shown as HTML",
+    }
+
+
+def line(text: str) -> str:
+    """In a `pre`, where a notebook does not read what lies between dollar signs as mathematics."""
+    return f'<pre style="white-space: pre-wrap">{escape(printable(text))}</pre>'
+
+
+def _plan(what: Any, seconds: float | None, beside_sketch: bool, settings: dict[str, Any]) -> saving.RecordingPlan:
+    if str(settings.get("gait")).lower() == ALL:
+        return saving.plan(what, seconds, **settings)
+    subject = open_what(what, **settings)
+    subject.warn()
+    if beside_sketch:
+        from gambol.refine.showing import Showing
+
+        source: Any = Showing(subject.refined(), compare=True)
+    else:
+        source = subject.source()
+    if subject.is_steady and seconds is None:
+        return saving.RecordingPlan(source, saving.TIMELINE, subject.lanes or [subject], switches_gait=False)
+    seconds = seconds or min(source.seconds, USUAL_SECONDS, saving.most_seconds(source.at(0.0)))
+    saving.refuse_too_much(source.at(0.0), seconds)
+    return saving.RecordingPlan(source, seconds)
