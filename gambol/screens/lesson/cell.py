@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from gambol import terminal
 from gambol.screens.lesson import inlining, saving
 from gambol.screens.player import FRAME
 from gambol.stage.export import ALL
@@ -37,13 +36,12 @@ def outputs(
     if len(rows) > 1:
         what = what.pick(tuple(np.indices(rows).reshape(len(rows), -1)))
     notes = [f"Each of its {len(what.root):,} rows is a frame."] if np.prod(rows) > 1 else []
-    with terminal.quietly():
-        plan = _plan(what, seconds, beside_sketch, settings)
-        if seconds is None and not plan.walkers and plan.seconds < (whole := plan.source.seconds):
-            notes.append(f"These are the first {plan.seconds:g} s of {whole:.4g}. viewer.show takes seconds=.")
-        # Rows may be the members of a herd, which would flicker if they were played.
-        plan = replace(plan, equal_size=equal_size, paused=bool(rows) or plan.seconds < 1.5 * FRAME)
-        page = inlining.framed(title := plan.source.title, saving.lesson({title: plan}, "cell"))
+    plan = _plan(what, seconds, beside_sketch, settings)
+    if seconds is None and not plan.walkers and plan.seconds < (whole := plan.source.seconds):
+        notes.append(f"These are the first {plan.seconds:g} s of {whole:.4g}. viewer.show takes seconds=.")
+    # Rows may be the members of a herd, which would flicker if they were played.
+    plan = replace(plan, equal_size=equal_size, paused=bool(rows) or plan.seconds < 1.5 * FRAME)
+    page = inlining.framed(title := plan.source.title, saving.lesson({title: plan}, "cell"))
     attributes = f'title="{escape(title)}" sandbox="allow-scripts" style="{STYLE}" srcdoc="{escape(page)}"'
     return {
         "text/html": "".join([f"<iframe {attributes}>{UNTRUSTED}</iframe>", *map(line, notes)]),

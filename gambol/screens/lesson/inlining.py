@@ -49,7 +49,9 @@ def page(title: str, index: str, store: bytes, kind: str = "lesson") -> str:
 
 def framed(title: str, inner: str) -> str:
     """A small page that holds the page `inner` packed, and runs it only while in sight (`assets/frame.js`)."""
-    style = "html, body, iframe { display: block; width: 100%; height: 100%; margin: 0; border: 0; background: #e6edf5 }"
+    style = (
+        "html, body, iframe { display: block; width: 100%; height: 100%; margin: 0; border: 0; background: #e6edf5 }"
+    )
     parts = [
         f"<!doctype html><title>{html.escape(title)}</title><style>{style}</style><body>",
         _script(_packed(inner.encode(errors="replace")), ' type="text/plain" id="page"'),

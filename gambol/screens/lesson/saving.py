@@ -123,4 +123,5 @@ def _record(name: str, plan: RecordingPlan, stock: Stock, store: bytearray) -> d
         "seconds": plan.seconds if maps else recorder.time + FRAME,
         "reels": [reel.packed(store) for reel in recorder.reels],
         "maps": maps,
+        "notices": recorder.notices,
     }

@@ -3,13 +3,13 @@ import { Journey, Replay } from "./clock.js";
 import { Reel } from "./reel.js";
 
 export class Playback {
-  #offer; #begin; #clock; #lanes = { state: "", made: [] };
+  #offer; #notices; #begin; #clock; #lanes = { state: "", made: [] };
   #state; // by the name of each action: whether it is on, or the value chosen
 
-  constructor({ offer, seconds, reels, maps }, store) {
+  constructor({ offer, seconds, reels, maps, notices = [] }, store) {
     const loaded = reels.map((reel) => new Reel(reel, store));
     this.#begin = () => (maps ? new Journey(loaded, maps, seconds, offer.seconds.diagram) : new Replay(loaded, seconds, offer.seconds.frame));
-    [this.#offer, this.#clock] = [offer, this.#begin()];
+    [this.#offer, this.#notices, this.#clock] = [offer, notices, this.#begin()];
     const support = this.#buttons("support")[0]?.on;
     this.#state = { pause: false, rate: 1, lane: offer.lane, help: false, sides: false, support, camera: offer.view.camera, size: offer.view.size };
   }
@@ -113,7 +113,8 @@ export class Playback {
     });
     const status = [state.pause && "Paused", state.rate < 1 && `Slow motion ×${state.rate}`].filter(Boolean).join(" · ");
     const hint = `${state.camera} camera · h for help`;
-    return { title, lanes: cards, status, notice: "", busy: "", hint, help: state.help ? help : [] };
+    const notice = this.#notices.findLast(([from]) => from <= now + 1e-5)?.[1] ?? "";
+    return { title, lanes: cards, status, notice, busy: "", hint, help: state.help ? help : [] };
   }
 
   #controls() {
