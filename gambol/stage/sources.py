@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
@@ -33,19 +33,19 @@ from gambol.model.settings import (
 from gambol.model.side_by_side import MAX_LANES
 from gambol.model.snapshot import Source
 from gambol.refine import SKETCHES
-from gambol.stage import lineup, manner, models, suffixes
+from gambol.stage import clip_sources, lineup, manner, models, suffixes
 from gambol.stage.directing import directed
 from gambol.stage.pacing import PACE, pace
 from gambol.stage.show_files import SHOWS, load_show
 from gambol.stage.subject import STEADY, Subject, cued, solo
-from puppets import Clip, GambolError, Pose, Puppet, files
+from puppets import Clip, Frame, GambolError, Pose, Puppet, files
 from puppets.errors import unknown
 from puppets.loading.layers import SPECIES
 from puppets.move import MOVES, load_move
 from puppets.paths import on_disk
 from puppets.text import match
 
-One = Clip | Pose | str | os.PathLike[str]
+One = Clip | Pose | Frame | Puppet | gaits.Stride | Mapping[str, Any] | str | os.PathLike[str]
 What = One | Sequence[One]  # several go side by side
 
 STYLE = "style"  # a kind of WHAT that stands for a puppet which walks in it
@@ -68,10 +68,12 @@ class _Named(NamedTuple):
     refine: bool = False
     typed: str = ""
     parts: Sequence[str] = ()  # of its suffix
-    clip: Clip | None = None
-    own: Settings = MappingProxyType({})  # what its suffix asks for
+    made: Clip | Frame | Puppet | None = None  # by a program, and so not to be read
+    own: Settings = MappingProxyType({})  # what its suffix asks for, or what makes a Stride
 
     def puppet(self, flags: Settings) -> Puppet:
+        if isinstance(self.made, Puppet):
+            return self.made
         given = {**flags, **self.own}
         return models.load_walker(self.name, given.get("like"), given.get("height"))
 
@@ -80,19 +82,25 @@ class _Named(NamedTuple):
             return bool(self.puppet(flags).seats)
         if self.kind == PUPPET and setting == "lead":
             return manner.has_lead(self.puppet(flags))
+        if self.made is not None:
+            return self.kind in TABLE[setting].where or setting == "colour"
         if self.kind == STYLE:
             return setting == "on" or (setting != "style" and PUPPET in TABLE[setting].where)
         return not _kinds(self.name, self.kind).isdisjoint(TABLE[setting].where)
 
 
 def open_what(what: What, *, refine: bool = False, **keywords: Any) -> Subject:
-    """Read a puppet, show, move, sketch or style, by name or `.toml` file; a model; a `.bvh` file; a clip or a pose.
+    """Read a puppet, show, move, sketch or style, by name or `.toml` file; a model; a `.bvh` file.
+
+    A program may also give a Clip, Pose, Frame, Stride or Puppet, or a puppet's keys.
 
     A list of them goes side by side. `keywords` are settings of `gambol.model.settings`, for all that can take them; a
     name may have its own after a colon. With `refine`, a move or a BVH file is a sketch to be solved.
     """
     settings = from_keywords(keywords)
     whats: Sequence[object] = what if isinstance(what, list | tuple) else [what]
+    carried = [frame for each in whats if isinstance(each, Frame) for frame in each.with_attached()[1:]]
+    whats = [each for each in whats if not (isinstance(each, Frame) and each in carried)]
     if not 1 <= len(whats) <= MAX_LANES:
         raise GambolError(f"from 1 to {MAX_LANES} can go side by side, not {len(whats):,}")
     if len(whats) == 1:
@@ -111,7 +119,7 @@ def open_what(what: What, *, refine: bool = False, **keywords: Any) -> Subject:
 
 def _named(what: object, refine: bool, flags: Settings) -> _Named:
     if not isinstance(what, str | os.PathLike):
-        return _Named(CLIP, CLIP, clip=_as_clip(what))
+        return _made(what)
     typed = os.fspath(what)
     name, parts = suffixes.split(typed, _built_in()) if isinstance(what, str) and ":" in typed else (typed, [])
     name = name if name.isascii() else str(on_disk(name))
@@ -149,7 +157,7 @@ def _blaming(named: _Named) -> Iterator[None]:
 
 def _open(named: _Named, flags: Settings) -> Subject:
     """Read one WHAT, with the settings of its suffix laid over `flags`."""
-    if not named.parts:
+    if not named.parts and not named.own:
         return replace(_read(named, dict(flags)), typed=named.typed)
     own = named.own
     with _blaming(named):
@@ -163,9 +171,8 @@ def _open(named: _Named, flags: Settings) -> Subject:
 
 def _read(named: _Named, settings: dict[str, Any]) -> Subject:
     kind, name = named.kind, named.name
-    if named.clip is not None:
-        _refuse_idle(settings, "this", CLIP)
-        return Subject(CLIP, settings, CLIP, clip=named.clip, label=named.clip.puppet.name)
+    if isinstance(named.made, Clip | Frame):
+        return _of_motion(named.made, settings)
     if kind == STYLE:
         if "style" in settings:
             raise GambolError(
@@ -173,7 +180,7 @@ def _read(named: _Named, settings: dict[str, Any]) -> Subject:
             )
         kind, settings["style"], name = PUPPET, name, settings.pop("on", None) or str(walker_for(name))
     _refuse_idle(settings, name, kind)
-    subject = Subject(name, settings, kind, label=Path(named.name).stem)
+    subject = Subject(name, settings, kind, label=name if named.made else Path(named.name).stem)
     on = puppets.load(settings["on"]) if "on" in settings else None
     if kind in (BVH, SKETCH):
         from gambol.capture.opening import Capture, Hints
@@ -196,7 +203,8 @@ def _read(named: _Named, settings: dict[str, Any]) -> Subject:
         move = load_move(name, on)
         staged = directed(cued(name, move), settings) if settings.keys() - {"on"} else None
         return replace(subject, move=move, show=staged)
-    puppet = models.load_walker(name, settings.pop("like", None), settings.pop("height", None))
+    like, height = settings.pop("like", None), settings.pop("height", None)
+    puppet = named.made or models.load_walker(name, like, height)
     if not settings.get("circle"):
         settings.pop("circle", None)
     if settings.keys() - STEADY:
@@ -259,11 +267,30 @@ def _refuse_idle(settings: Settings, name: str, kind: str) -> None:
         raise GambolError(f"{row.flag} does not go with a {kind}, and {name} {does} one; it is for {kinds}")
 
 
-def _as_clip(what: object) -> Clip:
+def _made(what: object) -> _Named:
+    """A WHAT that a program made."""
+    if isinstance(what, Puppet | Mapping):
+        puppet = puppets.load(what)
+        return _Named(PUPPET, puppet.name, made=puppet)
+    if isinstance(what, gaits.Stride):
+        own = {"speed": what.speed / what.tempo, "gait": what.gait, "lead": what.lead, "style": what.style}
+        own |= {"lame": what.lame, "grade": what.grade} if what.lame else {}
+        own = {key: value for key, value in own.items() if value is not None}
+        return _Named(PUPPET, what.puppet.name, typed=what.puppet.name, made=what.puppet, own=own)
     if isinstance(what, Pose):
         what = Clip(what.pick(None) if what.root.ndim == 1 else what, 1 / gaits.STEP)
-    if not isinstance(what, Clip):
-        raise GambolError(f"show takes a Clip, a Pose, a name or a file, not {type(what).__name__}")
-    if not len(what):
+    if not isinstance(what, Clip | Frame):
+        kinds = "a Clip, a Pose, a Frame, a Puppet, a Stride, a Show, a name or a file"
+        raise GambolError(f"show takes {kinds}, not {type(what).__name__}")
+    if isinstance(what, Clip) and not len(what):
         raise GambolError("there is nothing to show: give a Clip of at least one pose")
-    return what
+    return _Named(CLIP, CLIP, made=what)
+
+
+def _of_motion(made: Clip | Frame, settings: dict[str, Any]) -> Subject:
+    """A clip, or a Frame as it is now. A `colour` is the Frame's own, and not that of those attached to it."""
+    _refuse_idle({key: settings[key] for key in settings if key != "colour"}, "this", CLIP)
+    clip, attached = (made.clip, clip_sources.attached_to(made)) if isinstance(made, Frame) else (made, ())
+    if "colour" in settings:
+        clip = replace(clip, poses=replace(clip.poses, puppet=replace(clip.puppet, colour=settings["colour"][0])))
+    return Subject(CLIP, settings, CLIP, clip=clip, attached=attached, label=clip.puppet.name)

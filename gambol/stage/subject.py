@@ -13,12 +13,13 @@ from gaits.styles.pacing import paced as by_style
 from gambol import terminal
 from gambol.model.commands import FROUDE, SPEED, Command
 from gambol.model.motion_source import MotionSource
-from gambol.model.settings import CLIP, PUPPET, TABLE, Settings
+from gambol.model.settings import PUPPET, TABLE, Settings
 from gambol.model.show import ActorSpec, Cue, Show, gait_named
 from gambol.model.side_by_side import Entrant, SideBySide
 from gambol.model.snapshot import Source
 from gambol.stage import manner, pacing
 from gambol.stage.cast import Cast
+from gambol.stage.clip_sources import Attached, of_clip
 from gambol.stage.directing import at_pace, directed, pacers
 from gambol.stage.lanes import Lanes
 from gambol.stage.orders import last_turn
@@ -29,7 +30,6 @@ from puppets import Clip, GambolError, Pose, Puppet
 from puppets.checks import choose
 from puppets.move import Move
 from puppets.performing import Performance, gesture
-from puppets.posing import facing
 from puppets.text import match
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ class Subject:
     capture: Capture | None = None
     sketch: Sketch | None = None  # to be refined
     clip: Clip | None = None
+    attached: tuple[Attached, ...] = ()  # those that go with the clip, if it is a Frame's
     own_clip: MotionSource | None = None  # one that came in a model's file
     lanes: tuple[Subject, ...] = ()  # side by side, each with its share of the settings
     label: str = ""  # of a lane: its name, which no other has
@@ -76,7 +77,7 @@ class Subject:
         if self.move:
             return _of_move(self.move)
         if self.clip:
-            return _of_clip(self.clip)
+            return of_clip(self.clip, self.attached)
         if self.own_clip:
             return replace(self.own_clip)
         if self.capture:
@@ -216,8 +217,9 @@ class Subject:
         """Those of its puppets that wear a model's skin."""
         found = [puppet for lane in self.lanes for puppet in lane.models]
         found += [role.puppet for role in self.show.roles] if self.show else []
-        found += [each.puppet for each in (self.move, self.sketch) if each]
-        found += filter(None, [self.puppet, self.capture and self.capture.on])
+        found += [each.puppet for each in (self.move, self.sketch) if each is not None]
+        found += [each for each in (self.puppet, self.capture.on if self.capture else None) if each is not None]
+        found += [] if self.clip is None else [self.clip.puppet, *(each.clip.puppet for each in self.attached)]
         found += [self.own_clip.motion.at(0.0).puppet] if self.own_clip else []
         return [puppet for puppet in found if puppet.model]
 
@@ -321,13 +323,3 @@ def _of_move(written: Move) -> MotionSource:
 
     motion = (_Gesture if move.is_gesture else Performance)(move, move.puppet.rest)
     return MotionSource(move.name, written.seconds + gaits.STEP, motion, readout, PAUSE, move.lead_in, (x, z, turn))
-
-
-def _of_clip(clip: Clip) -> MotionSource:
-    heading = facing(clip.poses.local[:, 0, :, 2].mean(0))
-    speeds = np.hypot(*np.diff(clip.poses.root, axis=0).T[::2]) * clip.fps if len(clip) > 1 else np.zeros(1)
-
-    def readout(time: float) -> dict[str, Any]:
-        return {"gait": CLIP, "heading": heading, "speed": float(speeds.take(int(time * clip.fps), mode="clip"))}
-
-    return MotionSource(clip.puppet.name, clip.seconds, clip, readout)

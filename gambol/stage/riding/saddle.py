@@ -14,6 +14,7 @@ from puppets.attach import out_of
 from puppets.easing import ease, soft_excess
 from puppets.posing import yaw
 from puppets.rotations import Array, X, about
+from puppets.skeleton import Seat
 from puppets.solids import Solids, solids
 
 HEELS_DOWN, TOES_OUT = 10.0, 16.0  # degrees
@@ -47,10 +48,10 @@ class Position(NamedTuple):
 
 
 class Saddle:
-    """One rider on the first seat of one mount. He is posed in the frame of the seat's joint."""
+    """One rider on one seat of one mount, the first unless another is given. He is posed in its joint's frame."""
 
-    def __init__(self, rider: Puppet, mount: Puppet) -> None:
-        self.body, self.seat = body_of(rider), mount.seats[0]
+    def __init__(self, rider: Puppet, mount: Puppet, seat: Seat | None = None) -> None:
+        self.body, self.seat = body_of(rider), seat or mount.seats[0]
         seat, leg = self.seat, rider.legs[0]
         self._feet = np.array([[TOES_OUT, -HEELS_DOWN, 0], [-TOES_OUT, -HEELS_DOWN, 0]])
         tread = rider.places[leg.ball or leg.toe] * [1, 0, 1]
@@ -84,6 +85,12 @@ class Saddle:
         local = pose.local.copy()
         local[self.body.limbs.ends[2:]] = THUMBS_UP
         return out_of(frame, Pose(pose.puppet, local, pose.root))
+
+    def sitting(self, mount: Pose) -> Pose:
+        """His pose when only the mount's is known: in the sitting seat, with the reins of a halt."""
+        places, seat = mount.puppet.places, self.seat
+        bit = places[seat.bit_joint] - places[seat.joint] + seat.bit * [0, 1, 1]
+        return self.pose(mount, Position(), Position(), bit)
 
     def reins(self, rider: Pose, mount: Pose, idle: Pose | None = None) -> Array:
         """(2, 2, 3): left and right, from hand to bit. A hand that has left its place in `idle` gives up its rein."""
