@@ -10,7 +10,7 @@ from pathlib import Path
 from gaits.terrain import FLAT
 from gambol.model.obstacles import BARE
 from gambol.model.settings import SHOW, Settings
-from gambol.model.show import ActorSpec, Show
+from gambol.model.show import ActorSpec, ShowSpec
 from gambol.model.side_by_side import MAX_LANES
 from gambol.stage import lane_shows
 from gambol.stage.pacing import PACE
@@ -32,7 +32,7 @@ def of_subjects(subjects: Sequence[Subject], suffixes: Sequence[Sequence[str]], 
     return whole.paced(as_flags=True, **{key: flags.get(key) for key in PACE})
 
 
-def of_show(show: Show) -> tuple[Subject, ...]:
+def of_show(show: ShowSpec) -> tuple[Subject, ...]:
     """The lanes of a show that asks for them. One that is only a puppet walking straight has a steady stride too."""
     lanes = []
     for part in lane_shows.split(show):

@@ -36,6 +36,7 @@ from gambol.refine import SKETCHES
 from gambol.stage import clip_sources, lineup, manner, models, suffixes
 from gambol.stage.directing import directed
 from gambol.stage.pacing import PACE, pace
+from gambol.stage.show import Show, spec_of
 from gambol.stage.show_files import SHOWS, load_show
 from gambol.stage.subject import STEADY, Subject, cued, solo
 from puppets import Clip, Frame, GambolError, Pose, Puppet, files
@@ -45,7 +46,7 @@ from puppets.move import MOVES, load_move
 from puppets.paths import on_disk
 from puppets.text import match
 
-One = Clip | Pose | Frame | Puppet | gaits.Stride | Mapping[str, Any] | str | os.PathLike[str]
+One = Show | Clip | Pose | Frame | Puppet | gaits.Stride | Mapping[str, Any] | str | os.PathLike[str]
 What = One | Sequence[One]  # several go side by side
 
 STYLE = "style"  # a kind of WHAT that stands for a puppet which walks in it
@@ -68,7 +69,7 @@ class _Named(NamedTuple):
     refine: bool = False
     typed: str = ""
     parts: Sequence[str] = ()  # of its suffix
-    made: Clip | Frame | Puppet | None = None  # by a program, and so not to be read
+    made: Show | Clip | Frame | Puppet | None = None  # by a program, and so not to be read
     own: Settings = MappingProxyType({})  # what its suffix asks for, or what makes a Stride
 
     def puppet(self, flags: Settings) -> Puppet:
@@ -83,7 +84,7 @@ class _Named(NamedTuple):
         if self.kind == PUPPET and setting == "lead":
             return manner.has_lead(self.puppet(flags))
         if self.made is not None:
-            return self.kind in TABLE[setting].where or setting == "colour"
+            return self.kind in TABLE[setting].where or setting == "colour"  # a clip takes that too
         if self.kind == STYLE:
             return setting == "on" or (setting != "style" and PUPPET in TABLE[setting].where)
         return not _kinds(self.name, self.kind).isdisjoint(TABLE[setting].where)
@@ -92,7 +93,7 @@ class _Named(NamedTuple):
 def open_what(what: What, *, refine: bool = False, **keywords: Any) -> Subject:
     """Read a puppet, show, move, sketch or style, by name or `.toml` file; a model; a `.bvh` file.
 
-    A program may also give a Clip, Pose, Frame, Stride or Puppet, or a puppet's keys.
+    A program may also give a Show, Clip, Pose, Frame, Stride or Puppet, or a puppet's keys.
 
     A list of them goes side by side. `keywords` are settings of `gambol.model.settings`, for all that can take them; a
     name may have its own after a colon. With `refine`, a move or a BVH file is a sketch to be solved.
@@ -180,7 +181,7 @@ def _read(named: _Named, settings: dict[str, Any]) -> Subject:
             )
         kind, settings["style"], name = PUPPET, name, settings.pop("on", None) or str(walker_for(name))
     _refuse_idle(settings, name, kind)
-    subject = Subject(name, settings, kind, label=name if named.made else Path(named.name).stem)
+    subject = Subject(name, settings, kind, label=name if named.made is not None else Path(named.name).stem)
     on = puppets.load(settings["on"]) if "on" in settings else None
     if kind in (BVH, SKETCH):
         from gambol.capture.opening import Capture, Hints
@@ -197,14 +198,14 @@ def _read(named: _Named, settings: dict[str, Any]) -> Subject:
         played = own_clips.play(on_disk(name), settings["clip"], settings.get("like"), settings.get("height"))
         return replace(subject, own_clip=played)
     if kind == SHOW:
-        show = directed(load_show(name), settings)
+        show = directed(spec_of(named.made) if isinstance(named.made, Show) else load_show(name), settings)
         return replace(subject, show=show, lanes=lineup.of_show(show) if show.lanes else ())
     if kind == MOVE:
         move = load_move(name, on)
         staged = directed(cued(name, move), settings) if settings.keys() - {"on"} else None
         return replace(subject, move=move, show=staged)
     like, height = settings.pop("like", None), settings.pop("height", None)
-    puppet = named.made or models.load_walker(name, like, height)
+    puppet = named.made if isinstance(named.made, Puppet) else models.load_walker(name, like, height)
     if not settings.get("circle"):
         settings.pop("circle", None)
     if settings.keys() - STEADY:
@@ -269,6 +270,8 @@ def _refuse_idle(settings: Settings, name: str, kind: str) -> None:
 
 def _made(what: object) -> _Named:
     """A WHAT that a program made."""
+    if isinstance(what, Show):
+        return _Named(SHOW, SHOW, made=what)
     if isinstance(what, Puppet | Mapping):
         puppet = puppets.load(what)
         return _Named(PUPPET, puppet.name, made=puppet)

@@ -14,7 +14,7 @@ from gambol import terminal
 from gambol.model.commands import FROUDE, SPEED, Command
 from gambol.model.motion_source import MotionSource
 from gambol.model.settings import PUPPET, TABLE, Settings
-from gambol.model.show import ActorSpec, Cue, Show, gait_named
+from gambol.model.show import ActorSpec, Cue, ShowSpec, gait_named
 from gambol.model.side_by_side import Entrant, SideBySide
 from gambol.model.snapshot import Source
 from gambol.stage import manner, pacing
@@ -52,7 +52,7 @@ class Subject:
     settings: Settings
     kind: str = ""  # one of `settings.KINDS`; none for several WHATs
     puppet: Puppet | None = None  # alone, in a steady gait
-    show: Show | None = None  # with the settings applied
+    show: ShowSpec | None = None  # with the settings applied
     move: Move | None = None
     capture: Capture | None = None
     sketch: Sketch | None = None  # to be refined
@@ -86,7 +86,7 @@ class Subject:
             puppet = self.capture.puppet
             plays = Playback(self.capture, puppet.name)
             role = ActorSpec(puppet.name, puppet, puppet.colour, plays=plays)
-            return Stage(Show(self.capture.file.path.stem, (role,), seconds=plays.seconds))
+            return Stage(ShowSpec(self.capture.file.path.stem, (role,), seconds=plays.seconds))
         from gambol.refine.showing import Showing
 
         return Showing(self.refined())
@@ -293,15 +293,15 @@ def _own_pace(puppet: Puppet, own: Settings, flags: Settings) -> Paced:
     return pacing.within_gait(puppet, gaits.stride(puppet, **given).speed if speed is None else speed, given["gait"])
 
 
-def solo(puppet: Puppet) -> Show:
-    return Show(puppet.name, (ActorSpec(puppet.name, puppet, puppet.colour, speed=None),))
+def solo(puppet: Puppet) -> ShowSpec:
+    return ShowSpec(puppet.name, (ActorSpec(puppet.name, puppet, puppet.colour, speed=None),))
 
 
-def cued(name: str, move: Move) -> Show:
+def cued(name: str, move: Move) -> ShowSpec:
     """A show in which the move's puppet is told to do it, again and again."""
     puppet, every = move.puppet, move.seconds + (2 if move.is_gesture else 10)
     cue = Cue(1.0, Command(puppet.name, do=name), every)
-    show = Show(move.name, (ActorSpec(puppet.name, puppet, puppet.colour),), (cue,), seconds=every)
+    show = ShowSpec(move.name, (ActorSpec(puppet.name, puppet, puppet.colour),), (cue,), seconds=every)
     show.move(name, puppet)  # read now, so that its cuts are known before it plays
     return show
 

@@ -87,7 +87,7 @@ class Saddle:
         return out_of(frame, Pose(pose.puppet, local, pose.root))
 
     def sitting(self, mount: Pose) -> Pose:
-        """His pose when only the mount's is known: in the sitting seat, with the reins of a halt."""
+        """His pose when only the mount's is known: in the sitting seat, with reins that suit the mount's rest pose."""
         places, seat = mount.puppet.places, self.seat
         bit = places[seat.bit_joint] - places[seat.joint] + seat.bit * [0, 1, 1]
         return self.pose(mount, Position(), Position(), bit)
