@@ -40,3 +40,4 @@ class Command:
     seat: str | None = None  # "rising", "sitting", "light" or "auto"; given to a mount, it goes to its rider
     diagonal: str | None = None  # "outside" or "inside"; likewise
     by_user: bool = False  # takes the actor off its cues
+    by_script: bool = False  # may come at every step, so it takes the place of the last one like it

@@ -82,6 +82,7 @@ class ShowSpec:
     seconds: float = 4.0  # a fitting length for a film
     setting: Setting = BARE
     lanes: bool = False  # each actor on foot has a lane of its own
+    script: Any = None  # the `Script` of a show in code that has functions or words of its own
     _moves: dict[tuple[str, Puppet], moves.Move] = field(default_factory=dict, repr=False)
 
     def move(self, name: str, puppet: Puppet) -> moves.Move:

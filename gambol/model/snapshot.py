@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -111,6 +112,15 @@ class Lane:
         return actor in self.actors or actor.rpartition("_")[0] in self.actors
 
 
+class OwnKey(NamedTuple):
+    """A key that the show's program has bound."""
+
+    key: str
+    does: str
+    repeats: bool
+    press: Callable[[], None]  # has its function called before the next step
+
+
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     time: float
@@ -123,6 +133,9 @@ class Snapshot:
     notice: str = ""  # why an order was not obeyed, if one has just been given up
     lanes: tuple[Lane, ...] = ()  # of things side by side; `ground` and `setting` are then the first one's
     match: str = SPEED  # what the lanes have in common: one of `commands.MATCHES`
+    caption: str = ""  # what the show's program has written on the screen
+    keys: tuple[OwnKey, ...] = ()
+    is_over: bool = False  # the show's program has ended it
 
     def split(self) -> tuple[Snapshot, ...]:
         """An ordinary snapshot for each lane, of its own actors and ground; with no lanes, just this one."""

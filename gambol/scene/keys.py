@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gambol.model.snapshot import OwnKey
 
 PAGE, WINDOW, CAVE = "vpython", "window", "cave"
 EVERYWHERE = (PAGE, WINDOW, CAVE)
+OWN = "own"  # the action of a key that a show has bound; its value is the key
 SHOVE, HARD_SHOVE = 0.6, 1.3  # strengths; 1 or more fells
 
 
@@ -28,6 +32,7 @@ class Row:
     does: str
     keys: Mapping[str, KeyAction]
     screens: tuple[str, ...] = EVERYWHERE
+    is_list: bool = False  # `does` names each key's action in turn
 
     @property
     def caps(self) -> tuple[str, ...]:
@@ -53,15 +58,16 @@ TABLE = (
         {str(5 + number): KeyAction("gait_on_request", number) for number in range(3)},
     ),
     Row("stand", {"0": KeyAction("gait", 0)}),
-    Row("faster, slower", _pair("faster", "up", "down", repeats=True)),
+    Row("faster, slower", _pair("faster", "up", "down", repeats=True), is_list=True),
     Row("steer", _pair("steer", "left", "right", held=True)),
     Row("next actor", {"tab": KeyAction("actor")}),
     Row("next actor, past the rest of a herd", {"u": KeyAction("herd")}),
-    Row("rear, buck, jump", {"r": KeyAction("rear"), "b": KeyAction("buck"), "j": KeyAction("jump")}),
+    Row("rear, buck, jump", {"r": KeyAction("rear"), "b": KeyAction("buck"), "j": KeyAction("jump")}, is_list=True),
     Row("mount or dismount", {"m": KeyAction("mount")}),
     Row(
         "shove, shove hard, fall",
         {"x": KeyAction("shove", SHOVE), "z": KeyAction("shove", HARD_SHOVE), "g": KeyAction("fall")},
+        is_list=True,
     ),
     Row("slow motion, to a tenth; back", _pair("slow", "[", "]")),
     Row("next camera", {"c": KeyAction("camera")}),
@@ -86,14 +92,26 @@ TABLE = (
 )
 
 
-def rows(screen: str) -> tuple[Row, ...]:
-    """The help for one screen."""
-    return tuple(row for row in TABLE if screen in row.screens)
+def rows(screen: str, own: Sequence[OwnKey] = ()) -> tuple[Row, ...]:
+    """The help for one screen. A show's `own` keys come first, and take the place of ours."""
+    taken = {each.key: Row(each.does, {each.key: KeyAction(OWN, each.key, each.repeats)}) for each in own}
+    return (*taken.values(), *(part for row in TABLE if screen in row.screens for part in _without(row, taken)))
 
 
-def actions(screen: str) -> dict[str, KeyAction]:
+def _without(row: Row, taken: Collection[str]) -> list[Row]:
+    """What is left of `row`. If its words list its keys one by one, those of the keys that are taken go too."""
+    left = {key: action for key, action in row.keys.items() if key not in taken}
+    if len(left) == len(row.keys):
+        return [row]
+    words = row.does.split(", ")
+    if row.is_list:
+        row = replace(row, does=", ".join(word for word, key in zip(words, row.keys, strict=True) if key in left))
+    return [replace(row, keys=left)] if left else []
+
+
+def actions(screen: str, own: Sequence[OwnKey] = ()) -> dict[str, KeyAction]:
     """Each key that works on one screen, with what it asks for."""
-    return {key: action for row in rows(screen) for key, action in row.keys.items()}
+    return {key: action for row in rows(screen, own) for key, action in row.keys.items()}
 
 
 def key_for(name: str, value: Any = 0) -> str:

@@ -92,6 +92,11 @@ class Player:
         return {**mover.settings, **({"rider": len(self.lane.figures) > 1} if takes_rider else {})}
 
     @property
+    def actions(self) -> dict[str, KeyAction]:
+        """Each key that works now, with what it asks for."""
+        return keys.actions(self.screen, self.snapshot.keys)
+
+    @property
     def busy(self) -> str:
         """What the viewer is waiting for, if anything."""
         if self.menu.busy:
@@ -121,10 +126,10 @@ class Player:
         return replace(
             read(self.snapshot, self.selected, self.source.title),
             status=" · ".join(status),
-            notice=self.notice,
+            notice=" · ".join(filter(None, [self.snapshot.caption, self.notice])),
             busy=self.busy,
             hint=f"{self.camera.mode} camera · h for help",
-            help=keys.rows(self.screen) if self.help else (),
+            help=keys.rows(self.screen, self.snapshot.keys) if self.help else (),
         )
 
     def advance(self, elapsed: float) -> None:
@@ -141,11 +146,12 @@ class Player:
             if self._stick[1]:
                 self.order(Command(self.figure.name, faster=self._stick[1] * NOTCHES_A_SECOND * elapsed))
             self._go_to(self.snapshot.time + elapsed * self.rate)
+        self.running &= not self.snapshot.is_over
         self.camera.update(self.snapshot, elapsed, selected=self.selected)
 
     def press(self, key: str, repeat: bool = False) -> None:
         """A key went down; `repeat` if the keyboard only repeats it. A key that is not in the table does nothing."""
-        action = keys.actions(self.screen).get(key)
+        action = self.actions.get(key)
         if action is None or (repeat and not action.repeats):
             return
         if action.held:
@@ -253,6 +259,11 @@ class Player:
                 self.order(Command(actor, match=FROUDE if self.snapshot.match == SPEED else SPEED))
             case "match", str(match) if match in MATCHES:
                 self.order(Command(actor, match=match))
+            case keys.OWN, str(key):
+                for each in self.snapshot.keys:
+                    if each.key == key:
+                        each.press()
+                self._go_to(self.history.end)
             case "sync", _:
                 self.order(Command(actor, sync=True))
             case "jump", _:

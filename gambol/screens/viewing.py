@@ -13,6 +13,7 @@ from gambol.screens.opening import Opening
 from gambol.screens.player import Player
 from gambol.screens.rig import rig_for
 from gambol.stage.reloading import Reloading
+from gambol.stage.script import own_errors
 from gambol.stage.sources import What
 from gambol.stage.stage import live
 from puppets import GambolError
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from gambol.screens.window.tracking import Tracker
 
 
+@own_errors
 def show(
     what: What = "horsewalk",
     *,

@@ -119,6 +119,11 @@ class Actor:
         return found | ({"seat": self.spec.seat, "diagonal": self.spec.diagonal} if self.is_riding else {})
 
     @property
+    def turning(self) -> float:
+        """Degrees to the left that it has been asked to turn, and has not turned yet."""
+        return self.legs.turning + self._turn_owed
+
+    @property
     def is_riding(self) -> bool:
         return isinstance(self.seat, Saddled)
 

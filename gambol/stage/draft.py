@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from gaits import terrain
 from gambol.model.herd_spec import Instincts
 from gambol.model.show import ActorSpec, Cue, ShowSpec
-from gambol.stage.show_files import MAX_ACTORS, MAX_CUES, CueEntry, GroundEntry, ShowFile, ShowReader
+from gambol.stage.show_files import MAX_ACTORS, MAX_CUES, CueEntry, ShowFile, ShowReader
 from gambol.stage.steering.entries import MAX_OBSTACLES, PURPOSES, ActorEntry, ObstacleEntry
 from puppets import GambolError, Puppet, files
 from puppets.files import Document, Place, Table
@@ -54,15 +54,16 @@ class Draft:
     def __init__(self, keys: Mapping[str, Any]) -> None:
         for table in keys.keys() & CALLS.keys():
             raise GambolError(f"Show, {table}: give each with {CALLS[table]}(...)")
-        ground = keys.get("ground")
+        ground: Any = keys.get("ground")
         is_object = not isinstance(ground, str | Mapping | None)
         self.file = entry_of(TopKeys, "Show", {**keys, "ground": None} if is_object else keys)
         self._calls = Calls(Path.cwd() / "show", "", {table: [] for table in CALLS})
         self._roles: dict[str, ActorSpec] = {}  # each as it was read by itself
         self.reader = ShowReader(self._calls, self.file)  # it knows of every call so far
         with self._calls.blame("ground"):
-            given: GroundEntry | Any = terrain.named(ground) if is_object else self.file.ground  # type: ignore[arg-type]
+            given = terrain.named(ground) if is_object else self.file.ground
             self.file = self.file.model_copy(update={"ground": self.reader.ground(given)})
+        self._carried: dict[str, list[str]] = {}  # all that each has been on, or been ordered onto, as it played
         self._latest = 0.0  # seconds, of the cues so far
         self._restage(self.file, {})
 
@@ -92,14 +93,17 @@ class Draft:
         reader.cue(self.staged, len(self.file.cue), entry)
         self.file, self.reader, self._latest = file, reader, max(self._latest, entry.at)
 
-    def order(self, call: str, keys: Mapping[str, Any], carriers: list[str], lame: str) -> Cue:
+    def order(self, call: str, keys: Mapping[str, Any], carriers: list[str], lame: str | None) -> Cue:
         """A cue for now, to an actor that is on these `carriers`. Whatever else may stand in its way is the stage's."""
         entry, reader = entry_of(CueEntry, call, keys), self._copied(replace(self._calls, text=call, data={}))
-        reader.mounts, reader.lame[carriers[0] if carriers else entry.actor] = {}, lame
-        reader.carriers[entry.actor] = [*carriers, *reader.carriers.get(entry.actor, [])]
-        if not reader.carriers[entry.actor]:
-            del reader.carriers[entry.actor]
-        return reader.cue(self.staged, 0, entry)
+        reader.mounts = {}
+        if lame:
+            reader.lame[carriers[0] if carriers else entry.actor] = lame
+        if known := [*carriers, *self._carried.get(entry.actor, []), *reader.carriers.get(entry.actor, [])]:
+            reader.carriers[entry.actor] = known
+        cue = reader.cue(self.staged, 0, entry)
+        self._carried[entry.actor] = list(dict.fromkeys(reader.carriers.get(entry.actor, [])))
+        return cue
 
     def _with(self, table: str, call: str, entry: Table) -> ShowFile:
         entries = getattr(self.file, table)

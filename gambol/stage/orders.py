@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 import gaits
@@ -144,6 +145,10 @@ class Dispatcher:
     def _enqueue(self, order: Order) -> None:
         """A key that is pressed again, or a cue that comes round again, does not pile up behind itself."""
         actor = self._cast.find(order.command.actor)
+        if order.command.by_script:
+            if _is_under_way(actor, order.command):
+                return
+            actor.drop(lambda each: _is_like(each.command, order.command))
         is_repeat = order.cue.every if order.cue else order.command.by_user
         if is_repeat:
             actor.drop(lambda each: each.cue is order.cue and each.command == order.command)
@@ -302,6 +307,19 @@ def last_turn(show: ShowSpec) -> float:
     return latest
 
 
+def _is_under_way(actor: Actor, command: Command) -> bool:
+    doing = actor.action.order if actor.action else None
+    is_gesturing = actor.gesture is not None and actor.gesture[0].name == Path(command.do or "").stem
+    return is_gesturing or (doing is not None and doing.command == command)
+
+
+def _is_like(old: Command, new: Command) -> bool:
+    """Whether both are a script's, and ask for the same deed, or set the same fields of a pace."""
+    if old.do or new.do or not old.by_script:
+        return old == new
+    return all((value is None) == (getattr(new, name) is None) for name, value in vars(old).items())
+
+
 def _starting(action: Action) -> Plan:
     return {action.held} if action.held else set(), partial(action.actor.start, action)
 
@@ -317,7 +335,7 @@ def check_numbers(command: Command) -> None:
 
 def _split(command: Command) -> tuple[Command | None, Command | None]:
     """The parts of `command` that may have to wait: what it asks of the legs, and the action that it asks for."""
-    blank = Command(command.actor, by_user=command.by_user)
+    blank = Command(command.actor, by_user=command.by_user, by_script=command.by_script)
     pace = replace(blank, **{name: getattr(command, name) for name in (*SPEED, "turn", "steer", "circle", "route")})
     deed = None if command.do in (None, "fall", "shove") else replace(blank, do=command.do, to=command.to)
     return None if pace == blank else pace, deed
@@ -347,7 +365,10 @@ def _changes_line(command: Command) -> bool:
 
 
 def _go(actor: Actor, command: Command, pace: Pace) -> None:
-    actor.go(pace._replace(steering=0.0) if command.circle or command.route else pace, command.turn or 0.0)
+    turn = command.turn or 0.0
+    if command.by_script and command.turn is not None and not actor.follows_instincts:
+        turn -= actor.turning  # it counts from the present heading, so one at every step steers and does not add up
+    actor.go(pace._replace(steering=0.0) if command.circle or command.route else pace, turn)
     if _changes_line(command):
         actor.follow(command.circle or 0.0, command.route or ())
 

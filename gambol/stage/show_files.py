@@ -169,7 +169,7 @@ class ShowReader:
         elif puppet is None:
             raise self.document.fault(("actor", number), "'puppet' is missing")
         blame = partial(self.blame, "actor", number)
-        breed = herds.breed_of(entry, puppet, None if puppet.model else path, self.document.path, blame)
+        breed = herds.breed_of(entry, puppet, self.document.path, blame)
         given: dict[str, Any] = {"speed": 0.0} | _settings(entry) | pace(puppet, _settings(entry), blame)
         with blame("style"):
             given["style"] = None if breed else self.style(entry.style)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 import math
 from bisect import insort
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import gaits
@@ -25,6 +25,7 @@ from puppets.rotations import Array
 KEPT_FOOTFALLS = 256
 SETTLED_IN = 45  # steps after which a screen has started up, and has time to load the physics engine
 WARNING = 2.0  # seconds before a cue that needs physics at which the engine starts to load
+GAME_SECONDS = 20.0  # for which a script has time to end a show, if no length is asked for
 NOTICE_SECONDS = 4.0  # for which snapshots tell of an order that could not be obeyed
 
 
@@ -44,6 +45,9 @@ class Stage:
     def restart(self) -> None:
         show, self._steps, self._notice = self.show, 0, ("", 0.0)
         self.cast = Cast(show)
+        self._caption, self.end = show.script.caption if show.script else "", math.inf  # when its script stops it
+        if show.script:
+            show.script.restart()
         self.actors, self._keeper = self.cast.singles, StanceKeeper(self.cast)
         self._orders, self._steering = Dispatcher(show, self.cast, self._has_room, self._refuse), None
         if len(show.roles) > 1 or show.setting.obstacles or all(actor.follows_instincts for actor in self.cast):
@@ -91,11 +95,15 @@ class Stage:
             replace(herd.state(time, states), stances=stances(name, time)) for name, herd in self.cast.herds.items()
         )
         notice = self._notice[0] if time < self._notice[1] else ""
-        return Snapshot(
-            time, figures, self.show.ground, tuple(self._footfalls[:past]), herds, self.show.setting, notice=notice
-        )
+        show, footfalls = self.show, tuple(self._footfalls[:past])
+        snapshot = Snapshot(time, figures, show.ground, footfalls, herds, show.setting, notice=notice)
+        if show.script:
+            return replace(snapshot, caption=self._caption, keys=show.script.keys, is_over=time >= self.end)
+        return snapshot
 
     def _step(self) -> None:
+        if self.show.script and self.end == math.inf:
+            self._obey(*self.show.script.turn(self, self._steps))
         self._steps += 1
         now = self._steps * gaits.STEP
         # 1. Cues join the queues, and orders whose turn has come become paces and actions.
@@ -127,6 +135,15 @@ class Stage:
         for footfall in footfalls:
             insort(self._footfalls, footfall, key=lambda each: each.time)
         del self._footfalls[:-KEPT_FOOTFALLS]
+
+    def _obey(self, commands: Sequence[Command], caption: str | None, end: float | None) -> None:
+        """Do as the show's script has asked."""
+        self._caption, self.end = self._caption if caption is None else caption, self.end if end is None else end
+        for command in commands:
+            try:
+                self._orders.give(command)
+            except GambolError as error:
+                self._refuse(f"an order to {command.actor} cannot be obeyed: {error}")
 
     def _give_cue(self, number: int, round_: int) -> None:
         cue = self.show.cues[number]
@@ -166,6 +183,18 @@ def live(source: Source) -> Source:
         for entrant in source.entrants:
             live(entrant.source)
     return source
+
+
+def played_out(show: ShowSpec, limit: float) -> float:
+    """The seconds of `show` to record. If its script may end it, it is played to find out when."""
+    if not (show.script and show.script.may_end):
+        return show.seconds
+    stage, longest = Stage(show), min(max(show.seconds, GAME_SECONDS), limit)
+    for step in range(1, _step_of(longest) + 1):
+        stage.wind(step * gaits.STEP)
+        if stage.end < math.inf:
+            return max(stage.end, gaits.STEP)
+    return longest
 
 
 def _step_of(time: float) -> int:

@@ -107,9 +107,7 @@ def least_spacing(puppet: Puppet, size: float) -> float:
     return math.ceil(size * 2.5 * max(build.length, build.width) * 10) / 10
 
 
-def breed_of(
-    entry: ActorEntry, puppet: Puppet, puppet_file: Path | None, show_file: Path, blame: Blame
-) -> Breed | None:
+def breed_of(entry: ActorEntry, puppet: Puppet, show_file: Path, blame: Blame) -> Breed | None:
     """None for a single actor. `blame` takes a key of this entry."""
     lists = ["colour"] * (len(entry.colour or []) > 1) + ["style"] * isinstance(entry.style, list)
     of_herds = [*lists, *(key for key in BREED_KEYS if key in entry.model_fields_set)]
@@ -126,7 +124,7 @@ def breed_of(
             raise GambolError(f"should be at least {least:g} m, or a {puppet.name} has no room, not {entry.spacing:g}")
     with blame("style"):
         styles = _styles(entry.style, show_file)
-    layers = read_layers(puppet_file) if puppet_file else []
+    layers = read_layers(puppet.document) if puppet.document else []
     palette = {name: text for layer in layers for name, text in layer.file.colours.items()}
     dyes, graze = [], []
     for name, choices in entry.colours.items():
