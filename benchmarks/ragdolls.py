@@ -20,7 +20,7 @@ import gaits
 import puppets
 from gaits import terrain as grounds
 from gambol.model.commands import Command
-from gambol.model.show import ActorSpec, Cue, Show
+from gambol.model.show import ActorSpec, Cue, ShowSpec
 from gambol.stage.stage import Stage
 from puppets.pose import stack
 from puppets.posing import joint_angles, limited
@@ -62,7 +62,7 @@ def staged(seed: int) -> Stage:
     mare = ActorSpec("mare", horse, horse.colour, speed, gait, place, pick.uniform(-180, 180))
     order = Command("mare", do=kind) if kind in KINDS[5:] else Command("rider", do="fall")
     roles = mare, ActorSpec("rider", human, human.colour, rides="mare")
-    return Stage(Show(kind, roles, (Cue(pick.uniform(0.05, 0.6), order),), grounds.named(ground)))
+    return Stage(ShowSpec(kind, roles, (Cue(pick.uniform(0.05, 0.6), order),), grounds.named(ground)))
 
 
 def throw(stage: Stage) -> Throw:

@@ -115,6 +115,3 @@ def gait_named(puppet: Puppet, gait: str | None) -> str | None:
 
 def top_speed(puppet: Puppet) -> float:
     return gaits.ranges(puppet)[gaits.natural(puppet)[-1]][1]
-
-
-Show = ShowSpec

@@ -62,7 +62,7 @@ class SideBySide(Unsteered):
             notice=next((part.notice for part in parts if part.notice), ""),
             lanes=lanes,
             match=self.match,
-            caption=" · ".join(part.caption for part in parts if part.caption),
+            caption=" · ".join(dict.fromkeys(part.caption for part in parts if part.caption)),
             keys=tuple(key for part in parts for key in part.keys),
             is_over=any(part.is_over for part in parts),
         )

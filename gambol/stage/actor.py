@@ -121,7 +121,7 @@ class Actor:
     @property
     def turning(self) -> float:
         """Degrees to the left that it has been asked to turn, and has not turned yet."""
-        return self.legs.turning + self._turn_owed
+        return self.legs.course - self.legs.heading + self._turn_owed
 
     @property
     def is_riding(self) -> bool:

@@ -13,7 +13,7 @@ from gambol.model.herd_spec import Instincts
 from gambol.model.show import ActorSpec, Cue, ShowSpec
 from gambol.stage.show_files import MAX_ACTORS, MAX_CUES, CueEntry, ShowFile, ShowReader
 from gambol.stage.steering.entries import MAX_OBSTACLES, PURPOSES, ActorEntry, ObstacleEntry
-from puppets import GambolError, Puppet, files
+from puppets import GambolError, Puppet, files, watching
 from puppets.files import Document, Place, Table
 
 LIMITS = {"actor": MAX_ACTORS, "cue": MAX_CUES, "obstacle": MAX_OBSTACLES}
@@ -60,7 +60,7 @@ class Draft:
         self._calls = Calls(Path.cwd() / "show", "", {table: [] for table in CALLS})
         self._roles: dict[str, ActorSpec] = {}  # each as it was read by itself
         self.reader = ShowReader(self._calls, self.file)  # it knows of every call so far
-        with self._calls.blame("ground"):
+        with self._calls.blame("ground"), watching.noting() as self._ground_files:
             given = terrain.named(ground) if is_object else self.file.ground
             self.file = self.file.model_copy(update={"ground": self.reader.ground(given)})
         self._carried: dict[str, list[str]] = {}  # all that each has been on, or been ordered onto, as it played
@@ -71,6 +71,8 @@ class Draft:
         """All of it, read afresh as a file would be."""
         if not self.file.actor:
             raise GambolError('the show has no actors; give it one, as with show.add("horse")')
+        for path in self._ground_files:
+            watching.note(path)  # read once, but an input of every performance
         return ShowReader(self._calls, self.file).show()
 
     def add(self, call: str, puppet: Puppet | None, keys: Mapping[str, Any]) -> None:

@@ -180,6 +180,10 @@ def spec_of(show: Show) -> ShowSpec:
     return replace(spec, script=Script(show._each_step, show._bindings, show._caption, enter))
 
 
+def belongs_to(actor: Performer, show: object) -> bool:
+    return actor._show is show
+
+
 def _check_function(call: str, function: Any, arguments: Sequence[float], should: str) -> None:
     if not callable(function):
         raise refusal(f"{call}: its function", "given by its name, with no () after it", function)

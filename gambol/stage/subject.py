@@ -24,7 +24,7 @@ from gambol.stage.directing import at_pace, directed, pacers
 from gambol.stage.lanes import Lanes
 from gambol.stage.orders import last_turn
 from gambol.stage.pacing import PACE, Paced, pace
-from gambol.stage.stage import Stage
+from gambol.stage.stage import Stage, played_out
 from gambol.stage.steady import Steady
 from puppets import Clip, GambolError, Pose, Puppet
 from puppets.checks import choose
@@ -245,7 +245,8 @@ class Subject:
         for each in (self, *self.lanes):
             if each.show and source.seconds > limit and (last := last_turn(each.show)) >= limit:
                 raise GambolError(f"{each.name} has a cue at {last:g} s, past the limit of {limit:g} s; give --seconds")
-        return min(source.seconds, limit)
+        shows = [each.show for each in self.lanes or [self] if each.show and each.show.script]
+        return min(max((played_out(show, limit) for show in shows), default=source.seconds), limit)
 
     def actor(self, name: str | None, source: Source | None = None) -> str | None:
         """The actor or herd of `source` that `name` means, however it was typed. One that is alone needs no source."""
