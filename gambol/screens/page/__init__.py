@@ -6,13 +6,15 @@ import asyncio
 import threading
 from concurrent.futures import Future, wait
 
-from gambol.screens.page import bodies, bridge, server
+from gambol.screens.page import bodies, bridge
 from gambol.screens.page.scene import PageScene
 from gambol.screens.player import Player
 
 
 def run(player: Player, *, port: int | None = None, browser: bool = True) -> None:
     """Serve `player` on loopback until the user quits. The show waits while no page is open."""
+    from gambol.screens.page import server  # here, so that a saved page does not wait for aiohttp to load
+
     with server.listen(port) as listener, bridge.canvas() as canvas:
         site = server.Site(player, PageScene(canvas))
         server.announce(listener, "Esc in the page or Ctrl-C here", browser)
