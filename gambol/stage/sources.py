@@ -51,6 +51,7 @@ What = One | Sequence[One]  # several go side by side
 
 STYLE = "style"  # a kind of WHAT that stands for a puppet which walks in it
 WALKER = "human"  # that puppet, unless the style's file names another
+OF_PUPPETS = ("on", "like")  # the settings that name a puppet, which a program may also give itself
 FOLDERS = {PUPPET: SPECIES, SHOW: SHOWS, MOVE: MOVES, STYLE: style_files.SHIPPED}
 # The keys that tell the kinds of file apart.
 KEYS = {
@@ -98,7 +99,8 @@ def open_what(what: What, *, refine: bool = False, **keywords: Any) -> Subject:
     A list of them goes side by side. `keywords` are settings of `gambol.model.settings`, for all that can take them; a
     name may have its own after a colon. With `refine`, a move or a BVH file is a sketch to be solved.
     """
-    settings = from_keywords(keywords)
+    loaded = {key: puppets.load(keywords[key]) for key in OF_PUPPETS if isinstance(keywords.get(key), Puppet | Mapping)}
+    settings = from_keywords({key: keywords[key] for key in keywords if key not in loaded}) | loaded
     whats: Sequence[object] = what if isinstance(what, list | tuple) else [what]
     carried = [frame for each in whats if isinstance(each, Frame) for frame in each.with_attached()[1:]]
     whats = [each for each in whats if not (isinstance(each, Frame) and each in carried)]
@@ -180,6 +182,8 @@ def _read(named: _Named, settings: dict[str, Any]) -> Subject:
                 f"{name} is a style itself, and takes no --style; to mix two, use 'blend' in a style file"
             )
         kind, settings["style"], name = PUPPET, name, settings.pop("on", None) or str(walker_for(name))
+        if isinstance(name, Puppet):
+            return replace(_read(_made(name), settings), label=Path(named.name).stem)
     _refuse_idle(settings, name, kind)
     subject = Subject(name, settings, kind, label=name if named.made is not None else Path(named.name).stem)
     on = puppets.load(settings["on"]) if "on" in settings else None

@@ -56,6 +56,11 @@ def test_a_puppet_its_keys_and_a_stride_go_side_by_side_with_clips():
     assert {each.colour for each in figures} == {(1, 0, 0)}
 
 
+@pytest.mark.parametrize("what", ["sneak", "wave"])
+def test_a_style_or_a_move_plays_on_a_puppet_given_by_its_keys(what):
+    assert open_source(what, on={"based_on": "human", "name": "ann"}).at(0).names == ["ann"]
+
+
 def test_a_show_made_in_code_opens():
     show = Show()
     show.add(HORSE, name="mare")
