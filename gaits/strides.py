@@ -26,6 +26,7 @@ from gaits.terrain import FLAT
 from puppets import checks
 from puppets.clip import Clip
 from puppets.errors import GambolError
+from puppets.gait_cycle import CYCLE_FRAMES, GaitCycle, GaitTime
 from puppets.loading.build import PuppetLike, as_puppet
 from puppets.pose import Pose
 from puppets.rotations import Array
@@ -204,12 +205,32 @@ def walk(
     times = np.arange(-1, count) / fps  # with the frame before the first, which tells `+` where the clip sets off
     chosen = [choose(puppet, each, gait, first.style) for each in speeds]
     if can_walk(puppet):
-        poses = _poses(puppet, chosen, times, _lead(lead), first.style, _lameness(puppet, lame, grade))
+        poses, down = _poses(puppet, chosen, times, _lead(lead), first.style, _lameness(puppet, lame, grade))
     else:
-        poses = first.at(np.tile(times, len(chosen))).pose
-    starts, straight = range(0, len(poses.root), len(times)), np.zeros(count)
-    clips = [Clip(poses.pick(slice(at + 1, at + 1 + count)), fps, poses.pick(at), straight) for at in starts]
+        still = first.at(np.tile(times, len(chosen)))
+        poses, down = still.pose, still.contacts
+    clips, straight = [], np.zeros(count)
+    for at, (pace, name) in zip(range(0, len(down), len(times)), chosen, strict=True):
+        frames, cycle = slice(at + 1, at + 1 + count), _Cycle((puppet, pace, name, lead, first.style, lame, grade))
+        in_gait = tuple(GaitTime(cycle, time) for time in times[1:].tolist()) if pace else ()
+        clips.append(Clip(poses.pick(frames), fps, poses.pick(at), straight, down[frames], in_gait))
     return clips if speeds is given else clips[0]
+
+
+@dataclass(eq=False)
+class _Cycle:
+    """Gives the `GaitCycle` of the `stride` with these `arguments`, which it makes only once."""
+
+    arguments: tuple[Any, ...]
+
+    def __call__(self) -> GaitCycle:
+        return self._made
+
+    @cached_property
+    def _made(self) -> GaitCycle:
+        one = stride(*self.arguments)
+        found = one.at(np.linspace(0, one.seconds, CYCLE_FRAMES + 1))
+        return GaitCycle(found.pose, found.contacts, one.seconds)
 
 
 def _poses(
@@ -219,24 +240,25 @@ def _poses(
     lead: str,
     style: Style | None,
     lameness: Lameness | None,
-) -> Pose:
-    """All `times` at the first of the `chosen` speeds and gaits, then at the next, and so on."""
+) -> tuple[Pose, Array]:
+    """All `times` at the first of the `chosen` speeds and gaits, then at the next, and so on; and the feet down."""
     table = _styled(baked(puppet, frozenset(name for _, name in chosen), lameness), style)
     variants = np.array([table.number(name, lead) for _, name in chosen])
     speeds = np.array([speed for speed, _ in chosen]) * table.direction[variants]
     count = len(chosen) * len(times)
     local, root, shifts = np.empty((count, len(puppet.joints), 3, 3)), np.empty((count, 3)), None
+    down = np.empty((count, len(puppet.legs)), bool)
     for start in range(0, count, CHUNK):
         part = slice(start, min(start + CHUNK, count))
         clip, frame = np.divmod(np.arange(part.start, part.stop), len(times))
         origin = np.zeros(len(clip))
         state = steady_state(table, variants[clip], speeds[clip], times[frame], origin, origin)
-        pose = gait_pose(table, state)[0]
+        pose, down[part], _ = gait_pose(table, state)
         local[part], root[part] = pose.local, pose.root
         if pose.shifts is not None:
             shifts = np.zeros(local.shape[:-1]) if shifts is None else shifts
             shifts[part] = pose.shifts
-    return Pose(puppet, local, root, shifts)
+    return Pose(puppet, local, root, shifts), down
 
 
 def can_walk(puppet: Puppet) -> bool:

@@ -1,4 +1,4 @@
-"""Mixing poses. Every cross-fade, interpolation between frames and hidden seam is one of these three calls."""
+"""Mixing poses. Every cross-fade, interpolation between frames and hidden seam is one of these calls."""
 
 from __future__ import annotations
 
@@ -41,6 +41,14 @@ def additive(pose: Pose, extra: Offset, weight: ArrayLike = 1.0) -> Pose:
 def blend(first: Pose, second: Pose, share: ArrayLike) -> Pose:
     """The pose `share` of the way from `first` to `second`. A share above 1 carries the motion on."""
     return additive(first, offset(first, second), share) if np.any(share) else first
+
+
+def between(poses: Pose, frames: Array) -> Pose:
+    """Many `poses` read at `frames`, which need not be whole numbers. It stops at the ends."""
+    frames = np.clip(frames, 0, len(poses.root) - 1)
+    before = np.floor(frames + 1e-6).astype(int)
+    after = np.minimum(before + 1, len(poses.root) - 1)
+    return blend(poses.pick(before), poses.pick(after), np.maximum(frames - before, 0))
 
 
 def inertialize(pose: Pose, seam: Offset, elapsed: ArrayLike, seconds: float) -> Pose:

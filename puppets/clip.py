@@ -10,12 +10,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from puppets import checks
-from puppets.blend import blend
+from puppets.blend import between
 from puppets.errors import GambolError
 from puppets.filters import velocities
+from puppets.gait_cycle import GaitTime
 from puppets.pose import Pose, join, moved
-from puppets.rotations import Array, Y, about, apply
+from puppets.rotations import Array, Y, about
 from puppets.skeleton import Puppet
+from puppets.stepping import LEVEL
+from puppets.transition import transition
 
 FPS = 60  # frames a second, unless another rate is asked for
 TOUCHING = 0.002  # metres above the ground, below which a heel or toe counts as down
@@ -43,6 +46,7 @@ class Clip(Sequence[Pose]):
     before: Pose | None = None  # the pose one frame before the first, where that is known
     course: Array | None = None  # (frame,) the heading of travel in degrees, where the root twists about it
     down: Array | None = None  # (frame, leg) which feet bear weight, where that is known
+    in_gait: tuple[GaitTime | None, ...] = ()  # `gait_times`, where they are known
 
     @property
     def puppet(self) -> Puppet:
@@ -71,50 +75,100 @@ class Clip(Sequence[Pose]):
         first, _, step = index.indices(len(self))
         before = None if step != 1 else self[first - 1] if first else self.before
         course, down = (None if values is None else values[index] for values in (self.course, self.down))
-        return Clip(picked, self.fps, before, course, down)
+        return Clip(picked, self.fps, before, course, down, self.in_gait[index] if step == 1 else ())
 
     def at(self, time: ArrayLike) -> Pose:
         """The pose `time` seconds in, or one for each of many times. It blends frames, and stops at the ends."""
-        frames = np.clip(checks.numbers(time, "time", "in seconds") * self.fps, 0, len(self) - 1)
-        before = np.floor(frames + 1e-6).astype(int)
-        after = np.minimum(before + 1, len(self) - 1)
-        return blend(self.poses.pick(before), self.poses.pick(after), np.maximum(frames - before, 0))
+        return between(self.poses, checks.numbers(time, "time", "in seconds") * self.fps)
 
     def contacts(self, time: float) -> tuple[bool, ...]:
         """For each leg, whether its foot is down at `time`. Unless the clip knows, a foot is while it touches y = 0."""
         if self.down is not None:
             return tuple(self.down[min(max(round(time * self.fps), 0), len(self) - 1)].tolist())
-        heights = self.at(time).positions[:, 1]
-        return tuple(bool(min(heights[leg.toe], heights[leg.heel or leg.toe]) < TOUCHING) for leg in self.puppet.legs)
+        return tuple(_touching(self.at(time)).tolist())
 
     def __add__(self, other: Clip) -> Clip:
         if not isinstance(other, Clip):
-            return NotImplemented
+            raise checks.refusal("what is added to a clip", "another clip", other)
         same = self.puppet.names == other.puppet.names and np.allclose(self.puppet.places, other.puppet.places)
         if not same:
             raise GambolError(f"cannot join clips of different puppets: {self.puppet.name} and {other.puppet.name}")
-        if self.fps != other.fps:
-            raise GambolError(f"cannot join clips at {self.fps:g} and {other.fps:g} frames a second")
         if not len(self) or not len(other):
             return self if len(self) else other
-        turn, shift = other._following(self)
-        following = moved(other.poses, about(Y, np.radians(turn)), shift)
-        course = np.concatenate([self._headings, other._headings + turn])
-        return Clip(join([self.poses, following]), self.fps, self.before, course)
+        first, second = self, other._at_rate(self.fps)._following(self)
+        course, down = np.concatenate([first._headings, second._headings]), np.concatenate([first._down, second._down])
+        poses, in_gait = join([first.poses, second.poses]), first.gait_times + second.gait_times
+        return Clip(poses, self.fps, self.before, course, down, in_gait)
+
+    def __radd__(self, other: int) -> Clip:
+        """So that `sum(clips)` works: it starts from 0."""
+        if not isinstance(other, int) or other:
+            raise checks.refusal("what a clip is added to", "another clip", other)
+        return self
+
+    @property
+    def gait_times(self) -> tuple[GaitTime | None, ...]:
+        """For each frame, where it is in a steady gait, if it is in one."""
+        return self.in_gait or (None,) * len(self)
 
     @property
     def _headings(self) -> Array:
         return self.poses.heading if self.course is None else self.course
 
-    def _following(self, earlier: Clip) -> tuple[float, Array]:
-        """The turn in degrees, and then the shift along the ground, that make this clip go on from `earlier`."""
-        last, before = earlier[-1], self.before
-        if before is None:  # as if its first step had been taken once before
-            before = replace(self[0], root=2 * self[0].root - self[min(1, len(self) - 1)].root)
-        if np.allclose(before.frames[0], last.frames[0], rtol=0, atol=1e-9):
-            return 0.0, np.zeros(3)
-        turn = float(earlier._headings[-1] - (before.heading if self.course is None else self.course[0]))
-        return turn, (last.root - apply(about(Y, np.radians(turn)), before.root)) * [1, 0, 1]
+    @property
+    def _down(self) -> Array:
+        return _touching(self.poses) if self.down is None else self.down
+
+    @property
+    def _before(self) -> Pose:
+        """If it is not known, the first step is taken to have been made once before."""
+        return self.before or replace(self[0], root=2 * self[0].root - self[min(1, len(self) - 1)].root)
+
+    def _at_rate(self, fps: float) -> Clip:
+        """The same motion at another rate, ending on the same pose."""
+        if fps == self.fps:
+            return self
+        count = max(round(self.seconds * fps), 1)
+        frames = np.arange(1, count + 1) * len(self) / count - 1
+        near, poses = np.rint(frames).astype(int).clip(0), join([self._before.pick(None), self.poses])
+        in_gait = tuple(
+            time and time._replace(seconds=time.seconds + late)
+            for time, late in zip((self.gait_times[frame] for frame in near), (frames - near) / self.fps, strict=True)
+        )
+        course, down = None if self.course is None else self.course[near], self._down[near]
+        return Clip(between(poses, frames + 1), fps, self._before, course, down, in_gait)
+
+    def _moved(self, turn: float, shift: Array) -> Clip:
+        """Turned by so many degrees about the origin, and then shifted."""
+        poses, before = (moved(each, about(Y, np.radians(turn)), shift) for each in (self.poses, self._before))
+        return replace(self, poses=poses, before=before, course=self._headings + turn, down=self._down)
+
+    def _following(self, earlier: Clip) -> Clip:
+        """This clip, as it goes on from the end of `earlier`."""
+        last, before = earlier[-1], self._before
+        if _is_same(before, last):
+            return self
+        heading = float(earlier._headings[-1])
+        facing = float(before.heading if self.course is None else self.course[0])
+        ending = earlier[-2:] if len(earlier) > 1 else earlier[-1:]
+        if len(ending) == 1:
+            both = join([earlier._before.pick(None), earlier.poses])
+            ending = Clip(both, self.fps, in_gait=earlier.gait_times * 2)
+        place = last.root * LEVEL
+        a = ending._moved(0, -place)._moved(-heading, 0 * place)
+        b = self._moved(0, -before.root * LEVEL)._moved(-facing, 0 * place)
+        return (b if _is_same(b._before, a[-1]) else transition(a, b))._moved(heading, place)
 
     def __repr__(self) -> str:
         return f"Clip({self.puppet.name!r}, {len(self)} frames at {self.fps:g} a second)"
+
+
+def _touching(poses: Pose) -> Array:
+    """(..., leg): whether each heel or toe is at y = 0."""
+    heights, legs = poses.positions[..., 1], poses.puppet.legs
+    toes, heels = [leg.toe for leg in legs], [leg.heel or leg.toe for leg in legs]
+    return np.minimum(heights[..., toes], heights[..., heels]) < TOUCHING
+
+
+def _is_same(pose: Pose, other: Pose) -> bool:
+    return np.allclose(pose.frames, other.frames, rtol=0, atol=1e-7)

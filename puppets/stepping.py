@@ -1,0 +1,209 @@
+"""Taking the slide out of a mix of motions: a foot that is down stays, and makes up for it in the air.
+
+Rows are frames, and the first two have been played already. From the row `settled` on, the mix is the motion `own`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from puppets.blend import additive, offset
+from puppets.easing import ease, smoothstep, soft_excess
+from puppets.foot_lock import bend_legs, heel_rise, hip_drop, soles
+from puppets.ground_clearance import all_above_ground, point_heights
+from puppets.ik.leg import rig, shape_in
+from puppets.pose import Pose
+from puppets.posing import joint_angles, shifted
+from puppets.rotations import Array, Y, about, apply, from_vector, inverse, length, to_vector
+from puppets.stretches import stretches
+
+LEVEL, UP = np.array([1.0, 0.0, 1.0]), np.array([0.0, 1.0, 0.0])
+# Of a leg's length:
+IN_PLACE = 0.002  # a foot that is this near to where it belongs takes no step
+STEP_HEIGHT = 0.06  # the least, of any but a very short step
+SHORT_STEP = 0.15
+SOFT_REACH = 0.02  # over which a swinging foot eases into the end of its reach
+MOST_CROUCH = 0.2
+CROUCHING = 0.8  # beats in which the trunk sinks for a foot that is out of reach, or rises again
+
+
+class Feet(NamedTuple):
+    ankles: Array  # (..., leg, 3) in the world
+    rotations: Array  # (..., leg, 3, 3)
+
+
+def feet_of(pose: Pose) -> Feet:
+    joints = [leg.chain[-1] for leg in pose.puppet.legs]
+    return Feet(pose.positions[..., joints, :], pose.rotations[..., joints, :, :])
+
+
+def sole_points(pose: Pose, feet: Feet | None = None) -> Array:
+    """(2, ..., leg, 3): each heel and toe, as on the ground at rest. With `feet`, the feet of `pose` are put there."""
+    puppet, own = pose.puppet, feet_of(pose)
+    if not puppet.legs:
+        return np.stack([own.ankles] * 2)
+    ankles, rotations = feet or own
+    joints = [leg.toe for leg in puppet.legs]
+    rest = puppet.places[joints]
+    heels = rest.copy()
+    heels[:, ::2] = 2 * soles(puppet).middles - rest[:, ::2]
+    size = pose.size[..., None, None]
+    to_heel = size * (heels - feet_of(puppet.rest).ankles)
+    to_toe = apply(inverse(own.rotations), pose.positions[..., joints, :] - own.ankles)
+    return np.stack([ankles + apply(rotations, arm) - size * rest * UP for arm in (to_heel, to_toe)])
+
+
+def _slides(pose: Pose, feet: Feet) -> Array:
+    """(row, leg, 3): how far each foot's lowest point has slid along X, turned about Y and slid along Z, in all."""
+    points = sole_points(pose, feet)
+    heel, toe = np.diff(points, axis=1)
+    heights = points[:, 1:, :, 1] + points[:, :-1, :, 1]
+    slides = np.where((heights[0] < heights[1])[..., None], heel, toe)
+    slides[..., 1] = to_vector(feet.rotations[1:] @ inverse(feet.rotations[:-1]))[..., 1]
+    return np.concatenate([0 * slides[:1], slides.cumsum(axis=0)])
+
+
+def with_steps(pose: Pose, feet: Feet, own: Pose, down: Array, settled: int, swing: float) -> Array:
+    """`down` (row, leg), with steps of about `swing` rows for the feet that would slide. Diagonal feet go together."""
+    puppet, down = pose.puppet, down.copy()
+    slides = (_slides(pose, feet) - _slides(own, feet_of(own))) * LEVEL
+    turns = np.linspace(1, settled, 2 * max(round((settled - 1) / swing / 2), 1) + 1).round().astype(int)
+    for girdle, pair in enumerate(puppet.girdles):
+        for side, leg in enumerate(pair):
+            if length(slides[1:settled, leg] - slides[settled, leg]).max(initial=0) > IN_PLACE * puppet.leg_length:
+                first = (girdle + side) % 2
+                for lift, land in zip(turns[first::2], turns[first + 1 :: 2], strict=False):
+                    if down[lift : land + 1, leg].all():
+                        down[lift + 1 : land, leg] = False
+    return down
+
+
+def stepped(pose: Pose, feet: Feet, last: Pose, own: Pose, down: Array, settled: int, beat: float) -> Pose:
+    """`pose` with its legs bent to `feet`, which are held while `down` (row, leg). A `beat` is so many rows.
+
+    `last` is the pose at the seam. Nothing goes further past a limit, or into the ground, than there or in `own`.
+    """
+    rows = np.arange(len(down))
+    changing = 1 - ease((rows - settled) / (len(rows) - 1 - settled))
+    if pose.puppet.legs:
+        feet = _held(pose, feet, last, own, down, settled)
+        pose = _reaching(_within_limits(pose, last, own), feet, down, changing, beat)
+    pose = _within_limits(pose, last, own)
+
+    def flat(x: Array, z: Array) -> Array:
+        return np.zeros_like(x)
+
+    least = np.minimum(point_heights(last, flat), point_heights(own, flat).min(axis=0)).clip(max=0)
+    pins = np.array([(leg.chain[-1], leg.toe) for leg in pose.puppet.legs], int).ravel()
+    return all_above_ground(pose, [(flat, least)], pins, down.repeat(2, axis=1))
+
+
+def _held(pose: Pose, feet: Feet, last: Pose, own: Pose, down: Array, settled: int) -> Feet:
+    """The feet, fixed in each stance and lifted in each swing."""
+    rows, size = np.arange(len(down)), pose.puppet.leg_length * float(last.size)
+    own_slides = _own_slides(own, size)
+
+    # Undo the turn of each planted foot, and then its slide.
+    turns = _corrections((_slides(pose, feet) - own_slides)[..., 1:2], down, settled)
+    feet = Feet(feet.ankles, about(Y, turns[..., 0]) @ feet.rotations)
+    shifts = _corrections((_slides(pose, feet) - own_slides) * LEVEL, down, settled)
+
+    # Set it on the ground, and lift it clear in between.
+    points = sole_points(pose, feet) + shifts
+    heights = points[..., 1].min(axis=0)
+    first, later = (sole_points(each)[..., 1].min(axis=0) for each in (last, own))
+    floor = np.minimum(first + (later - first) * ease((rows - 1) / (settled - 1))[:, None], 0)
+    for leg, flags in enumerate(down.T):
+        rise = np.where(flags & (rows > 1) & (rows < settled), floor[:, leg] - heights[:, leg], 0)
+        for swing in stretches(~flags):
+            start, end = max(swing.start - 1, 1), min(swing.stop, len(rows) - 1)
+            if start < min(settled, end - 1):
+                span, share = slice(start, end + 1), np.linspace(0, 1, end + 1 - start)
+                rise[span] = rise[start] + (rise[end] - rise[start]) * smoothstep(share)
+                step = length((points[1, end, leg] - points[1, start, leg]) * LEVEL) / size
+                height = heights[span, leg] + rise[span] - floor[span, leg]
+                wanted = STEP_HEIGHT * size * min(step / SHORT_STEP, 1) ** 0.5 * flags[start] * flags[end]
+                rise[span] += max(wanted - height.max(), 0) * np.sin(np.pi * share) ** 1.5
+                rise[span] = np.maximum(rise[span], floor[span, leg] - heights[span, leg])
+        shifts[:, leg, 1] = rise
+    return Feet(feet.ankles + shifts, feet.rotations)
+
+
+def _own_slides(own: Pose, size: float) -> Array:
+    """`_slides` while the feet touch the ground. A clip that glides, as `bendjoint` can make one, goes on gliding."""
+    touching = sole_points(own)[..., 1].min(axis=0) < 1e-4 * size
+    slides = np.diff(_slides(own, feet_of(own)), axis=0) * (touching[1:] & touching[:-1])[..., None]
+    return np.concatenate([0 * slides[:1], slides.cumsum(axis=0)])
+
+
+def _corrections(slides: Array, down: Array, settled: int) -> Array:
+    """What to add to the feet to undo their `slides` (row, leg, n) in each stance, changing smoothly in each swing."""
+    from scipy.interpolate import CubicSpline
+
+    result, rows = np.zeros_like(slides), np.arange(len(down))
+    for leg, flags in enumerate(down.T):
+        known, change = flags | (rows < 2) | (rows >= len(rows) - 2), result[:, leg]
+        for stance in stretches(flags):
+            slid = slides[stance, leg]
+            if stance.start < 2 and stance.stop > settled:  # it has all but no way to go
+                change[stance] = slid[1] - slid + (slid[-1] - slid[1]) * ease((rows[stance] - 1) / (settled - 1))[:, None]
+            elif stance.start < settled:
+                anchor = slid[1] if stance.start < 2 else slid[-1] if stance.stop > settled else slid.mean(axis=0)
+                change[stance] = anchor - slid
+        if not known.all():
+            change[~known] = CubicSpline(rows[known], change[known])(rows[~known])
+    return result
+
+
+def _reaching(pose: Pose, feet: Feet, down: Array, changing: Array, beat: float) -> Pose:
+    """Bend the legs to their `feet`. For one that is out of reach the heel rises, and then the trunk sinks."""
+    legs, size, rows = rig(pose.puppet), pose.size[..., None, None], np.arange(len(down))
+    leg_length, hips = pose.puppet.leg_length, pose.positions[:, legs.tops]
+    as_drawn = (feet_of(pose).ankles - hips) / size
+    longest = np.maximum(shape_in(pose).reach, length(as_drawn))
+
+    heel, toe = sole_points(pose, feet)
+    along = (toe - heel) / (length(toe - heel)[..., None] + 1e-12)
+    trailing = smoothstep(((hips - toe) * along * LEVEL).sum(axis=-1) / (0.2 * leg_length))
+    lacking = np.maximum(length(feet.ankles - hips) / size[..., 0] - longest, 0)
+    pitch = heel_rise(soles(pose.puppet), lacking, np.arcsin(-along[..., 1].clip(-1, 1))) * trailing
+    gate = (smoothstep((rows - 1) / (CROUCHING * beat / 2)) * changing)[:, None]
+    tip = from_vector(np.cross(UP, along) * (gate * _envelope(pitch * down, CROUCHING * beat / 2))[..., None])
+    feet = Feet(toe + apply(tip, feet.ankles - toe), tip @ feet.rotations)
+
+    drops = hip_drop((hips - feet.ankles) / size, longest, legs).clip(0, MOST_CROUCH * leg_length) * down
+    sinking = gate * _envelope(drops.max(axis=1, keepdims=True), CROUCHING * beat) * size[..., 0] * UP
+    spans = (feet.ankles - hips + sinking[:, None]) / size
+    distance = length(spans)
+    aloft = (1 - _envelope(down * 1.0, 2)) * gate
+    spans *= (1 - aloft * soft_excess(distance - longest, SOFT_REACH * leg_length * aloft + 1e-9) / distance)[..., None]
+
+    # The solver never quite straightens a leg, so only the change that it makes is taken.
+    before, after = pose.local.copy(), pose.local.copy()
+    bend_legs(before, pose, as_drawn, feet_of(pose).rotations)
+    bend_legs(after, pose, spans, feet.rotations)
+    return shifted(additive(replace(pose, local=after), offset(replace(pose, local=before), pose)), -sinking)
+
+
+def _envelope(values: Array, rows: float) -> Array:
+    """A smooth curve that is nowhere under `values` (row, n), and takes about so many `rows` to rise or fall."""
+    from scipy.ndimage import maximum_filter1d, uniform_filter1d
+
+    half = max(round(rows / 4), 1)
+    values = maximum_filter1d(values, 4 * half + 1, axis=0, mode="nearest")
+    for _ in range(2):
+        values = uniform_filter1d(values, 2 * half + 1, axis=0, mode="nearest")
+    return values
+
+
+def _within_limits(pose: Pose, last: Pose, own: Pose) -> Pose:
+    puppet, angles = pose.puppet, joint_angles(pose)
+    given = np.concatenate([joint_angles(last)[None], joint_angles(own)])
+    low, high = np.minimum(puppet.limits[..., 0], given.min(axis=0)), np.maximum(puppet.limits[..., 1], given.max(axis=0))
+    kept = angles.clip(low, high)
+    is_past = (np.abs(kept - angles) > 1e-6).any(axis=-1)
+    is_past[:, 0] = False
+    return replace(pose, local=np.where(is_past[..., None, None], puppet.rotations_from(kept), pose.local))
