@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any, overload
@@ -28,6 +28,7 @@ from puppets.clip import Clip
 from puppets.errors import GambolError
 from puppets.gait_cycle import CYCLE_FRAMES, GaitCycle, GaitTime
 from puppets.loading.build import PuppetLike, as_puppet
+from puppets.notebook import ShownInNotebook
 from puppets.pose import Pose
 from puppets.rotations import Array
 from puppets.skeleton import GRAVITY, Puppet
@@ -37,39 +38,50 @@ CHUNK = 1024  # frames posed at once, which bounds the working memory
 
 
 @dataclass(frozen=True)
-class Stride:
-    """One cycle of a steady gait. Standing has no rate and no length; its cycle is a breath."""
+class Stride(ShownInNotebook):
+    """One cycle of a steady `gait`, which lasts `seconds` at `speed` in m/s.
 
-    puppet: Puppet = field(repr=False)
+    `duty` is the share of it that a foot is down, and `phases` gives each foot's touchdown, in strides after the
+    first leg's. Standing has no rate and no length; its cycle is a breath.
+    """
+
+    puppet: Puppet
     gait: str
     lead: str | None
     speed: float  # m/s, not negative, backward too
     seconds: float
     duty: float  # the share of a stride that a foot is down, averaged over the feet
     phases: dict[str, float]  # each foot's touchdown, in strides after the first leg's
-    tempo: float = field(default=1.0, repr=False)  # against the animal's own, to fit a loop to whole frames
-    style: Style | None = field(default=None, repr=False)
-    lame: str | None = field(default=None, repr=False)  # the sore leg
-    grade: float = field(default=USUAL_GRADE, repr=False)
+    tempo: float = 1.0  # against the animal's own, to fit a loop to whole frames
+    style: Style | None = None
+    lame: str | None = None  # the sore leg
+    grade: float = USUAL_GRADE
+
+    def __repr__(self) -> str:
+        gait = self.gait + f", {self.lead} lead" * bool(self.lead) + f", lame in the {self.lame}" * bool(self.lame)
+        figures = f"{self.speed:.3g} m/s, {self.length:.3g} m in {self.seconds:.3g} s, duty {self.duty:.2f}"
+        return f"Stride({self.puppet.name!r}, {gait}, {figures})"
 
     @property
     def hz(self) -> float:
+        """Strides a second; 0 when standing."""
         return 1 / self.seconds if self.speed else 0.0
 
     @property
     def length(self) -> float:
+        """The metres covered in one stride."""
         return self.speed * self.seconds
 
     def frames(self, fps: float) -> int:
-        """The image frames in one stride, to the nearest whole one."""
+        """The image frames in one stride at `fps` frames a second, to the nearest whole one."""
         return max(1, round(self.seconds * checks.frame_rate(fps)))
 
     def offset(self, fps: float) -> float:
-        """Metres from one frame to the next."""
+        """Metres from one frame to the next, at `fps` frames a second."""
         return self.speed / checks.frame_rate(fps)
 
     def at(self, times: ArrayLike) -> Sample:
-        """The motion along Z at `times`. At time 0 the body is over the origin and the first leg comes down."""
+        """The motion along Z at `times` in seconds. At 0 the body is over the origin and the first leg comes down."""
         time = np.atleast_1d(checks.numbers(times, "times", "seconds: one number, or a list")) * self.tempo
         if time.ndim > 1 or not len(time):
             raise checks.refusal("times", "seconds: one number, or a list", times)
@@ -86,7 +98,7 @@ class Stride:
         )
 
     def state(self, time: Array) -> tuple[GaitTable, State]:
-        """What the poses at `time`, in the animal's own tempo, are made from."""
+        """What the poses at `time`, in seconds of the animal's own tempo, are made from."""
         table, origin = self._table, np.zeros(len(time))
         variant = table.number(self.gait, self.lead)
         speed = origin + self.speed / self.tempo * table.direction[variant]
@@ -134,7 +146,7 @@ def loop(
     lame: str | None = None,
     grade: float = USUAL_GRADE,
 ) -> Stride:
-    """That stride, played a little faster or slower so that it lasts a whole number of frames."""
+    """The stride at `speed` in m/s, a little faster or slower so that it lasts whole frames at `fps` a second."""
     own = stride(puppet, speed, gait, lead, style, lame, grade)
     seconds = own.frames(fps) / fps
     return replace(own, speed=own.length / seconds, seconds=seconds, tempo=own.seconds / seconds)
@@ -150,7 +162,7 @@ def steady(
     lame: str | None = None,
     grade: float = USUAL_GRADE,
 ) -> Sample:
-    """A steady gait at `times`, with its contacts and figures."""
+    """A steady gait at `speed` in m/s, sampled at `times` in seconds, with its contacts and figures."""
     return stride(puppet, speed, gait, lead, style, lame, grade).at(times)
 
 
@@ -189,9 +201,10 @@ def walk(
     lame: str | None = None,
     grade: float = USUAL_GRADE,
 ) -> Clip | list[Clip]:
-    """A clip of the puppet going straight along Z, in its steady gait from the first frame.
+    """A clip of so many `seconds`, at `fps` frames a second, of the puppet going straight along Z at `speed` in m/s.
 
-    Given an array of speeds, it makes them together and returns a list with a clip for each.
+    It is in its steady gait from the first frame; the other arguments are those of `stride`. Given an array of speeds,
+    it makes them together and returns a list with a clip for each.
     """
     puppet, seconds = _puppet(puppet), checks.number(seconds, "seconds", "a number above 0")
     given = speed.tolist() if isinstance(speed, np.ndarray) else speed
@@ -281,7 +294,7 @@ def natural(puppet: PuppetLike) -> list[str]:
 
 
 def speed_at_froude(puppet: PuppetLike, froude: float) -> float:
-    """The speed at which v²/gh is `froude`, with h the height of the hip, or the span of a sprawled leg."""
+    """The speed v in m/s at which v²/gh is `froude`, with h the height of the hip, or the span of a sprawled leg."""
     froude = checks.number(froude, "a Froude number", "0 or more", low=0)
     return math.sqrt(froude * GRAVITY * _puppet(puppet).leg_length)
 

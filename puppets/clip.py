@@ -14,6 +14,7 @@ from puppets.blend import between
 from puppets.errors import GambolError
 from puppets.filters import velocities
 from puppets.gait_cycle import GaitTime
+from puppets.notebook import ShownInNotebook
 from puppets.pose import Pose, join, moved
 from puppets.rotations import Array, Y, about
 from puppets.skeleton import Puppet
@@ -38,8 +39,11 @@ class Motion(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Clip(Sequence[Pose]):
-    """A sequence of poses at a frame rate. In `a + b`, `b` goes on from the place and heading where `a` ends."""
+class Clip(Sequence[Pose], ShownInNotebook):
+    """A sequence of poses at `fps` frames a second. `clip[n]` is a pose, and a slice is a clip.
+
+    In `a + b`, `b` goes on from the place and heading where `a` ends.
+    """
 
     poses: Pose  # all of them, with the frames on the first axis
     fps: float
@@ -50,10 +54,12 @@ class Clip(Sequence[Pose]):
 
     @property
     def puppet(self) -> Puppet:
+        """The puppet whose poses these are."""
         return self.poses.puppet
 
     @property
     def seconds(self) -> float:
+        """How long it lasts, in seconds."""
         return len(self) / self.fps
 
     @property
@@ -82,7 +88,7 @@ class Clip(Sequence[Pose]):
         return between(self.poses, checks.numbers(time, "time", "in seconds") * self.fps)
 
     def contacts(self, time: float) -> tuple[bool, ...]:
-        """For each leg, whether its foot is down at `time`. Unless the clip knows, a foot is while it touches y = 0."""
+        """For each leg, whether its foot is down `time` seconds in. Unless the clip knows, one at y = 0 is."""
         if self.down is not None:
             return tuple(self.down[min(max(round(time * self.fps), 0), len(self) - 1)].tolist())
         return tuple(_touching(self.at(time)).tolist())

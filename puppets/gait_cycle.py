@@ -29,6 +29,11 @@ class GaitCycle:
         return (self.poses.root[-1] - self.poses.root[0]) / self.seconds
 
     @cached_property
+    def start(self) -> Array:
+        """(3,) the point on the ground that the root sways about, at phase 0."""
+        return (self.poses.root.mean(axis=0) - self.velocity * self.seconds / 2) * [1, 0, 1]
+
+    @cached_property
     def duty(self) -> Array:
         """(leg,) the share of the stride for which each foot is down."""
         return (np.maximum(self.down[:-1].sum(axis=0) - 1, 1) / CYCLE_FRAMES).clip(max=0.95)

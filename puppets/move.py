@@ -192,7 +192,7 @@ def load_move(name: str | Path, on: Puppet | None = None) -> Move:
 def move_from_keys(keys: Mapping[str, Any], on: Puppet | None = None) -> Move:
     """The move that a file with these `keys` would be. If they name no puppet, they are written for `on`."""
     own = keys.get("puppet", on)
-    document = files.Document(Path("the move"), "", {**keys} | ({} if own is None else {"puppet": ""}))
+    document = files.from_keys("the move", {**keys} | ({} if own is None else {"puppet": ""}))
     file = document.check(MoveFile)
     with document.blame("puppet"):
         own = as_puppet(own)

@@ -17,16 +17,19 @@ from puppets.ground_clearance import all_above_ground, point_heights
 from puppets.ik.leg import rig, shape_in
 from puppets.pose import Pose
 from puppets.posing import joint_angles, shifted
-from puppets.rotations import Array, Y, about, apply, from_vector, inverse, length, to_vector
+from puppets.rotations import Array, Y, about, apply, from_vector, inverse, length, slerp, to_vector
 from puppets.stretches import stretches
 
 LEVEL, UP = np.array([1.0, 0.0, 1.0]), np.array([0.0, 1.0, 0.0])
 # Of a leg's length:
 IN_PLACE = 0.002  # a foot that is this near to where it belongs takes no step
 STEP_HEIGHT = 0.06  # the least, of any but a very short step
+SCUFF = 0.1  # of that height: the least, in mid-swing
 SHORT_STEP = 0.15
 SOFT_REACH = 0.02  # over which a swinging foot eases into the end of its reach
+HIGH = 0.25  # above this a foot begins to go with its leg, and at twice this wholly
 MOST_CROUCH = 0.2
+EASY_REACH = 0.985  # of its full reach: a leg is drawn out no further, as a knee that is all but straight snaps
 CROUCHING = 0.8  # beats in which the trunk sinks for a foot that is out of reach, or rises again
 
 
@@ -89,7 +92,7 @@ def stepped(pose: Pose, feet: Feet, last: Pose, own: Pose, down: Array, settled:
     rows = np.arange(len(down))
     changing = 1 - ease((rows - settled) / (len(rows) - 1 - settled))
     if pose.puppet.legs:
-        feet = _held(pose, feet, last, own, down, settled)
+        feet = _held(pose, _carried_when_high(pose, feet), last, own, down, settled, beat)
         pose = _reaching(_within_limits(pose, last, own), feet, down, changing, beat)
     pose = _within_limits(pose, last, own)
 
@@ -101,35 +104,50 @@ def stepped(pose: Pose, feet: Feet, last: Pose, own: Pose, down: Array, settled:
     return all_above_ground(pose, [(flat, least)], pins, down.repeat(2, axis=1))
 
 
-def _held(pose: Pose, feet: Feet, last: Pose, own: Pose, down: Array, settled: int) -> Feet:
+def _carried_when_high(pose: Pose, feet: Feet) -> Feet:
+    """`feet`, but one that is far from the ground, as in a rear, just hangs on its leg."""
+    own, size = feet_of(pose), pose.puppet.leg_length * pose.size[..., None]
+    share = smoothstep(sole_points(pose, feet)[..., 1].min(axis=0) / (HIGH * size) - 1)
+    return Feet(
+        feet.ankles + share[..., None] * (own.ankles - feet.ankles), slerp(feet.rotations, own.rotations, share)
+    )
+
+
+def _held(pose: Pose, feet: Feet, last: Pose, own: Pose, down: Array, settled: int, beat: float) -> Feet:
     """The feet, fixed in each stance and lifted in each swing."""
     rows, size = np.arange(len(down)), pose.puppet.leg_length * float(last.size)
     own_slides = _own_slides(own, size)
 
     # Undo the turn of each planted foot, and then its slide.
-    turns = _corrections((_slides(pose, feet) - own_slides)[..., 1:2], down, settled)
+    turns = _corrections((_slides(pose, feet) - own_slides)[..., 1:2], down, settled, beat)
     feet = Feet(feet.ankles, about(Y, turns[..., 0]) @ feet.rotations)
-    shifts = _corrections((_slides(pose, feet) - own_slides) * LEVEL, down, settled)
+    shifts = _corrections((_slides(pose, feet) - own_slides) * LEVEL, down, settled, beat)
 
     # Set it on the ground, and lift it clear in between.
     points = sole_points(pose, feet) + shifts
     heights = points[..., 1].min(axis=0)
     first, later = (sole_points(each)[..., 1].min(axis=0) for each in (last, own))
     floor = np.minimum(first + (later - first) * ease((rows - 1) / (settled - 1))[:, None], 0)
+    is_changing = ((rows > 1) & (rows < settled))[:, None]
+    rise = np.where(down & is_changing, floor - heights, 0)
     for leg, flags in enumerate(down.T):
-        rise = np.where(flags & (rows > 1) & (rows < settled), floor[:, leg] - heights[:, leg], 0)
         for swing in stretches(~flags):
             start, end = max(swing.start - 1, 1), min(swing.stop, len(rows) - 1)
             if start < min(settled, end - 1):
                 span, share = slice(start, end + 1), np.linspace(0, 1, end + 1 - start)
-                rise[span] = rise[start] + (rise[end] - rise[start]) * smoothstep(share)
                 step = length((points[1, end, leg] - points[1, start, leg]) * LEVEL) / size
-                height = heights[span, leg] + rise[span] - floor[span, leg]
-                wanted = STEP_HEIGHT * size * min(step / SHORT_STEP, 1) ** 0.5 * flags[start] * flags[end]
-                rise[span] += max(wanted - height.max(), 0) * np.sin(np.pi * share) ** 1.5
-                rise[span] = np.maximum(rise[span], floor[span, leg] - heights[span, leg])
-        shifts[:, leg, 1] = rise
-    return Feet(feet.ankles + shifts, feet.rotations)
+                wanted = STEP_HEIGHT * size * min(step / SHORT_STEP, 1) ** 0.5
+                eased = rise[start, leg] + (rise[end, leg] - rise[start, leg]) * smoothstep(share)
+                rise[span, leg] = eased + _lift(heights[span, leg] + eased - floor[span, leg], wanted)
+    return Feet(feet.ankles + shifts + rise[..., None] * UP, feet.rotations)
+
+
+def _lift(heights: Array, wanted: float) -> Array:
+    """What to add to a foot's `heights` in a swing, so that it rises as high as `wanted` and does not scuff."""
+    arch = np.sin(np.linspace(0, np.pi, len(heights))).clip(0) ** 2
+    lacking = (SCUFF * wanted - heights[1:-1] / arch[1:-1])[arch[1:-1] > 0.25].max(initial=0)
+    lift = arch * max(wanted - heights[len(heights) // 4 :].max(), lacking)
+    return np.maximum(lift, SCUFF * wanted * arch - heights)
 
 
 def _own_slides(own: Pose, size: float) -> Array:
@@ -139,7 +157,7 @@ def _own_slides(own: Pose, size: float) -> Array:
     return np.concatenate([0 * slides[:1], slides.cumsum(axis=0)])
 
 
-def _corrections(slides: Array, down: Array, settled: int) -> Array:
+def _corrections(slides: Array, down: Array, settled: int, beat: float) -> Array:
     """What to add to the feet to undo their `slides` (row, leg, n) in each stance, changing smoothly in each swing."""
     from scipy.interpolate import CubicSpline
 
@@ -149,10 +167,13 @@ def _corrections(slides: Array, down: Array, settled: int) -> Array:
         for stance in stretches(flags):
             slid = slides[stance, leg]
             if stance.start < 2 and stance.stop > settled:  # it has all but no way to go
-                change[stance] = slid[1] - slid + (slid[-1] - slid[1]) * ease((rows[stance] - 1) / (settled - 1))[:, None]
+                gone = ease((rows[stance] - 1) / (settled - 1))
+                change[stance] = slid[1] - slid + np.outer(gone, slid[-1] - slid[1])
             elif stance.start < settled:
-                anchor = slid[1] if stance.start < 2 else slid[-1] if stance.stop > settled else slid.mean(axis=0)
-                change[stance] = anchor - slid
+                # It lands half way along its slide, unless it is down already, or all but down.
+                landing = slid[max(1 - stance.start, 0)]
+                anchor = landing + smoothstep((stance.start - 2) / beat) * (slid.mean(axis=0) - landing)
+                change[stance] = (slid[-1] if stance.stop > settled else anchor) - slid
         if not known.all():
             change[~known] = CubicSpline(rows[known], change[known])(rows[~known])
     return result
@@ -163,7 +184,8 @@ def _reaching(pose: Pose, feet: Feet, down: Array, changing: Array, beat: float)
     legs, size, rows = rig(pose.puppet), pose.size[..., None, None], np.arange(len(down))
     leg_length, hips = pose.puppet.leg_length, pose.positions[:, legs.tops]
     as_drawn = (feet_of(pose).ankles - hips) / size
-    longest = np.maximum(shape_in(pose).reach, length(as_drawn))
+    longest = np.maximum(EASY_REACH * shape_in(pose).reach, length(as_drawn))
+    near = _envelope(down * 1.0, CROUCHING * beat / 3)  # a foot is reached for as it lands, and as it leaves
 
     heel, toe = sole_points(pose, feet)
     along = (toe - heel) / (length(toe - heel)[..., None] + 1e-12)
@@ -171,14 +193,14 @@ def _reaching(pose: Pose, feet: Feet, down: Array, changing: Array, beat: float)
     lacking = np.maximum(length(feet.ankles - hips) / size[..., 0] - longest, 0)
     pitch = heel_rise(soles(pose.puppet), lacking, np.arcsin(-along[..., 1].clip(-1, 1))) * trailing
     gate = (smoothstep((rows - 1) / (CROUCHING * beat / 2)) * changing)[:, None]
-    tip = from_vector(np.cross(UP, along) * (gate * _envelope(pitch * down, CROUCHING * beat / 2))[..., None])
+    tip = from_vector(np.cross(UP, along) * (gate * _envelope(pitch * near, CROUCHING * beat / 2))[..., None])
     feet = Feet(toe + apply(tip, feet.ankles - toe), tip @ feet.rotations)
 
-    drops = hip_drop((hips - feet.ankles) / size, longest, legs).clip(0, MOST_CROUCH * leg_length) * down
+    drops = hip_drop((hips - feet.ankles) / size, longest, legs).clip(0, MOST_CROUCH * leg_length) * near
     sinking = gate * _envelope(drops.max(axis=1, keepdims=True), CROUCHING * beat) * size[..., 0] * UP
     spans = (feet.ankles - hips + sinking[:, None]) / size
     distance = length(spans)
-    aloft = (1 - _envelope(down * 1.0, 2)) * gate
+    aloft = (1 - near) * gate
     spans *= (1 - aloft * soft_excess(distance - longest, SOFT_REACH * leg_length * aloft + 1e-9) / distance)[..., None]
 
     # The solver never quite straightens a leg, so only the change that it makes is taken.
@@ -202,8 +224,8 @@ def _envelope(values: Array, rows: float) -> Array:
 def _within_limits(pose: Pose, last: Pose, own: Pose) -> Pose:
     puppet, angles = pose.puppet, joint_angles(pose)
     given = np.concatenate([joint_angles(last)[None], joint_angles(own)])
-    low, high = np.minimum(puppet.limits[..., 0], given.min(axis=0)), np.maximum(puppet.limits[..., 1], given.max(axis=0))
-    kept = angles.clip(low, high)
+    low, high = np.moveaxis(puppet.limits, -1, 0)
+    kept = angles.clip(np.minimum(low, given.min(axis=0)), np.maximum(high, given.max(axis=0)))
     is_past = (np.abs(kept - angles) > 1e-6).any(axis=-1)
     is_past[:, 0] = False
     return replace(pose, local=np.where(is_past[..., None, None], puppet.rotations_from(kept), pose.local))

@@ -2,12 +2,12 @@
 
 1. `_timing`: how long the change takes, and for a gait, how each leg gets from one rhythm into the other.
 2. `_mixed`: the first gait is carried on and the second begun early, in step, and one fades into the other.
-3. `_inertialized`: what is still amiss at the seam, in pose and in velocity, is added and dies away.
+3. `_travelling` eases the speed. `_inertialized` adds what is still amiss at the seam, and lets it die away.
 4. `stepping.stepped` holds the feet that are down, and bends the legs to reach them.
 
 A draft is a `Pose` with an extra joint for each foot, so that feet are mixed as they lie in the world, and not through
-their legs: its `local` is the foot's rotation, and its `shifts` the ankle's place. The seam is at the origin, facing +Z.
-Rows are frames: the first clip's last two, and then the second's.
+their legs: its `local` is the foot's rotation, and its `shifts` the ankle's place. The seam is at the origin and faces
++Z. Rows are frames: the first clip's last two, and then the second's.
 """
 
 from __future__ import annotations
@@ -18,25 +18,25 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from puppets.blend import Offset, additive, between, blend, inertialize, offset
+from puppets.blend import additive, between, blend, inertialize, offset
 from puppets.easing import ease, smoothstep
 from puppets.gait_cycle import CYCLE_FRAMES, GaitCycle, GaitTime
 from puppets.pose import Pose, join
 from puppets.rotations import Array, length
 from puppets.skeleton import GRAVITY
-from puppets.stepping import Feet, feet_of, stepped, with_steps
+from puppets.stepping import LEVEL, Feet, feet_of, stepped, with_steps
 from puppets.stretches import stretches
 
 if TYPE_CHECKING:
     from puppets.clip import Clip
 
-LEVEL = np.array([1.0, 0.0, 1.0])
 ACCELERATION = 0.6 * GRAVITY  # the mean, in a change of speed
 # In beats, the time √(h/g) for a leg's length h:
 FADE = 1.3  # for a difference in pose to die away, and as much again for each quarter turn of it
 COAST = 0.7  # for one in velocity
 SWING = 0.9  # for a step that no gait gives
 AFTER = 1.5  # solved beyond the change, so that a foot then in the air can finish its step
+FEWEST_FRAMES = 6  # in which two steps can be shown
 # In strides:
 HURRYING, LINGERING = 3.0, 5.5  # taken to gain one stride, and to lose one: long steps are harder than short
 SQUARING = 0.25  # from the halt to the last footfall
@@ -73,7 +73,8 @@ def transition(a: Clip, b: Clip) -> Clip:
         (poses.root[1] - poses.root[0]) * fps * LEVEL if time is None else time.cycle().velocity
         for poses, time in ((a.poses, old), (lead_up, new))
     ]
-    gap = float(length(speeds[1] - speeds[0]))
+    is_gliding = old is None and _is_gliding(a)
+    gap = (not is_gliding) * float(length(speeds[1] - speeds[0]))
     apart = offset(b.before, a[-1])
     fade = FADE * beat * (1 + max(length(apart.turns).max() / (math.pi / 2), 2 * abs(apart.root[1]) / leg))
     seconds = _duration(old, new, max(gap / ACCELERATION, fade if old is None else 0), b.seconds)
@@ -82,7 +83,7 @@ def transition(a: Clip, b: Clip) -> Clip:
     if not is_gait:
         misplaced = length((feet_of(a[-1]).ankles - feet_of(b.before).ankles) * LEVEL).max(initial=0) + gap * beat
         must_step = a.down[-1].any() and misplaced > 0.01 * leg
-        seconds = max(min(seconds, b.seconds), 2.2 * swing if must_step else 0)
+        seconds = min(max(seconds, 2.2 * swing * must_step), b.seconds)
     times = np.arange(-1, math.ceil((seconds + AFTER * beat) * fps) + 2) / fps
     timing = _timing(old, new, seconds, times)
 
@@ -96,7 +97,8 @@ def transition(a: Clip, b: Clip) -> Clip:
         down &= b.down[nearest[: len(times)]]
 
     # 3. The seam.
-    draft = _inertialized(draft, ending, times, timing, min(fade, seconds), min(COAST * beat, seconds), new)
+    draft = _travelling(draft, ending, times, timing, new, is_gliding)
+    draft = _inertialized(draft, ending, times, min(fade, seconds), min(COAST * beat, seconds))
     if a.poses.scale is not None or own.scale is not None:
         draft = replace(draft, scale=a[-1].size + (own.size - a[-1].size) * timing.progress)
 
@@ -107,7 +109,7 @@ def transition(a: Clip, b: Clip) -> Clip:
     for flags, was_down in zip(down.T, a.down[-1], strict=True):
         if not was_down and old is None:  # it comes down with the body
             flags[: math.ceil(min(fade, seconds) * fps) + 1] = False
-    if not is_gait:
+    if not is_gait and seconds * fps >= FEWEST_FRAMES:
         down = with_steps(pose, feet, own, down, settled, swing * fps)
     pose = stepped(pose, feet, a[-1], own, down, settled, beat * fps).pick(slice(2, len(b) + 2))
 
@@ -128,6 +130,13 @@ def transition(a: Clip, b: Clip) -> Clip:
         down=np.concatenate([down[2 : count + 2], b.down[frames[count:]]]),
         in_gait=tuple(gait_times),
     )
+
+
+def _is_gliding(a: Clip) -> bool:
+    """Whether the feet that are down go along with the root. Such a clip has no momentum for the next to take over."""
+    assert a.down is not None
+    root, feet = (length(np.diff(each, axis=0)[0] * LEVEL) for each in (a.poses.root, feet_of(a.poses).ankles))
+    return not a.puppet.legs or bool(a.down[-1].any() and (feet[a.down[-1]] > root / 2).all())
 
 
 def _duration(old: GaitTime | None, new: GaitTime | None, least: float, room: float) -> float:
@@ -251,7 +260,7 @@ def _mixed(
 def _cycle_at(cycle: GaitCycle, phases: Array) -> Pose:
     """The draft of a gait at `phases`, with its travel taken out."""
     draft = _draft(between(cycle.poses, phases % 1 * CYCLE_FRAMES))
-    return _carried(draft, -(phases % 1)[:, None] * cycle.seconds * cycle.velocity)
+    return _carried(draft, -cycle.start - (phases % 1)[:, None] * cycle.seconds * cycle.velocity)
 
 
 def _on_the_spot(cycle: GaitCycle, phases: Array, timing: _Timing) -> Pose:
@@ -267,19 +276,24 @@ def _on_the_spot(cycle: GaitCycle, phases: Array, timing: _Timing) -> Pose:
     return draft
 
 
-def _inertialized(
-    draft: Pose, ending: Pose, times: Array, timing: _Timing, fade: float, coast: float, new: GaitTime | None
+def _travelling(
+    draft: Pose, ending: Pose, times: Array, timing: _Timing, new: GaitTime | None, is_gliding: bool
 ) -> Pose:
-    """`draft`, made to start as `ending` (two rows) ends, and carried along at a speed that eases into the new one."""
-    step = times[2]
-    starting = (np.diff(ending.root, axis=0) - np.diff(draft.root[:2], axis=0)) * LEVEL / step
-    later = np.r_[0, np.cumsum(timing.progress[1:] + timing.progress[:-1])][:, None] * step / 2
-    travel = starting * (times[:, None] - later) + (0 if new is None else new.cycle().velocity * later)
-    draft = _carried(draft, travel + (0 if new is None else (ending.root[1] - draft.root[1]) * LEVEL))
-    seam = offset(draft.pick(1), ending.pick(1))
-    draft = inertialize(draft, seam, np.maximum(times, 0), fade)
-    behind: Offset = offset(draft.pick(0), ending.pick(0))
-    return additive(draft, behind, -times / step * np.clip(1 - times / coast, 0, 1) ** 3)
+    """`draft` carried along, at a speed that eases from that of `ending` (two rows) to the new one."""
+    step, later = times[2], np.zeros(3) if new is None else new.cycle().velocity
+    first = (np.diff(ending.root, axis=0) - np.diff(draft.root[:2], axis=0))[0] * LEVEL / step
+    if is_gliding:
+        first = later * np.clip(first @ later / (later @ later + 1e-12), 0, 1)
+    changed = np.r_[0, np.cumsum(timing.progress[1:] + timing.progress[:-1])] * step / 2
+    travel = np.outer(times, first) + np.outer(changed, later - first)
+    return _carried(draft, travel + (ending.root[1] - draft.root[1]) * LEVEL)
+
+
+def _inertialized(draft: Pose, ending: Pose, times: Array, fade: float, coast: float) -> Pose:
+    """`draft`, starting with the pose of `ending` for `fade` seconds, and with its velocity for `coast`."""
+    draft = inertialize(draft, offset(draft.pick(1), ending.pick(1)), np.maximum(times, 0), fade)
+    weights = np.where(times < 0, 1, times / times[0] * np.clip(1 - times / coast, 0, 1) ** 3)
+    return additive(draft, offset(draft.pick(0), ending.pick(0)), weights)
 
 
 def _leg_joints(draft: Pose, number: int) -> list[int]:
