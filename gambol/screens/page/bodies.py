@@ -12,6 +12,7 @@ import numpy as np
 from gambol.model.herd_state import HerdState
 from gambol.scene.colours import leg_paint, palette_slots
 from gambol.scene.draw_list import BodyItem, DrawList
+from gambol.scene.ellipsoids import next_down_the_leg
 from gambol.screens.page.skins import skin_at_rest
 from gambol.screens.page.stock import StockPart
 from gambol.screens.page.wire import floats
@@ -65,9 +66,6 @@ def blobs_at_rest(puppet: Puppet, outline: bool = False, replaced: tuple[Colour,
     blobs = large if outline else drawn_blobs(puppet)
     joints = np.array([blob.joint for blob in blobs], int)
     colours = np.reshape([blob.colour or puppet.colour for blob in blobs], (-1, 3))
-    below = np.full(len(puppet.joints), -1)
-    for leg in puppet.legs:
-        below[list(leg.chain[:-1])] = leg.chain[1:]
     return StockPart(
         joints=floats(joints),
         centres=floats([blob.centre for blob in blobs]),
@@ -76,7 +74,7 @@ def blobs_at_rest(puppet: Puppet, outline: bool = False, replaced: tuple[Colour,
         slots=floats(palette_slots(colours, np.array([blob.colour is None for blob in blobs]), replaced)),
         legs=floats(leg_paint(puppet)[joints, :3]),  # the colours of the diagram; black outside a leg
         head=floats(np.isin(joints, head_joints(puppet))),
-        below=floats(below[joints]),  # the next joint down the leg, whose distance stretches the blob; or -1
+        below=floats(next_down_the_leg(puppet)[joints]),
         offsets=floats(puppet.offsets),
         melting=floats([] if outline else melting.table(puppet)),
     )
