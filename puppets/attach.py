@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import lru_cache
 
 import numpy as np
 
 from puppets import checks
+from puppets.calls import public
 from puppets.clip import FPS, Clip
-from puppets.errors import GambolError
+from puppets.errors import GambolError, unknown
 from puppets.loading.build import PuppetLike
 from puppets.notebook import ShownInNotebook
 from puppets.pose import Pose, moved, stack
@@ -19,6 +21,7 @@ from puppets.rotations import Array, inverse
 from puppets.skeleton import Puppet, Seat
 from puppets.solids import clearance
 
+SET = ("pose", "clip")  # what a user may set of a Frame
 Sitting = Callable[[Pose], Pose]  # from a mount's pose to its rider's
 
 
@@ -29,11 +32,21 @@ class Frame(ShownInNotebook):
     with all that is attached to it.
     """
 
+    @public
     def __init__(self, pose: Pose | Clip | PuppetLike) -> None:
         self._parent: Frame | None = None
         self._to: str | None = None  # the parent's joint or seat
         self._children: list[Frame] = []
+        self._found: tuple[Pose, Pose] | None = None  # the parent's pose when last asked, and this one's then
         self._keep(_motion(pose))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """A near miss, such as VPython's `pos`, would otherwise be taken and move nothing."""
+        if name == "parent":
+            raise GambolError("a Frame's parent is set by attach and detach")
+        if type(self) is Frame and not name.startswith("_") and name not in SET and get_close_matches(name, SET):
+            raise GambolError(unknown("property of a Frame", name, SET))
+        super().__setattr__(name, value)
 
     def __repr__(self) -> str:
         words = [repr(self._kept.puppet.name)]
@@ -89,6 +102,7 @@ class Frame(ShownInNotebook):
     def clip(self, clip: Clip) -> None:
         self.pose = clip
 
+    @public
     def attach(self, parent: Frame, joint: str | None = None) -> None:
         """Follow `joint` of `parent`, or its root, from now on, starting from where this is in the world.
 
@@ -115,6 +129,7 @@ class Frame(ShownInNotebook):
         else:
             self._keep(replace(own.rest, root=np.zeros(3)) if rides else _set_on(seat, world))
 
+    @public
     def detach(self) -> None:
         """Stay here, whatever the parent does next. If it was carried through a clip, that becomes its own."""
         if self._parent:
@@ -142,7 +157,7 @@ class Frame(ShownInNotebook):
     def _keep(self, kept: Pose | Clip) -> None:
         self._clip = kept if isinstance(kept, Clip) else None
         self._kept = kept[-1] if isinstance(kept, Clip) else kept
-        self._found: tuple[Pose, Pose] | None = None  # the parent's pose when last asked, and this one's then
+        self._found = None
 
     def _hold(self, world: Pose | Clip) -> None:
         """Keep a pose or a clip that is given in the world."""

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from puppets import fk
+from puppets.calls import public
 from puppets.errors import GambolError
 from puppets.notebook import ShownInNotebook
 from puppets.rotations import Array, apply
@@ -85,14 +86,17 @@ class Pose(ShownInNotebook):
         centres = self.positions + self.size[..., None, None] * apply(self.rotations, self.puppet.centres)
         return self.puppet.masses @ centres / self.puppet.mass
 
+    @public
     def position(self, joint: str) -> Array:
         """Where `joint` is in the world, in metres."""
         return self.positions[..., self.puppet.index(joint), :].copy()
 
+    @public
     def rotation(self, joint: str) -> Array:
         """How `joint` is turned in the world, as a 3 by 3 matrix."""
         return self.rotations[..., self.puppet.index(joint), :, :].copy()
 
+    @public
     def angle(self, joint: str) -> Array:
         """The flexion of `joint` in degrees."""
         return self.angles[..., self.puppet.index(joint), 0].copy()[()]

@@ -22,7 +22,7 @@ def as_pose(pose: Pose | PuppetLike) -> Pose:
     if isinstance(pose, Puppet | str | Path | Mapping):
         return as_puppet(pose).rest
     if not isinstance(pose, Pose):
-        raise checks.refusal("the pose", "a Pose, such as puppet.rest or clip[-1]", pose)
+        raise checks.refusal("the pose", "a Pose, such as puppet.rest, frame.pose or clip[-1]", pose)
     if pose.root.size != 3:
         raise GambolError(f"this Pose holds {pose.root.size // 3} poses; choose one, as in pose.pick(0)")
     return pose.pick((0,) * (pose.root.ndim - 1)) if pose.root.ndim > 1 else pose

@@ -124,7 +124,7 @@ class Puppet(ShownInNotebook):
     document: Document | None = field(default=None, repr=False)  # the keys that made it, for another to be based on
 
     def __repr__(self) -> str:
-        return f"Puppet({self.name!r}, {len(self.joints)} joints, {len(self.legs)} legs, {self.mass:.4g} kg)"
+        return f"Puppet({self.name!r}, joints={len(self.joints)}, legs={len(self.legs)}, mass={self.mass:.4g})"
 
     @cached_property
     def names(self) -> tuple[str, ...]:

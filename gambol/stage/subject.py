@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import gaits
 from gaits.styles.pacing import paced as by_style
@@ -217,7 +218,8 @@ class Subject:
         """Those of its puppets that wear a model's skin."""
         found = [puppet for lane in self.lanes for puppet in lane.models]
         found += [role.puppet for role in self.show.roles] if self.show else []
-        found += [each.puppet for each in (self.move, self.sketch) if each is not None]
+        found += [self.move.puppet] if self.move else []
+        found += [self.sketch.body.puppet] if self.sketch else []
         found += [each for each in (self.puppet, self.capture.on if self.capture else None) if each is not None]
         found += [] if self.clip is None else [self.clip.puppet, *(each.clip.puppet for each in self.attached)]
         found += [self.own_clip.motion.at(0.0).puppet] if self.own_clip else []
@@ -310,7 +312,7 @@ def cued(name: str, move: Move) -> ShowSpec:
 class _Gesture(Performance):
     """A move that leaves the legs and root alone, over the rest pose."""
 
-    def at(self, time: float, standing: Pose | None = None) -> Pose:
+    def at(self, time: ArrayLike, standing: Pose | None = None) -> Pose:
         return gesture(self.move, time, self.start)
 
 

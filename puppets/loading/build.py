@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from puppets import colours, files
+from puppets.calls import public
 from puppets.checks import choose, refusal
 from puppets.errors import GambolError
 from puppets.loading import grafts, proportions
@@ -44,11 +45,13 @@ def _built_in(path: Path) -> Puppet:
     return load(path)
 
 
+@public
 def load(name: PuppetLike) -> Puppet:
     """A built-in puppet by name, the one in a `.toml` file, or a rigged model in a `.glb` or `.gltf` file.
 
     A dict holds a puppet file's keys, in metres, kilograms and degrees: `load({"based_on": "horse", "scale": 0.7})`.
-    It may also have a `name`, and its `based_on` may be another dict or a `Puppet`. It is neither changed nor kept.
+    It may also have a `name`, and its `based_on` may be another dict or a `Puppet`. A colour may be (red, green,
+    blue) from 0 to 1. The dict is neither changed nor kept.
     """
     if isinstance(name, Puppet):
         return name

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from puppets import files
+from puppets import checks, colours, files
 from puppets.errors import GambolError
-from puppets.loading.schema import MAX_ENTRIES, PuppetFile, PuppetKeys
+from puppets.loading.schema import MAX_ENTRIES, TITLE, PuppetFile, PuppetKeys
 from puppets.rotations import Array
 from puppets.skeleton import Puppet
 
@@ -49,7 +49,8 @@ class FileLayer:
 def document_of(keys: Mapping[str, Any], label: str = UNNAMED) -> files.Document:
     """A puppet's keys, given in Python. A dict or a `Puppet` that they build on becomes a document too."""
     name = keys.get("name")
-    document = files.from_keys(name if isinstance(name, str) and re.fullmatch(r"[\w-]{1,60}", name) else label, keys)
+    document = files.from_keys(name if isinstance(name, str) and re.fullmatch(TITLE, name) else label, keys)
+    _name_colours(document, document.data, ())
     grafts = document.data.get("graft")
     tables: list[tuple[Any, files.Place]] = [(document.data, ("based_on",))]
     tables += [(row, ("graft", n, "puppet")) for n, row in enumerate(grafts if isinstance(grafts, list) else [])]
@@ -62,6 +63,19 @@ def document_of(keys: Mapping[str, Any], label: str = UNNAMED) -> files.Document
                 raise document.fault(place, f"{other.name} is a model, which is used as it is and cannot be built on")
             table[place[-1]] = other.document
     return document
+
+
+def _name_colours(document: files.Document, node: Any, place: files.Place) -> None:
+    """Write each colour under `node` that is red, green and blue as a file would: `#rrggbb`."""
+    for key, value in node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ():
+        if isinstance(value, list) and (key == "colour" or place == ("colours",)):
+            should = "a name, '#rrggbb', or red, green and blue from 0 to 1"
+            with document.blame(*place, key):
+                if (parts := checks.numbers(value, "a colour", should, 0, 1)).shape != (3,):
+                    raise checks.refusal("a colour", should, value)
+            node[key] = colours.to_hex(tuple(parts))
+        else:
+            _name_colours(document, value, (*place, key))
 
 
 def as_one(layers: list[FileLayer]) -> files.Document:

@@ -15,6 +15,7 @@ MAX_BLOBS = 500
 MAX_ENTRIES = {"joint": MAX_JOINTS, "blob": MAX_BLOBS, "leg": 8, "arm": 8, "seat": 8}  # with the files under it
 MAX_GRAFTS = 16  # with those in every file that goes into the puppet
 MIN_RADIUS = 0.0001
+TITLE = r"\w[\w .-]{0,59}"  # the name of a puppet that is given as a dict
 
 Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
 
@@ -23,6 +24,12 @@ def _one_word(name: str) -> str:
     """Names go into BVH files and CSV headers, which take no spaces."""
     if not re.fullmatch(r"\w[\w.-]*", unicodedata.normalize("NFC", name)):
         raise ValueError("should be one word of letters, digits, '_', '.' and '-'")
+    return name
+
+
+def _title(name: str) -> str:
+    if not re.fullmatch(TITLE, unicodedata.normalize("NFC", name)):
+        raise ValueError("should be up to 60 letters, digits, spaces, '_', '.' and '-'")
     return name
 
 
@@ -137,4 +144,4 @@ class PuppetFile(File, Proportions):
 class PuppetKeys(PuppetFile):
     """The same keys in a dict, which has no file to be named after."""
 
-    name: Name | None = None  # else that of the puppet that it is based on
+    name: Annotated[str, AfterValidator(_title)] | None = None  # else that of the puppet that it is based on

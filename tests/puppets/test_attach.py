@@ -133,4 +133,6 @@ def test_a_mistake_with_a_seat_says_its_cause_and_changes_nothing():
         mare.pose = "dog"
     with pytest.raises(GambolError, match="should be a Frame"):
         other.attach(HORSE, "saddle")
+    with pytest.raises(GambolError, match="did you mean 'pose'"):
+        mare.pos = HUMAN.rest
     assert mare.with_attached() == [mare, man] and mare.pose is HORSE.rest and other.parent is None

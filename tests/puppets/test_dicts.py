@@ -27,13 +27,13 @@ def test_a_files_keys_give_the_files_puppet(name):
 
 def test_it_takes_what_python_people_write_and_neither_changes_nor_keeps_it():
     blob = {"joint": np.str_("ball"), "at": np.array([0, 1, 0]), "radii": (np.float32(0.5), 1, np.int64(1))}
-    keys = {"name": "egg", "joint": ({"name": "ball", "parent": None, "at": (0, 1, 0)},), "blob": [blob], "mass": 3}
+    keys = {"name": "big egg", "joint": ({"name": "ball", "parent": None, "at": (0, 1, 0)},), "blob": [blob], "mass": 3}
     before = copy.deepcopy(keys)
     egg = puppets.load(keys)
     assert repr(keys) == repr(before)
     blob["at"][1], keys["mass"] = 9, 50
     again = puppets.load({"based_on": egg})
-    assert (again.name, again.mass, again.blobs[0].radii.tolist()) == ("egg", 3, [0.5, 1, 1])
+    assert (again.name, again.mass, again.blobs[0].radii.tolist()) == ("big egg", 3, [0.5, 1, 1])
     assert not again.blobs[0].centre.any()
 
 
@@ -64,6 +64,13 @@ def test_a_dict_does_wherever_a_puppet_is_wanted():
     assert [each.puppet.colour for each in got] == [(1, 0, 0)] * 3
 
 
+def test_a_colour_may_be_red_green_and_blue():
+    blob = {"joint": "head", "at": (0, 2, 0), "radii": (0.1, 0.1, 0.1)}
+    blobs = [blob | {"colour": np.array([0, 0, 1.0])}, blob | {"colour": "hat"}]
+    made = puppets.load({"based_on": "human", "colour": (1, 0.2, 0), "colours": {"hat": (0, 1, 0)}, "blob": blobs})
+    assert [made.colour, made.blobs[-2].colour, made.blobs[-1].colour] == [(1, 0.2, 0), (0, 0, 1), (0, 1, 0)]
+
+
 def endless():
     keys = {}
     keys["based_on"] = keys
@@ -77,7 +84,7 @@ def endless():
         ({"based_on": "horse", "scael": 2}, "^puppet, scael: unknown key 'scael'; did you mean 'scale'"),
         ({"based_on": "horse", "nmae": "x"}, "did you mean 'name'"),
         ({"name": "pony", "based_on": "hrose"}, "^pony, based_on: unknown puppet 'hrose'; did you mean 'horse'"),
-        ({"name": "a/b", "based_on": "horse"}, "^puppet, name: should be one word"),
+        ({"name": "a/b", "based_on": "horse"}, "^puppet, name: should be up to 60 letters"),
         ({"based_on": {"based_on": "horse", "scale": np.nan}}, "^puppet, based_on, scale: should be a finite number"),
         ({"based_on": "horse", "scale": "2"}, "scale: should be a valid number, not '2'"),
         ({"based_on": 5}, "based_on: should be a valid string, not 5"),
@@ -86,6 +93,7 @@ def endless():
         ({"joint": [{"name": "a", "at": {0, 1, 2}}]}, "joint 1, at: should be a list, not a set"),
         ({"joint": {"name": "a"}}, "joint: should be a valid list"),
         ({"based_on": "horse", "graft": [3]}, "graft 1: should be a table"),
+        ({"based_on": "horse", "colour": (255, 0, 0)}, "^puppet, colour: .* blue from 0 to 1, not"),
         ({1: 2}, "a key should be text, not 1"),
         (endless(), "holds itself"),
         ([("based_on", "horse")], "the puppet should be given by its name, its file or a dict"),

@@ -6,7 +6,7 @@ import pytest
 import gaits
 import puppets
 from gambol.stage.show import Show
-from gambol.stage.sources import open_source
+from gambol.stage.sources import open_source, open_what
 from puppets import Frame, GambolError, bendjoint
 
 HORSE = puppets.load("horse")
@@ -59,6 +59,11 @@ def test_a_puppet_its_keys_and_a_stride_go_side_by_side_with_clips():
 @pytest.mark.parametrize("what", ["sneak", "wave"])
 def test_a_style_or_a_move_plays_on_a_puppet_given_by_its_keys(what):
     assert open_source(what, on={"based_on": "human", "name": "ann"}).at(0).names == ["ann"]
+
+
+def test_a_sketch_is_announced_without_being_solved(capsys):
+    open_what("lamp_hop", refine=True).announce()
+    assert capsys.readouterr().out == ""
 
 
 def test_a_show_made_in_code_opens():
