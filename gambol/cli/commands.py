@@ -30,6 +30,7 @@ Words = str | tuple[str, ...]  # one WHAT, or several
 COMMANDS: dict[str, click.Command] = {}
 DEFAULT_SHOW = "horsewalk"
 LESSON = ".html"  # the page, in one file
+WRITES = {"export": (*formats.WRITTEN, LESSON), "film": (".mp4", ".gif", ".png"), "chart": (".png", ".svg")}
 MAX_SHEET = 64  # frames
 VIEWS = ("follow", "side", "left", "right", "front", "rear", "top", "orbit", "rider")
 LAB_SIZE = "1280x800"
@@ -74,11 +75,11 @@ def subjects(default: str | None = None) -> click.Argument:
 
 
 def of_actors(rows: Iterable[settings.ActorSetting]) -> list[click.Option]:
-    """A flag for each row of the table. Its text is checked here, and handed on as text, as Python's callers may."""
+    """A flag for each row of the table. Its value is checked here, and handed on as it was given."""
 
-    def checked(row: settings.ActorSetting, text: str) -> str:
-        row.parse(text)
-        return values.path(text)
+    def checked(row: settings.ActorSetting, value: object) -> object:
+        row.parse(value)
+        return values.expanded(value)
 
     return [
         click.Option([row.flag], is_flag=True, default=None, help=row.help)
@@ -109,8 +110,9 @@ def command(*params: click.Parameter, about: str = ABOUT_WHAT, examples: str) ->
 
 def split(flags: dict[str, Any], options: type) -> tuple[Any, dict[str, Any]]:
     """The dataclass `options` made from its own flags, and the rest, which are an actor's settings."""
-    own = settings.fields_of(options, flags)
-    return options(**own), {name: value for name, value in flags.items() if name not in own}
+    given = {name: value for name, value in flags.items() if value is not None}
+    own = settings.fields_of(options, given)
+    return options(**own), {name: value for name, value in given.items() if name not in own}
 
 
 ROWS = settings.given_with(*settings.KINDS)
@@ -162,13 +164,13 @@ def view(no_browser: bool, **flags: Any) -> None:
 
 @command(
     *WHAT,
-    output((*formats.WRITTEN, LESSON)),
+    output(WRITES["export"]),
     *LENGTH,
     flag("--start", between(0, MAX_SECONDS), "S", "where --loop cuts a BVH file; default: at its cleanest stride"),
     FPS(f"frames a second, to {MAX_FPS}; default: 60"),
     switch("--in-place", "take the travel away, as on a treadmill"),
     choice("--clips", ["game"], "every clip that a game's character controller needs, in one .glb"),
-    flag("--actor", str, "NAME", "whom of a show; default: all, or in BVH and CSV the first"),
+    flag("--actor", values.actor, "NAME", "whom of a show; default: all, or in BVH and CSV the first"),
     UNITS(),
     switch("--y-up", "turn a BVH file's own axes so that Y is up"),
     examples="""export horse --gait trot --loop --in-place -o trot.glb
@@ -197,15 +199,15 @@ def export(what: Words, output: Path, **flags: Any) -> None:
 
 @command(
     *WHAT,
-    output((".mp4", ".gif", ".png")),
+    output(WRITES["film"]),
     *LENGTH,
     FPS(f"frames a second, to {MAX_FPS}"),
-    flag("--start", between(0, MAX_SECONDS), "S", "the time of the first frame; default: 0", default=0.0),
+    flag("--start", between(0, MAX_SECONDS), "S", "the time of the first frame; default: 0"),
     flag("--sheet", whole(1, MAX_SHEET), "N", f"a PNG of N frames over one stride, to {MAX_SHEET}"),
-    flag("--slow", values.slowness, "N", "N times as long; --start and --seconds are in the show's time", default=1),
+    flag("--slow", values.slowness, "N", "N times as long; --start and --seconds are in the show's time"),
     choice("--view", VIEWS, "default: follow, and side for a sheet"),
-    flag("--actor", str, "NAME", "whom of a show to follow; default: the first"),
-    choice("--look", ["skin", "blobs", "skeleton"], "default: skin", default="skin"),
+    flag("--actor", values.actor, "NAME", "whom of a show to follow; default: the first"),
+    choice("--look", ["skin", "blobs", "skeleton"], "default: skin"),
     switch("--sides", "colour the legs by side"),
     switch("--readout", "show the gait's figures and the footfall diagram"),
     EQUAL_SIZE,
@@ -226,10 +228,10 @@ def film(what: Words, output: Path, **flags: Any) -> None:
 
 
 @command(
-    flag("--speed", str, "SPEED...", "one speed, or several", multiple=True),
+    flag("--speed", values.speeds, "SPEED...", "one speed, or several", multiple=True),
     *(param for param in WHAT if param.name != "speed"),
-    output((".png", ".svg")),
-    flag("--actor", str, "NAME", "whom of a show to chart; default: the first, or every lane"),
+    output(WRITES["chart"]),
+    flag("--actor", values.actor, "NAME", "whom of a show to chart; default: the first, or every lane"),
     flag("--seconds", between(0.1, MAX_CHART_SECONDS), "S", f"chart so long a time, to {MAX_CHART_SECONDS}"),
     examples="""chart horse --gait canter -o canter.png         one stride
         chart horse --speed 1.5 3.5 6 12 -o speeds.svg  the stride against speed
@@ -238,15 +240,11 @@ def film(what: Words, output: Path, **flags: Any) -> None:
         chart somersault --refine -o spin.png           momentum, as sketched and as refined
         chart walk.bvh --on human -o walk.png           a capture over time""",
 )
-def chart(speed: list[str], **flags: Any) -> None:
+def chart(speed: Iterable[list[object]] = (), **flags: Any) -> None:
     """Draw footfalls, joint angles and strides."""
-    try:
-        speeds = values.speeds(speed)
-    except ValueError as error:
-        raise UsageError(f"--speed: {error}") from None
     from gambol.screens.charts.saving import chart
 
-    say(chart(speeds=speeds, **flags))
+    say(chart(speeds=[each for given in speed for each in given], **flags))
 
 
 @command(

@@ -71,13 +71,19 @@ def read(name: str, words: list[str], commands: Mapping[str, click.Command]) -> 
     except click.BadOptionUsage as error:
         fault = f"{error.option_name}: " + ("expected one value" if "requires" in error.message else "takes no value")
     else:
-        given = {key for key, value in context.params.items() if value not in (None, ()) and value is not False}
         faults = [f"did not expect {word[:60]!r}" for word in context.args]
-        faults += [f"--{other}: not allowed with --{one}" for one, other in EXCLUSIVE if {one, other} <= given]
+        faults += [f"--{other}: not allowed with --{one}" for one, other in clashes(context.params)]
         if not faults:
             return context
         fault = faults[0]
     raise UsageError(f"{fault} (see '{program} --help')")
+
+
+def clashes(params: Mapping[str, object]) -> list[tuple[str, str]]:
+    """The pairs of flags that were both given, and exclude each other."""
+    given = {key for key, value in params.items() if value is not None and value is not False}
+    given -= {key for key, value in params.items() if isinstance(value, tuple) and not value}
+    return [(one, other) for one, other in EXCLUSIVE if {one, other} <= given]
 
 
 def _flags(command: click.Command) -> list[str]:

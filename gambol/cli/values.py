@@ -1,36 +1,38 @@
-"""From the text of a flag to its value. Each parser raises ValueError with the reason. Nothing heavy is imported."""
+"""From the text of a flag, or a Python keyword, to its value. Each parser raises ValueError with the reason.
+
+Nothing heavy is imported.
+"""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
+from numbers import Real
 from pathlib import Path
 
 from gambol import quantities
 from gambol.screens.defaults import MAX_SIDE, MIN_SIDE, size_allowed
 from gambol.terminal import listed
 
-MAX_SPEEDS = 200
 MAX_SLOWNESS = 100
 
 
-def speeds(words: Sequence[str]) -> list[str]:
-    """Each speed in a list with spaces or commas between them."""
-    found = []
-    for word in words:
-        if re.fullmatch(r"\d+,\d+", digits := quantities.split_unit(word)[0]):
-            raise ValueError(
-                f"{digits} is unclear, as it may be one speed or two: "
-                f"write {digits.replace(',', '.')} or {digits.replace(',', ' ')}"
-            )
-        parts = re.findall(r"[^,\s]+(?:\s+[a-zA-Z/]+)?", word) or [word]
-        if len({bool(quantities.split_unit(part)[1]) for part in parts}) > 1:
-            raise ValueError(f"{word[:60]} is unclear: give each speed its unit")
-        found += parts
-    if len(found) > MAX_SPEEDS:
-        raise ValueError(f"{len(found):,} speeds are more than the limit of {MAX_SPEEDS}")
-    return found
+def speeds(word: object) -> list[object]:
+    """One speed, or each in a text with spaces or commas between them."""
+    if isinstance(word, Real):
+        return [word]
+    if not isinstance(word, str):
+        raise ValueError("should be a speed in m/s, or a list of them")
+    if re.fullmatch(r"\d+,\d+", digits := quantities.split_unit(word)[0]):
+        raise ValueError(
+            f"{digits} is unclear, as it may be one speed or two: "
+            f"write {digits.replace(',', '.')} or {digits.replace(',', ' ')}"
+        )
+    parts = re.findall(r"[^,\s]+(?:\s+[a-zA-Z/]+)?", word) or [word]
+    if len({bool(quantities.split_unit(part)[1]) for part in parts}) > 1:
+        raise ValueError(f"{word[:60]} is unclear: give each speed its unit")
+    return parts
 
 
 def slowness(text: object) -> float:
@@ -43,9 +45,24 @@ def is_number(word: str) -> bool:
     return bool(re.fullmatch(r"[-+]?[\d.,]*\d", quantities.split_unit(word)[0]))
 
 
-def path(text: str) -> str:
+def path(text: object) -> str:
     """A built-in name or a file. Windows' shells leave ~ alone."""
-    return os.path.expanduser(text)
+    if not isinstance(text, str | os.PathLike):
+        raise ValueError("should be a name in quotes")
+    return os.path.expanduser(os.fsdecode(text))
+
+
+def expanded(value: object) -> object:
+    """`value`, with the home folder for any ~ at the start of a file's name."""
+    if isinstance(value, os.PathLike):
+        return Path(path(value))
+    return path(value) if isinstance(value, str) else value
+
+
+def actor(name: object) -> str:
+    if not isinstance(name, str):
+        raise ValueError("should be a name in quotes")
+    return name
 
 
 def output(suffixes: Collection[str]) -> Callable[[str], Path]:
@@ -67,9 +84,10 @@ def new_puppet(text: str) -> Path:
     return Path(path(f"{stem}.toml" if stem == text else text))
 
 
-def size(text: str) -> tuple[int, int]:
-    """A width and height in pixels, from WxH."""
-    match = re.fullmatch(r"\s*(\d{1,12})\s*[xX×]\s*(\d{1,12})\s*", text)
+def size(value: object) -> tuple[int, int]:
+    """A width and height in pixels, from WxH or a pair."""
+    text = "x".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    match = re.fullmatch(r"\s*(\d{1,12})(?:\.0)?\s*[xX×]\s*(\d{1,12})(?:\.0)?\s*", text)
     if not match:
         raise ValueError("should be a width and height like 1280x720")
     width, height = int(match[1]), int(match[2])

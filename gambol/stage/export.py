@@ -21,8 +21,8 @@ from gambol.model.snapshot import Source
 from gambol.quantities import MAX_FRAMES, MAX_SECONDS
 from gambol.stage.sources import What, open_what
 from gambol.stage.subject import Subject
-from gambol.terminal import listed, plural, tracked
-from puppets import Clip, GambolError, Puppet
+from gambol.terminal import caveat, listed, plural, tracked
+from puppets import Clip, GambolError, Puppet, watching
 from puppets.filters import smoothed
 from puppets.posing import shifted
 
@@ -65,7 +65,7 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
         _refuse_beside_clips(output, options, {name: value for name, value in settings.items() if value is not None})
     if every_gait := str(settings.get("gait")).lower() == ALL:
         del settings["gait"]
-    subject = open_what(what, **settings)
+    subject = open_input(what, **settings)
     if options.start is not None and not (subject.capture and options.loop):
         raise GambolError("--start picks where --loop cuts a stride from a BVH file")
     if options.loop and not subject.capture:
@@ -91,8 +91,9 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
     if subject.capture or subject.puppet:
         subject.actor(options.actor)
     if subject.capture and not subject.capture.on and formats.is_bap(output):
-        subject = open_what(what, **settings | {"on": "human"})
-    fps = formats.rate(output, options.fps, subject.capture.file.fps if subject.capture else FPS)
+        settings["on"] = "human"
+        subject = open_what(what, **settings)
+    fps = formats.rate(output, options.fps, subject.capture.file.fps if subject.capture else own_rate(subject) or FPS)
     steady = _gaits if every_gait else _stride if options.loop or (subject.is_steady and not subject.lanes) else None
     write: Writer = _game if options.clips else _capture if subject.capture else steady or _show
     if subject.capture and options.loop:
@@ -108,6 +109,20 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
         remark += " Only a .glb has a model's own bones; these are the joints of the puppet that was grown from it."
     rate = "" if options.clips and not options.fps else f" at {fps:g} a second"
     return f"Wrote {output}: {who}, {plural(frames, 'frame')}{rate}. {remark.strip()}".strip()
+
+
+def open_input(what: What, **settings: Any) -> Subject:
+    """Open `what` to be written. A model that a program loaded earlier is an input too, and so is never replaced."""
+    subject = open_what(what, **settings)
+    for model in (puppet.model for puppet in subject.models):
+        for path in model.file.files if isinstance(model, ensemble.RiggedModel) else ():
+            watching.note(path)
+    return subject
+
+
+def own_rate(subject: Subject) -> float | None:
+    """The frames a second of a clip, or of the finest of several side by side. A single pose has none."""
+    return max((lane.clip.fps for lane in subject.lanes or [subject] if lane.clip and len(lane.clip) > 1), default=None)
 
 
 def _refuse_beside_clips(output: Path, options: ExportOptions, settings: Settings) -> None:
@@ -134,7 +149,7 @@ def left_out(source: Source, actor: str | None) -> str:
     """A sentence on the actors that were passed over because `actor` named none."""
     others = [] if actor is not None else takes.cast(source)[1:]
     names = ", ".join(others[:8]) + ", ..." * (len(others) > 8)
-    return f"That is the first of {len(others) + 1} actors; --actor picks another: {names}." if others else ""
+    return caveat(f"That is the first of {len(others) + 1} actors; --actor picks another: {names}.") if others else ""
 
 
 def notes(subject: Subject, source: Source, actor: str | None) -> str:
@@ -156,7 +171,10 @@ def loop_remark(stride: gaits.Stride) -> str:
 def _show(subject: Subject, path: Path, fps: float, options: ExportOptions) -> Written:
     source = subject.source()
     actor, suffix = subject.actor(options.actor, source), path.suffix.lower()
-    frames = frame_count(options.seconds or subject.length(source, MAX_SECONDS), fps)
+    seconds = options.seconds or subject.length(source, MAX_SECONDS)
+    if subject.clip and len(subject.clip) > 1:  # once, as a second round would jump back to the start
+        seconds = min(options.seconds or source.seconds, source.seconds)
+    frames = frame_count(seconds, fps)
     if suffix not in formats.WITH_BODIES:
         take = takes.of_source(source, actor, frames, fps, options.in_place)
         return _write_take(take, path, options, f"{notes(subject, source, take.actor)} {left_out(source, actor)}")

@@ -52,6 +52,7 @@ class Gltf:
     buffers: list[bytes]
     pictures: dict[int, bytes]  # by image number, of the images that have a URI
     other_chunks: bytes
+    files: tuple[Path, ...]  # all that were read, by their whole paths
 
     @cached_property
     def skinned(self) -> Skinned:
@@ -81,7 +82,7 @@ def read(path: str | Path) -> Gltf:
     """Open and check a model. Any fault is one line that names the file, the place and the cause."""
     path = on_disk(path)
     raw = read_bytes(path, MAX_BYTES)
-    with blaming(path):
+    with blaming(path), watching.noting() as named:
         text, binary, other_chunks = _chunks(raw) if raw.startswith(b"glTF") else (raw, None, b"")
         document = _parse(text)
         contents = checked(document)
@@ -102,7 +103,7 @@ def read(path: str | Path) -> Gltf:
                     _picture_type(pictures[number])
         accessors = Accessors(path, contents, _views(contents, buffers))
         accessors.check()
-    return Gltf(path, document, accessors, buffers, pictures, other_chunks)
+    return Gltf(path, document, accessors, buffers, pictures, other_chunks, (path.absolute(), *named))
 
 
 def _chunks(raw: bytes) -> tuple[bytes, bytes | None, bytes]:

@@ -11,17 +11,19 @@ import gaits
 from gambol import atomic
 from gambol.model import takes
 from gambol.model.show import gait_named
+from gambol.model.snapshot import Source
 from gambol.quantities import MAX_CHART_SECONDS, typed_speed
 from gambol.screens.charts import comparison, lameness, momenta, paper, similarity, timeline
 from gambol.screens.charts import speeds as speeds_chart
 from gambol.screens.charts import stride as stride_chart
-from gambol.stage.export import left_out
+from gambol.stage.export import left_out, open_input
 from gambol.stage.sources import Subject, What, open_what
 from gambol.terminal import UsageError
 from puppets import GambolError
 
 Chart = tuple[Callable[..., None], str]  # what draws it on a figure, and what it shows
 
+MAX_SPEEDS = 200
 STANDING_SECONDS = 4
 COMPARED_RATE = 1000  # frames a second, at most: a steady gait is cheap, and its bars should be even
 COMPARED_STRIDES = 2  # of the slowest, on the time axis of steady gaits side by side
@@ -37,10 +39,12 @@ def chart(
     **settings: Any,
 ) -> str:
     """Draw `what` as a PNG or an SVG. Returns a line that says what was written."""
+    if len(speeds) > MAX_SPEEDS:
+        raise UsageError(f"--speed: {len(speeds):,} speeds are more than the limit of {MAX_SPEEDS}")
     speeds = list(dict.fromkeys(map(typed_speed, speeds)))
     if speeds:
         settings["speed"] = speeds[0]
-    subject = open_what(what, **settings)
+    subject = open_input(what, **settings)
     own = subject.capture.puppet if subject.capture else subject.puppet
     alone = own is not None and subject.actor(actor) in (None, own.name)  # and not its rider
     with atomic.writing(output) as temporary:
@@ -60,6 +64,8 @@ def chart(
             name = Path(subject.name).stem
             draw = partial(momenta.draw, refined=subject.refined(), title=f"{paper.heading(name)}: momentum")
             remark = f"the momenta of {name}, as sketched and as refined."
+        elif subject.clip:
+            draw, remark = _of_clip(subject, actor, seconds)
         elif alone:
             draw, remark = (_of_capture if subject.capture else _of_puppet)(subject, seconds)
         else:
@@ -78,7 +84,7 @@ def _of_lanes(subject: Subject, seconds: float | None) -> Chart:
     sources = {lane: lane.source() for lane in subject.lanes if not lane.puppet}
     lengths = [COMPARED_STRIDES / stride.hz for stride in strides.values() if stride.hz]
     if not seconds:
-        lengths += [max(lane.length(source, MAX_CHART_SECONDS), 0.1) for lane, source in sources.items()]
+        lengths += [_length(lane, source) for lane, source in sources.items()]
         seconds = max(lengths, default=STANDING_SECONDS)
     lanes = []
     for lane in subject.lanes:
@@ -138,11 +144,28 @@ def _of_puppet(subject: Subject, seconds: float | None) -> Chart:
 
 def _of_show(subject: Subject, actor: str | None, seconds: float | None) -> Chart:
     source = subject.source()
-    seconds = seconds or max(subject.length(source, MAX_CHART_SECONDS), 0.1)
+    seconds = seconds or _length(subject, source)
     take = takes.of_source(source, subject.actor(actor, source), *_sampling(seconds))
     title = f"{paper.heading(source.title)}: {paper.label(take.actor)}"
     remark = f"{take.actor}, over {seconds:.4g} s. {left_out(source, actor)}"
     return partial(timeline.draw, take=take, title=title, with_momenta=not (subject.show or subject.lanes)), remark
+
+
+def _length(subject: Subject, source: Source) -> float:
+    """The seconds to chart when none are asked for. A clip's end at its last frame, before it starts again."""
+    last_frame = 1 / subject.clip.fps if subject.clip else 0.0
+    return max(subject.length(source, MAX_CHART_SECONDS) - last_frame, 0.1)
+
+
+def _of_clip(subject: Subject, actor: str | None, seconds: float | None) -> Chart:
+    assert subject.clip
+    source, fps = subject.source(), subject.clip.fps
+    frames = min(len(subject.clip), round((seconds or MAX_CHART_SECONDS) * fps) + 1)
+    if frames < 2:
+        raise GambolError("a chart is of motion, and needs two frames or more")
+    take = takes.of_source(source, subject.actor(actor, source), frames, fps)
+    draw = partial(timeline.draw, take=take, title=paper.heading(take.actor), with_momenta=True)
+    return draw, f"{take.actor}, over {(frames - 1) / fps:.4g} s."
 
 
 def _of_capture(subject: Subject, seconds: float | None) -> Chart:

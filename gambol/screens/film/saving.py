@@ -10,7 +10,7 @@ from PIL import Image
 
 from gambol import atomic, terminal
 from gambol.model.snapshot import Snapshot, Source
-from gambol.quantities import MAX_SECONDS
+from gambol.quantities import MAX_FPS, MAX_SECONDS
 from gambol.scene import framing
 from gambol.scene.camera import lane_of, suits_true_size
 from gambol.scene.look import Look
@@ -19,8 +19,8 @@ from gambol.screens import defaults
 from gambol.screens.film import gif, looping, making, mp4
 from gambol.screens.film.sheet import Sheet, first_beat, paint_rows
 from gambol.screens.rig import rig_for
-from gambol.stage.export import frame_count, loop_remark
-from gambol.stage.sources import What, open_what
+from gambol.stage.export import frame_count, loop_remark, open_input, own_rate
+from gambol.stage.sources import Subject, What
 from gambol.stage.steady import Steady, steady_lanes
 from puppets import GambolError
 
@@ -54,9 +54,10 @@ class FilmOptions:
 
 def film(what: What, output: Path, options: FilmOptions, **settings: Any) -> str:
     """Render `what` as the suffix of `output` says. Returns a line that says what was written."""
-    kind, subject = output.suffix.lower(), open_what(what, **settings)
+    kind, subject = output.suffix.lower(), open_input(what, **settings)
     _refuse_clashes(options, kind)
-    fps, remark = options.fps or (LOOP_GIF_FPS if kind == ".gif" and options.loop else FPS[kind]), ""
+    usual = LOOP_GIF_FPS if kind == ".gif" and options.loop else FPS[kind]
+    fps, remark = options.fps or min(own_rate(subject) or usual, MAX_FPS), ""
     if kind == ".gif":
         if abs(gif.rate(fps) - fps) > 1e-9:
             remark = f" A GIF cannot play {fps:g} frames a second; that is the nearest rate that it can."
@@ -74,21 +75,31 @@ def film(what: What, output: Path, options: FilmOptions, **settings: Any) -> str
             source, periods = subject.steady() if subject.is_steady else subject.source(), []
         view, actor = options.view or ("side" if options.sheet else "follow"), subject.actor(options.actor, source)
         true_size = suits_true_size(source.at(0.0)) if options.equal_size is None else not options.equal_size
+        seconds = options.seconds or _rest_of_clip(subject, options.start)
         with terminal.bars() as bar:
             shoot = making.Shoot(
                 source, fps, view, actor, rig, look, options.readout, bar, true_size, tuple(periods), options.slow
             )
             if options.sheet:
-                source.seconds = options.seconds or subject.length(source, MAX_SECONDS)
-                title = _sheet(shoot, path, options.size, options.sheet, options.start, options.seconds)
+                source.seconds = seconds or subject.length(source, MAX_SECONDS)
+                title = _sheet(shoot, path, options.size, options.sheet, options.start, seconds)
                 made = f"{terminal.plural(options.sheet, 'frame')} of {title}"
             elif kind == ".png":
                 with making.studio() as renderer:
                     Image.fromarray(shoot.still(renderer, size, options.start)).save(path, "PNG")
                 made = f"{size[0]}x{size[1]}, at {options.start:g} s"
             else:
-                made = _movie(shoot, path, size, options.start, options.seconds or subject.length(source, MAX_SECONDS))
+                made = _movie(shoot, path, size, options.start, seconds or subject.length(source, MAX_SECONDS))
     return f"Wrote {output}: {made}.{remark}"
+
+
+def _rest_of_clip(subject: Subject, start: float) -> float | None:
+    """The seconds that are left of a clip after `start`. Anything else goes on for as long as it is filmed."""
+    if not subject.clip or len(subject.clip) == 1:
+        return None
+    if start >= subject.clip.seconds:
+        raise GambolError(f"--start {start:g} is past the end of the clip, which lasts {subject.clip.seconds:.4g} s")
+    return min(subject.clip.seconds - start, MAX_SECONDS)
 
 
 def _loop_remark(source: Source) -> str:
