@@ -24,6 +24,7 @@ DEFAULT = "view"
 def main(argv: Sequence[str] | None = None) -> None:
     """Run a command line. Bad input ends in one line on stderr and `SystemExit`: 2 for usage, otherwise 1."""
     _forgive_encodings()
+    _use_one_blas_thread()
     try:
         try:
             _run(_parse(list(sys.argv[1:] if argv is None else argv)))
@@ -73,6 +74,12 @@ def _parse(words: list[str]) -> click.Context:
     if late := [word for word in words if word in COMMANDS]:
         raise UsageError(f"the command comes first, as in 'gambol {late[0]} WHAT'")
     return usage.read(DEFAULT, words, COMMANDS)
+
+
+def _use_one_blas_thread() -> None:
+    """Our matrices are small. More threads only wait on each other, and when a core is busy they take far longer."""
+    if "numpy" not in sys.modules:  # it reads this once, as it loads
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def _forgive_encodings() -> None:
