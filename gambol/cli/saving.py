@@ -6,7 +6,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 import numpy as np
@@ -15,11 +15,12 @@ from gambol import quantities, terminal
 from gambol.cli import usage, values
 from gambol.cli.commands import COMMANDS, WRITES
 from gambol.model.settings import TABLE
-from puppets import GambolError, watching
+from gambol.stage.script import own_errors
+from gambol.stage.show import Performer, belongs_to
+from gambol.stage.sources import OF_PUPPETS, What
+from puppets import GambolError, Puppet, watching
+from puppets.calls import public
 from puppets.errors import unknown
-
-if TYPE_CHECKING:
-    from gambol.stage.sources import What
 
 SUFFIXES = list(dict.fromkeys(suffix for own in WRITES.values() for suffix in own))
 KINDS = {"export": "a motion file", "film": "a picture", "chart": "a chart"}
@@ -27,7 +28,9 @@ _yes_or_no = TABLE["rider"].parse
 _one_at_a_time = threading.RLock()  # matplotlib's style and VPython's canvas belong to the whole process
 
 
-def save(what: What, path: str | os.PathLike[str] = "", *, chart: bool = False, **flags: Any) -> Path:
+@public
+@own_errors
+def save(what: What, path: str | os.PathLike[str], *, chart: bool = False, **flags: Any) -> Path:
     """Write `what` to the file `path`, and return that path. `what` is anything that `show` takes.
 
     The suffix picks the kind of file, and the keywords are the flags of the command that writes it:
@@ -43,8 +46,12 @@ def save(what: What, path: str | os.PathLike[str] = "", *, chart: bool = False, 
     """
     output = _output(path)
     name = _command(output.suffix.lower(), chart is not None and _parsed("chart", _yes_or_no, chart))
+    whats = [values.expanded(each) for each in (what if isinstance(what, list | tuple) else [what])]
+    if isinstance(actor := flags.get("actor"), Performer):
+        if not any(belongs_to(actor, each) for each in whats):
+            raise GambolError(f"actor: {actor.name} is an actor of another show")
+        flags["actor"] = actor.name
     given = _checked(name, output.suffix.lower(), flags)
-    whats = [values.expanded(each) for each in what] if isinstance(what, list | tuple) else values.expanded(what)
     run = COMMANDS[name].callback
     assert run
     with _one_at_a_time, terminal.quietly(), watching.noting():
@@ -56,9 +63,11 @@ def save(what: What, path: str | os.PathLike[str] = "", *, chart: bool = False, 
 
 
 def _output(path: object) -> Path:
-    if not isinstance(path, str | os.PathLike) or path == "":
-        wrong = f", not a {type(path).__name__}" * (not isinstance(path, str))
-        raise GambolError(f"save takes what to write and then the file's name{wrong}, as in save(clip, 'walk.bvh')")
+    if not isinstance(path, str | os.PathLike):
+        wrong = type(path).__name__
+        raise GambolError(
+            f"save takes what to write and then the file's name, as in save(clip, 'a.bvh'); not a {wrong}"
+        )
     return _parsed("path", values.output(SUFFIXES), os.fsdecode(path))
 
 
@@ -91,10 +100,12 @@ def _checked(name: str, suffix: str, keywords: Mapping[str, object]) -> dict[str
 def _why_not(key: str, name: str, suffix: str) -> str:
     if owners := [f"{KINDS[each]} ({terminal.listed(WRITES[each])})" for each in WRITES if key in _flags(each)]:
         return f"{key} is for {' or '.join(owners)}, and this {suffix} file is {KINDS[name]}"
-    return unknown("keyword", key, [*_flags(name), "chart", "path"])
+    return unknown("keyword", key, [*_flags(name), "chart"])
 
 
 def _value(key: str, flag: click.Option, value: Any) -> object:
+    if key in OF_PUPPETS and isinstance(value, Puppet | Mapping):  # which no command line can hold
+        return value
     parse = flag.type.parse if isinstance(flag.type, usage.Parsed) else _yes_or_no
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()

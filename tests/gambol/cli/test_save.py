@@ -120,7 +120,7 @@ def test_a_mistake_is_named_and_loses_nothing(path, keywords, cause, walk, tmp_p
 
 
 def test_swapped_arguments_and_a_chart_of_one_pose_are_refused(walk):
-    with pytest.raises(puppets.GambolError, match="not a Clip"):
+    with pytest.raises(puppets.GambolError, match="; not a Clip"):
         viewer.save("a.bvh", walk)
     with pytest.raises(puppets.GambolError, match="two frames"):
         viewer.save(walk[0], "a.svg")
@@ -141,3 +141,15 @@ def test_the_file_of_a_model_that_was_loaded_earlier_is_kept(tmp_path, monkeypat
         with pytest.raises(puppets.GambolError, match="this is the input file"):
             viewer.save(what, tmp_path / "model.glb")
     assert (tmp_path / "model.glb").read_bytes() == before
+
+
+def test_a_show_s_ground_is_kept_and_its_actor_may_be_picked(tmp_path):
+    Image.new("L", (8, 8)).save("yard.png")
+    show = viewer.Show(ground={"image": "yard.png", "size": 10, "height": 1})
+    show.add("human")
+    second = show.add("human", at=(3, 0))
+    with pytest.raises(puppets.GambolError, match="this is the input file"):
+        viewer.save(show, "yard.png")
+    assert places(viewer.save(show, "a.csv", actor=second, seconds=0.02))[0, 1] == pytest.approx(3, abs=0.1)
+    with pytest.raises(puppets.GambolError, match="another show"):
+        viewer.save("human", "a.csv", actor=second)
