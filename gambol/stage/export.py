@@ -177,7 +177,8 @@ def _show(subject: Subject, path: Path, fps: float, options: ExportOptions) -> W
     frames = frame_count(seconds, fps)
     if suffix not in formats.WITH_BODIES:
         take = takes.of_source(source, actor, frames, fps, options.in_place)
-        return _write_take(take, path, options, f"{notes(subject, source, take.actor)} {left_out(source, actor)}")
+        _write_take(take, path, options)
+        return take.actor, frames, f"{notes(subject, source, take.actor)} {left_out(source, actor)}"
     if subject.lanes and actor is None:
         made = ensemble.of_source(source, None, frames, fps, False, suffix)
         source.restart()
