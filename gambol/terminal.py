@@ -5,20 +5,41 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 T = TypeVar("T")
 Bar = Callable[[str, int], Callable[..., None]]  # from a task's name and length to what counts one step of it
+
+_quiet = ContextVar("quiet", default=False)
 
 
 class UsageError(ValueError):
     """Options that make no sense, whatever the files hold. It is no GambolError, so that parsing loads no numpy."""
 
 
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Inside the block, this thread prints only warnings: no reports and no progress. It is for Python's callers."""
+    token = _quiet.set(True)
+    try:
+        yield
+    finally:
+        _quiet.reset(token)
+
+
 def say(*lines: str) -> None:
     from puppets.text import printable
 
-    print("\n".join(map(printable, lines)), flush=True)
+    if not _quiet.get():
+        print("\n".join(map(printable, lines)), flush=True)
+
+
+def caveat(sentence: str) -> str:
+    """A sentence for a command's report that the user must not miss. Where there is no report, it is a warning."""
+    if _quiet.get():
+        complain(f"warning: {sentence}")
+    return sentence
 
 
 def complain(line: str) -> None:
@@ -38,8 +59,13 @@ def listed(words: Iterable[str]) -> str:
 
 
 def is_watched() -> bool:
-    """Whether stderr is a terminal, and not a log."""
-    return sys.stderr is not None and sys.stderr.isatty()
+    """Whether stderr is a terminal, which is shown progress as bars."""
+    return not _quiet.get() and sys.stderr is not None and sys.stderr.isatty()
+
+
+def is_logged() -> bool:
+    """Whether stderr is a log, which is told of progress in lines."""
+    return not _quiet.get() and sys.stderr is not None and not sys.stderr.isatty()
 
 
 @contextmanager

@@ -187,7 +187,7 @@ class Subject:
         from gambol.refine.refining import refine
 
         assert self.sketch
-        logged, fifths = self.sketch.seconds > LONG_SKETCH and sys.stderr and not terminal.is_watched(), set()
+        logged, fifths = self.sketch.seconds > LONG_SKETCH and terminal.is_logged(), set()
         with terminal.bars() as bar:
             advance = bar("Solving", 1)
 

@@ -126,11 +126,13 @@ def test_swapped_arguments_and_a_chart_of_one_pose_are_refused(walk):
         viewer.save(walk[0], "a.svg")
 
 
-def test_an_input_is_kept_only_from_the_call_that_reads_it(walk):
+def test_an_input_is_kept_only_from_the_call_that_reads_it(walk, capsys):
     before = viewer.save(walk, "a.bvh").read_bytes()
     with pytest.raises(puppets.GambolError, match="this is the input file"):
         viewer.save("a.bvh", "a.bvh", fps=10)
     assert viewer.save(walk, "a.bvh", fps=10).read_bytes() != before
+    viewer.save("a.bvh", "a.csv")
+    assert capsys.readouterr() == ("", "")  # not even what was guessed of the file
 
 
 def test_the_file_of_a_model_that_was_loaded_earlier_is_kept(tmp_path, monkeypatch):
