@@ -69,4 +69,5 @@ def _plan(what: Any, seconds: float | None, beside_sketch: bool, settings: dict[
         return saving.RecordingPlan(source, saving.TIMELINE, subject.lanes or [subject], switches_gait=False)
     seconds = seconds or min(source.seconds, USUAL_SECONDS, saving.most_seconds(source.at(0.0)))
     saving.refuse_too_much(source.at(0.0), seconds)
-    return saving.RecordingPlan(source, seconds)
+    is_staged = all(lane.show or lane.puppet for lane in subject.lanes or [subject])  # a clip's every frame counts
+    return saving.RecordingPlan(source, seconds, sparse=is_staged)

@@ -25,6 +25,7 @@ from puppets import GambolError
 
 MOST_SECONDS, MOST_ACTORS = 300, 300
 MOST_ACTOR_SECONDS = 1200  # the actors drawn times the seconds, with which the file and the browser's memory grow
+QUICK_HZ = 1.5  # strides a second, from which a sparse recording has every frame, or the feet would slip
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,7 @@ class RecordingPlan:
     selected: int = 0  # the actor that the camera follows
     switches_gait: bool = True  # or the tour is only the stride that it begins in
     equal_size: bool | None = None  # of lanes; None leaves it to the camera
+    sparse: bool = False  # every other frame is left to the spline, unless someone's stride is quick
     paused: bool = False  # when a cell first shows it
 
 
@@ -114,8 +116,11 @@ def _record(name: str, plan: RecordingPlan, stock: Stock, store: bytearray) -> d
     if plan.walkers:
         maps = tour(recorder, plan.walkers, plan.switches_gait)
     else:
-        for frame in tracked(range(max(math.ceil(plan.seconds / FRAME - 1e-6), 1))):
-            recorder.record(frame * FRAME)
+        last = max(math.ceil(plan.seconds / FRAME - 1e-6) - 1, 0)
+        for frame in tracked(range(last + 1)):
+            is_slow = all(figure.hz < QUICK_HZ for figure in recorder.player.snapshot.figures)
+            if not (plan.sparse and is_slow and frame % 2 and frame < last):
+                recorder.record(frame * FRAME)
     return {
         "name": name,
         "offer": offer(recorder.first, switches_gait=bool(maps) and plan.switches_gait),
