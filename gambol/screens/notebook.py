@@ -5,6 +5,9 @@ from __future__ import annotations
 import sys
 from typing import Any
 
+from gaits import Stride
+from puppets import GambolError
+
 
 def is_running() -> bool:
     """Whether this is a notebook's kernel. Spyder's console has a kernel too, but cannot show a page."""
@@ -21,9 +24,7 @@ def show(what: Any, **keywords: Any) -> None:
 
 def output(what: object) -> str:
     """The HTML for an object that ends a cell. The cell's own code has run well, so a fault here is only a line."""
-    from gaits import Stride
     from gambol.screens.lesson import cell
-    from puppets import GambolError
 
     try:
         if isinstance(what, Stride):

@@ -15,7 +15,6 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.sparse.csgraph import shortest_path
 
 import gaits
 from gambol.model.commands import Command
@@ -143,16 +142,15 @@ class LaneTour:
         return loops + [(change.start, change.end + FADE) for change in self.changes.values()]
 
     def plain(self, first: str) -> dict[str, Any]:
-        """As JSON's types. `routes[here][there]` is the number of the change that begins the quickest way there."""
-        stops, pairs = list(self.loops), list(self.changes)
-        seconds = np.zeros((len(stops), len(stops)))
-        for (old, new), change in self.changes.items():
-            seconds[stops.index(old), stops.index(new)] = change.end - change.start + 1  # and the wait for it to begin
-        onward = shortest_path(seconds.T, "D", return_predecessors=True)[1].T
-        routes = {
-            here: {there: pairs.index((here, stops[step])) for there, step in zip(stops, row, strict=True) if step >= 0}
-            for here, row in zip(stops, onward, strict=True)
-        }
+        """As JSON's types. `routes[here][there]` is the number of the change that begins the way there."""
+        routes: dict[str, dict[str, int]] = {stop: {} for stop in self.loops}
+        for there in self.loops:
+            reached = [there]  # grows as the loop goes back from `there`; the ways make a tree, so each has one route
+            for stop in reached:
+                for number, (old, new) in enumerate(self.changes):
+                    if new == stop and old not in reached:
+                        routes[old][there] = number
+                        reached.append(old)
         loops = {stop: asdict(loop) for stop, loop in self.loops.items()}
         changes = [asdict(change) for change in self.changes.values()]
         return {"first": first, "fade": FADE, "loops": loops, "changes": changes, "routes": routes}
