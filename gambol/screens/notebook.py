@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import sys
+import traceback
 from typing import Any
 
 from gaits import Stride
+from gambol.stage import script
 from puppets import GambolError
 
 
@@ -32,6 +34,10 @@ def output(what: object) -> str:
 
             return footfalls.html(what)
         return cell.outputs(what)["text/html"]
-    except Exception as error:  # a show calls the user's own functions
-        cause = error if isinstance(error, GambolError) else f"{type(error).__name__}: {error}"
-        return cell.line(f"Cannot show {what!r}: {cause}")
+    except GambolError as error:
+        return cell.line(f"Cannot show {what!r}: {error}")
+    except script.ScriptFailure as failure:
+        cause = failure.__cause__ or failure
+        calls = [call for call in traceback.extract_tb(cause.__traceback__) if call.filename != script.__file__]
+        where = f" (line {calls[0].lineno}, in {calls[0].name})" if calls else ""
+        return cell.line(f"Cannot show {what!r}: {type(cause).__name__}: {cause}{where}")

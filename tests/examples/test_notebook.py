@@ -84,7 +84,9 @@ def test_the_kernel_has_the_wheel_and_starts_no_server(outputs, installed):
 
 def test_each_output_is_light_and_has_a_short_plain_text(outputs):
     assert all(len(each["text/html"]) < 1e6 and len(each["text/plain"]) < 100 for each in outputs[:PRINTED])
-    assert outputs[STRIDE]["text/html"].startswith('<img src="data:image/png') and "trot" in outputs[STRIDE]["text/html"]
+    assert (
+        outputs[STRIDE]["text/html"].startswith('<img src="data:image/png') and "trot" in outputs[STRIDE]["text/html"]
+    )
 
 
 def test_with_no_kernel_each_plays_and_only_the_one_in_sight_runs(browser, outputs, tmp_path):

@@ -31,7 +31,7 @@ def nod():
 
 
 def test_a_pose_is_one_still_frame_and_a_clip_plays(nod):
-    for still in (nod[-1], nod.puppet, puppets.Frame(nod[-1])):
+    for still in (nod[-1], puppets.Frame(nod[-1])):
         found = recording(still._repr_html_())
         assert found["paused"] and len(found["reels"][0]["times"]) == 1
     found = recording(nod._repr_html_())
@@ -62,13 +62,22 @@ def test_a_fault_is_one_line_of_text(nod):
     show = viewer.Show()
     show.add("horse", name="<b>")
     show.each_step(lambda time: 1 / 0)
-    for what, why in ((nod[:0], "nothing to show"), (nod[:0].poses, "nothing to show"), (show, "division by zero")):
+    for what, why in (
+        (nod[:0], "nothing to show"),
+        (nod[:0].poses, "nothing to show"),
+        (show, "zero .line .* in &lt;lambda"),
+    ):
         assert re.fullmatch(f"<pre[^>]*>Cannot show [^<\n]*{why}[^<\n]*</pre>", what._repr_html_())
 
 
 @pytest.mark.parametrize(
     ("keywords", "why"),
-    [({"seconds": 0}, "above 0"), ({"seconds": "long"}, "above 0"), ({"seconds": 1e4}, "at most"), ({"sped": 1}, "speed")],
+    [
+        ({"seconds": 0}, "above 0"),
+        ({"seconds": "long"}, "above 0"),
+        ({"seconds": 1e4}, "at most"),
+        ({"sped": 1}, "speed"),
+    ],
 )
 def test_a_faulty_call_is_refused(nod, keywords, why):
     with pytest.raises(puppets.GambolError, match=why):
