@@ -35,8 +35,8 @@ SWITCHES = {
 }
 
 
-def controls(player: Player) -> Json:
-    """All that the viewer can ask for now."""
+def controls(player: Player, with_menu: bool = True) -> Json:
+    """All that the viewer can ask for now. The menu takes a second at first, as it reads every built-in puppet."""
     mover, history = framing.carrier(player.snapshot, player.figure), player.history
     walks = mover.takes_orders and bool(_bands(mover.pose.puppet))
     groups = {
@@ -62,13 +62,7 @@ def controls(player: Player) -> Json:
             for title, buttons in groups.items()
             if buttons
         ],
-        "menu": {
-            "shows": menu.shows(),
-            "animals": menu.animals(),
-            "most": MAX_LANES,
-            "first": player.menu.first.title,
-            "chosen": player.menu.chosen,
-        },
+        "menu": _menu(player) if with_menu else None,
         "help": [_button("help", 0, "Help", player.help)],
     }
 
@@ -77,6 +71,16 @@ def _button(name: str, value: float | str, label: str, on: bool | None = None, *
     """`key` is for a button whose key reaches the same end by another action; otherwise the table has it."""
     key = keys.key_for(name, value) if key is None else key
     return {"name": name, "value": value, "label": label, "key": keys.cap(key), "on": on}
+
+
+def _menu(player: Player) -> Json:
+    return {
+        "shows": menu.shows(),
+        "animals": menu.animals(),
+        "most": MAX_LANES,
+        "first": player.menu.first.title,
+        "chosen": player.menu.chosen,
+    }
 
 
 def _camera(mode: str, now: str) -> Json:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from gambol.model.snapshot import Snapshot, Source
 from gambol.scene import rods
 from gambol.scene.readout import DIAGRAM_SECONDS, LaneReadout
 from gambol.scene.tracker import Framing
+from gambol.screens.controls import controls
 from gambol.screens.lesson import tape
 from gambol.screens.page.scene import PageScene, Progress
 from gambol.screens.player import Player
@@ -68,8 +69,12 @@ class Stock:
         self.whole: dict[str, Any] = {"cmds": [], "parts": {}}
 
     def picture(self, player: Player) -> dict[str, Any]:
-        """The whole picture of `player` now, whose stock is taken out and kept."""
-        return self._kept(self._scene.picture(player, self._progress))
+        """What a lesson needs of the picture of `player` now, whose stock is taken out and kept."""
+        return self._kept(self._scene.moment(player, self._progress, range(len(player.snapshot.split())))) | {
+            "view": {"camera": player.camera.mode, "size": "true" if player.camera.true_size else "equal"},
+            "readout": asdict(player.readout()),
+            "controls": controls(player, with_menu=False),
+        }
 
     def lane(self, player: Player, number: int) -> dict[str, Any]:
         """Only one of its lanes."""
