@@ -4,7 +4,7 @@ import re
 import subprocess
 from html.parser import HTMLParser
 from importlib import metadata
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 from command_line import GAMBOL, refusal
@@ -13,6 +13,7 @@ import gaits
 import puppets
 from gambol.screens.lesson import saving, tour
 from gambol.screens.page import bridge
+from gambol.stage.sources import open_what
 
 
 class Tags(HTMLParser):
@@ -82,3 +83,14 @@ def test_the_tour_reaches_every_gait_and_takes_each_way_in_both_directions(names
     stops = ["walk", *tour.itinerary(ways, "walk", set())]
     assert set(stops) == {gait for body in bodies for gait in gaits.ranges(body)}
     assert sorted(pairwise(stops)) == sorted((a, b) for a in ways for b in ways[a])
+
+    lane = tour.LaneTour(open_what(names[0]))
+    lane.loops = dict.fromkeys([tour.START, *stops], tour.StrideLoop(0, 1, True))
+    lane.changes = {pair: tour.Change(pair[1], 0, 0, 1, 0) for pair in pairwise([tour.START, *stops])}
+    plain, pairs = lane.plain(tour.START), list(lane.changes)
+    for here, there in product(lane.loops, stops):
+        passed = [here]
+        while passed[-1] != there:
+            old, new = pairs[plain["routes"][passed[-1]][there]]
+            assert old == passed[-1] and new not in passed
+            passed.append(new)
