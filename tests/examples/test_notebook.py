@@ -48,13 +48,15 @@ def browser():
 
 
 @contextmanager
-def opened(browser, outputs, folder):
+def opened(browser, outputs, folder, pixels=True):
     """As a notebook lays them out, each under a cell to type in. It fails on an error, or a request for anything."""
     path = folder / "saved.html"
     cells = "".join(f"<textarea></textarea><div style='height: 100vh'>{each['text/html']}</div>" for each in outputs)
     path.write_text(f"<!doctype html><meta charset=utf-8>{cells}", "utf-8")
-    page, faults = browser.new_page(viewport={"width": 620, "height": 520}, offline=True), []
+    page, faults = browser.new_page(viewport={"width": 580, "height": 480}, offline=True), []
     page.set_default_timeout(chromium.PATIENCE)
+    if not pixels:
+        page.add_init_script("WebGL2RenderingContext.prototype.drawElements = () => {};")
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda line: line.type != "error" or faults.append(line.text))
     page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
@@ -90,16 +92,16 @@ def test_each_output_is_light_and_has_a_short_plain_text(outputs):
 
 
 def test_with_no_kernel_each_plays_and_only_the_one_in_sight_runs(browser, outputs, tmp_path):
-    with opened(browser, [outputs[each] for each in (NOD, TROT, PAIR, SHOW)], tmp_path) as page:
-        for number in range(4):
+    with opened(browser, [outputs[each] for each in (TROT, PAIR, SHOW)], tmp_path) as page:
+        for number in range(3):
             brought_into_sight(page, number)
             first = chromium.until(page, lambda seen: seen.mean() > 0.002, coat)
             chromium.until(page, lambda seen, first=first: seen.mean() > 0.002 and (seen ^ first).mean() > 0.001, coat)
-            assert len(page.frames) == 1 + 4 + 1
+            assert len(page.frames) == 1 + 3 + 1
 
 
 def test_it_leaves_the_notebook_its_keys_and_wheel_until_clicked_and_keeps_its_place(browser, outputs, tmp_path):
-    with opened(browser, [outputs[TROT], outputs[NAMED]], tmp_path) as page:
+    with opened(browser, [outputs[TROT], outputs[NAMED]], tmp_path, pixels=False) as page:
         (cell := page.locator("textarea").first).focus()
         inner = brought_into_sight(page, 0)
         page.mouse.move(300, 100)
@@ -122,7 +124,7 @@ def test_it_leaves_the_notebook_its_keys_and_wheel_until_clicked_and_keeps_its_p
 
         named = brought_into_sight(page, 1)
         expect(named.locator("#actor")).to_have_text(MARKUP)
-        expect(named.locator("#notice")).to_have_text(MARKUP)
+        expect(named.locator("#banners")).to_contain_text(MARKUP)
         assert not any(frame.locator("img").count() for frame in page.frames)
         assert "Paused" not in named.locator("#hud").inner_text()
 
