@@ -24,17 +24,17 @@ SIDE_STEPS = 4096  # `up` is found from a direction that is rounded to one part 
 
 
 @public
-def draw(pose: Pose | PuppetLike | Frame, colour: Any = None, canvas: Any = None) -> Figure:
+def draw(pose: Pose | PuppetLike | Frame, colour: Any = None, canvas: Any = None) -> DrawnFigure:
     """Put a pose, a puppet at rest, or a `Frame` with all that is attached to it, in your own VPython scene.
 
     One of VPython's units is a metre. `colour` is the coat's: a name, "#rrggbb", or red, green and blue from 0 to 1,
     such as `vpython.color.cyan`. `canvas` is VPython's selected one unless given. As with any VPython object, the
     first starts VPython's own server, which listens to the whole network, and waits for its page to open.
     """
-    return Figure(pose, colour, canvas)
+    return DrawnFigure(pose, colour, canvas)
 
 
-class Figure:
+class DrawnFigure:
     """What `viewer.draw` made. Set its `pose` to move it."""
 
     def __init__(self, pose: Pose | PuppetLike | Frame, colour: Any = None, canvas: Any = None) -> None:
@@ -47,6 +47,9 @@ class Figure:
         self._visible = True
         self._flesh: dict[Frame, Flesh] = {}
         self._update()
+
+    def __repr__(self) -> str:
+        return f"<a figure of {self.pose.puppet.name}: {len(self.objects)} VPython ellipsoids>"
 
     def __setattr__(self, name: str, value: Any) -> None:
         """A misspelt name, such as VPython's own `color` or `pos`, would otherwise do nothing and say nothing."""
