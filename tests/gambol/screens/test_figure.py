@@ -162,7 +162,7 @@ def test_nothing_else_changes_even_while_our_own_page_is_served(student):
     ("code", "cause"),
     [
         ("figure.pose = puppets.load('dog').rest", "is of horse, and that pose is of dog"),
-        ("figure.pose = puppets.bendjoint(horse.rest, 'neck', 5, frames=3)", "such as puppet.rest or clip[-1]"),
+        ("figure.pose = puppets.bendjoint(horse.rest, 'neck', 5, frames=3)", "or clip[-1], not Clip("),
         ("figure.pose = moved(horse.rest, np.eye(3), (np.nan, 0, 0))", "NaN"),
         ("figure.pos = vector(1, 0, 0)", "did you mean 'pose'"),
         ("figure.color = color.red", "did you mean 'colour'"),
