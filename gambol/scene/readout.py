@@ -58,6 +58,7 @@ class Readout:
     busy: str = ""  # something takes a while, and nothing is wrong
     hint: str = ""  # the camera, and how to get help
     help: tuple[keys.Row, ...] = ()  # empty while the help is shut
+    caption: str = ""  # what the show itself says
 
 
 def read(now: Snapshot, selected: int, title: str) -> Readout:

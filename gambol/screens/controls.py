@@ -39,13 +39,15 @@ def controls(player: Player, with_menu: bool = True) -> Json:
     """All that the viewer can ask for now. The menu takes a second at first, as it reads every built-in puppet."""
     mover, history = framing.carrier(player.snapshot, player.figure), player.history
     walks = mover.takes_orders and bool(_bands(mover.pose.puppet))
+    own = player.snapshot.keys
     groups = {
+        "Game": [_button(keys.OWN, each.key, each.does[:1].upper() + each.does[1:], key=each.key) for each in own],
         "Compare": _comparing(player) if len(player.snapshot.lanes) > 1 else [],
         "Camera": [_camera(mode, player.camera.mode) for mode in MODES],
         "Show": [_button(name, 0, label, getattr(player, name)) for name, label in SWITCHES.items()],
         "Actions": _actions(player, mover),
     }
-    return {
+    found = {
         "play": [
             _button("frame", -1, "Step back"),
             _button("pause", 0, "Play" if player.paused else "Pause"),
@@ -65,6 +67,18 @@ def controls(player: Player, with_menu: bool = True) -> Json:
         "menu": _menu(player) if with_menu else None,
         "help": [_button("help", 0, "Help", player.help)],
     }
+    return _without_keys(found, {keys.cap(each.key) for each in own}) if own else found
+
+
+def _without_keys(part: Any, taken: set[str]) -> Any:
+    """Our controls no longer show the keys whose caps a show has `taken`."""
+    if isinstance(part, list):
+        return [_without_keys(each, taken) for each in part]
+    if not isinstance(part, dict) or part.get("name") == keys.OWN:
+        return part
+    found = {name: _without_keys(each, taken) for name, each in part.items()}
+    found |= {"key": ""} if part.get("key") in taken else {}
+    return found | ({"keys": []} if taken.intersection(part.get("keys", ())) else {})
 
 
 def _button(name: str, value: float | str, label: str, on: bool | None = None, *, key: str | None = None) -> Json:

@@ -65,7 +65,7 @@ def messages(overlay: Overlay, readout: Readout, area: Box, scale: float, below:
     if readout.status:
         _pill(overlay, readout.status, left + width - 8 * scale, y, 15 * scale, AMBER, PANEL, 1, bold=True)
         y += 34 * scale
-    for text, colour in ((readout.notice, AMBER), (readout.busy, DIM)):
+    for text, colour in ((readout.caption, WHITE), (readout.notice, AMBER), (readout.busy, DIM)):
         for line in textwrap.wrap(text, max(int(width / (9.5 * scale)) - 4, 8))[:4]:
             _pill(overlay, line, left + width / 2, y, 15 * scale, colour, PANEL, 0.5)
             y += 32 * scale

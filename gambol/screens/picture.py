@@ -79,6 +79,10 @@ def _on_a_screen(
             panel.draw(overlay, readout, own)
             hud.messages(overlay, readout, own.free, scale, hud.NAME_HEIGHT * scale * bool(lanes))
             hud.help_card(overlay, readout.help, area, scale)
+    else:
+        for area in areas:  # a film has no readout, but keeps the show's own words
+            words = Readout("", (), caption=player.snapshot.caption)
+            hud.messages(overlay, words, area, scale, hud.NAME_HEIGHT * scale * bool(lanes))
 
 
 def _in_a_room(

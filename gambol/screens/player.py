@@ -126,7 +126,8 @@ class Player:
         return replace(
             read(self.snapshot, self.selected, self.source.title),
             status=" · ".join(status),
-            notice=" · ".join(filter(None, [self.snapshot.caption, self.notice])),
+            notice=self.notice,
+            caption=self.snapshot.caption,
             busy=self.busy,
             hint=f"{self.camera.mode} camera · h for help",
             help=keys.rows(self.screen, self.snapshot.keys) if self.help else (),

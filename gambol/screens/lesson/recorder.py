@@ -98,7 +98,7 @@ class Recorder:
         self.first = stock.picture(self.player)
         self.player.support = True  # a lesson can switch off only what was recorded
         self.reels = [Reel() for _ in self.first["lanes"]]
-        self.notices: list[tuple[float, str]] = [(0.0, "")]  # what is written over the scene, and from when
+        self.notices: list[tuple[float, str, str]] = [(0.0, "", "")]  # from when, the notice, and the show's caption
         self._rehearsed: list[tuple[Snapshot, list[Framing], Sequence[LaneReadout]]] = []
 
     @property
@@ -109,8 +109,8 @@ class Recorder:
         """Go on to `time`, which is at most `LONGEST_FRAME` away, and add a frame to each reel."""
         self.player.advance(time - self.time)
         self._draw(range(len(self.reels)), self.player.readout().lanes)
-        if self.player.notice != self.notices[-1][1]:
-            self.notices.append((round(self.time, 6), self.player.notice))
+        if (words := (self.player.notice, self.player.snapshot.caption)) != self.notices[-1][1:]:
+            self.notices.append((round(self.time, 6), *words))
 
     def rehearse(self, time: float) -> None:
         """Go on likewise, but draw nothing until `keep` says which frames are wanted."""

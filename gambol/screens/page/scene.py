@@ -18,7 +18,6 @@ from typing import Any
 import numpy as np
 
 from gambol.model.snapshot import ActorState, Snapshot
-from gambol.scene import keys
 from gambol.scene.camera import lane_of
 from gambol.scene.labels import joint_labels
 from gambol.scene.look import Look
@@ -37,7 +36,6 @@ __all__ = ["PageScene", "Progress"]
 SKY = (0.9, 0.93, 0.96)
 SUN = (-0.36, 0.88, 0.31)
 LOOK = Look("blobs", own_skins=True, bones=(0.36, 0.39, 0.46), outline=(0.0, 0.45, 0.4))  # dark, for a pale room
-KEYS = tuple(keys.actions(keys.PAGE))
 
 
 class PageScene:
@@ -59,7 +57,7 @@ class PageScene:
             "view": {"camera": player.camera.mode, "size": "true" if player.camera.true_size else "equal"},
             "readout": asdict(replace(text, busy=busy, help=())) | {"help": help_lines},
             "controls": controls(player),
-            "keys": KEYS,
+            "keys": tuple(player.actions),
         }
 
     def moment(self, player: Player, progress: Progress, numbers: Iterable[int]) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import pygame
 
-from gambol.scene import keys
 from gambol.screens.player import Player
 from gambol.screens.window.layouts import ALT, latin_key
 
@@ -13,7 +12,7 @@ DEGREES_A_POINT = 0.3
 
 class Keyboard:
     def __init__(self, player: Player) -> None:
-        self._player, self._known = player, keys.actions(player.screen)
+        self._player = player
         self._down: dict[int, str] = {}  # by scancode, as a key may come up under another name
         pygame.key.set_repeat(350, 70)
 
@@ -42,4 +41,4 @@ class Keyboard:
             return typed if typed in ("[", "]") else None
         plain = pygame.key.name(latin_key(event))
         keypad = plain[1:-1] if plain.startswith("[") else ""
-        return next((name for name in (typed, plain, keypad) if name in self._known), None)
+        return next((name for name in (typed, plain, keypad) if name in self._player.actions), None)

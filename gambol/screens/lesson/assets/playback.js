@@ -113,8 +113,8 @@ export class Playback {
     });
     const status = [state.pause && "Paused", state.rate < 1 && `Slow motion ×${state.rate}`].filter(Boolean).join(" · ");
     const hint = `${state.camera} camera · h for help`;
-    const notice = this.#notices.findLast(([from]) => from <= now + 1e-5)?.[1] ?? "";
-    return { title, lanes: cards, status, notice, busy: "", hint, help: state.help ? help : [] };
+    const [, notice = "", caption = ""] = this.#notices.findLast(([from]) => from <= now + 1e-5) ?? [];
+    return { title, lanes: cards, status, notice, caption, busy: "", hint, help: state.help ? help : [] };
   }
 
   #controls() {

@@ -18,10 +18,11 @@ const [readoutPanel, showReadout] = cards(send);
 const [barPanel, showControls] = bar(send);
 const tags = element("div", { id: "tags", "aria-hidden": true }), showTags = repeat(tags, tag);
 const busy = element("div", { id: "busy", class: "panel", role: "status", hidden: "" });
+const caption = element("div", { id: "caption", class: "panel", hidden: "" });
 const notice = element("div", { id: "notice", class: "panel", role: "alert", hidden: "" });
 const wayIn = element("div", { id: "way-in", class: "panel", role: "status", hidden: "" }, "Tab picks the next actor. Enter goes to the controls.");
 const scale = element("div", { id: "scale", class: "panel", hidden: "" });
-const space = element("div", { id: "free" }, scale, element("div", { id: "banners" }, busy, notice, wayIn));
+const space = element("div", { id: "free" }, scale, element("div", { id: "banners" }, caption, busy, notice, wayIn));
 const helpLines = element("dl", { tabindex: 0, "aria-label": "Keys" });
 const close = element("button", { type: "button", "aria-label": "Close" }, "Close");
 const help = element("section", { id: "help", class: "panel", "aria-label": "Help", hidden: "" },
@@ -60,6 +61,7 @@ export function show({ readout, controls, view }, boxes = []) {
   showControls(controls);
   showTags(boxes.length > 1 ? readout.lanes.map((lane, number) => ({ ...lane, ...boxes[number] })) : []);
   write(scale, boxes.length > 1 && view.size === "equal" ? "equal size, not to scale" : "");
+  write(caption, readout.caption);
   write(busy, readout.busy);
   write(notice, readout.notice);
   reveal(help, readout.help.length);
