@@ -146,9 +146,10 @@ class Dispatcher:
         """A key that is pressed again, or a cue that comes round again, does not pile up behind itself."""
         actor = self._cast.find(order.command.actor)
         if order.command.by_script:
-            if _is_under_way(actor, order.command):
+            if order.command.do and _is_in_hand(actor, order.command):
                 return
-            actor.drop(lambda each: _is_like(each.command, order.command))
+            last_deed = max((each.number for each in actor.queue if each.command.do), default=-1)
+            actor.drop(lambda each: each.number > last_deed and _is_like(each.command, order.command))
         is_repeat = order.cue.every if order.cue else order.command.by_user
         if is_repeat:
             actor.drop(lambda each: each.cue is order.cue and each.command == order.command)
@@ -307,17 +308,16 @@ def last_turn(show: ShowSpec) -> float:
     return latest
 
 
-def _is_under_way(actor: Actor, command: Command) -> bool:
+def _is_in_hand(actor: Actor, command: Command) -> bool:
+    """Whether that deed is under way or waiting already."""
     doing = actor.action.order if actor.action else None
     is_gesturing = actor.gesture is not None and actor.gesture[0].name == Path(command.do or "").stem
-    return is_gesturing or (doing is not None and doing.command == command)
+    return is_gesturing or any(each and each.command == command for each in (doing, *actor.queue))
 
 
 def _is_like(old: Command, new: Command) -> bool:
-    """Whether both are a script's, and ask for the same deed, or set the same fields of a pace."""
-    if old.do or new.do or not old.by_script:
-        return old == new
-    return all((value is None) == (getattr(new, name) is None) for name, value in vars(old).items())
+    """Whether both are a script's, and set the same fields."""
+    return old.by_script and all((value is None) == (getattr(new, name) is None) for name, value in vars(old).items())
 
 
 def _starting(action: Action) -> Plan:

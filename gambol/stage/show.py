@@ -5,13 +5,14 @@ from __future__ import annotations
 import inspect
 import math
 import os
+import re
 import string
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, wraps
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import puppets
 from gambol.model.show import ShowSpec
@@ -22,15 +23,42 @@ from gambol.stage.show_files import MAX_SECONDS, NAME_ACTORS, NEVER_MEET
 from gambol.stage.stage import Stage
 from gambol.terminal import plural
 from puppets import GambolError, Pose, Puppet
-from puppets.checks import choose, number, refusal
+from puppets.checks import number, refusal
 from puppets.notebook import ShownInNotebook
 from puppets.text import match, printable
 
-KEYS = (*string.ascii_lowercase, *string.digits, *".,[]", "space", "tab", "backspace", "up", "down", "left", "right")
+OTHER_KEYS = ("space", "tab", "backspace", "up", "down", "left", "right", *".,[]")
+KEYS = (*string.ascii_lowercase, *string.digits, *OTHER_KEYS)  # those that a page and a window name alike
 LONGEST_LINE = 300  # characters, on the screen
 BELOW: Any = object()  # in place of a function: the one that is being decorated
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def _naming_faults(method: Callable[P, T]) -> Callable[P, T]:
+    """Arguments that do not fit `method` raise `GambolError`, which says what it takes."""
+
+    @wraps(method)
+    def call(*arguments: P.args, **keywords: P.kwargs) -> T:
+        try:
+            return method(*arguments, **keywords)
+        except TypeError as error:
+            if error.__traceback__ and error.__traceback__.tb_next:  # it came from within
+                raise
+            _, *takes = inspect.signature(method).parameters.values()
+            words = ", ".join(
+                "key=value, ..."
+                if each.kind is each.VAR_KEYWORD
+                else each.name + "=" * (each.kind is each.KEYWORD_ONLY)
+                for each in takes
+            )
+            cause = re.sub(r".* positional arguments? but .*", "too many values have no keyword", str(error))
+            name = method.__name__.replace("__init__", "Show")
+            raise GambolError(f"{name}({words}): {cause.rpartition('() ')[2]}") from None
+
+    return call
 
 
 class Show(ShownInNotebook):
@@ -40,6 +68,7 @@ class Show(ShownInNotebook):
     "steps", a dict such as `{"slope": 5}`, or a function `height(x, z)`.
     """
 
+    @_naming_faults
     def __init__(self, ground: Any = "flat", **keys: Any) -> None:
         self._draft = Draft({"ground": ground, **keys})
         self._each_step: list[Callable[[float], object]] = []
@@ -52,6 +81,7 @@ class Show(ShownInNotebook):
         names, cues = list(self._draft.reader.roles), len(self._draft.file.cue)
         return f"Show({plural(len(names), 'actor')}{': ' * bool(names)}{', '.join(names)}; {plural(cues, 'cue')})"
 
+    @_naming_faults
     def add(self, puppet: Any = None, name: str | None = None, **keys: Any) -> Performer:
         """Put an actor on the stage, and return it. The keywords are those of an `[[actor]]`.
 
@@ -74,17 +104,20 @@ class Show(ShownInNotebook):
         )
         return Performer(self, name)
 
-    def cue(self, at: float | None = None, actor: Performer | str | None = None, **keys: Any) -> None:
+    @_naming_faults
+    def cue(self, at: float, actor: Performer | str, **keys: Any) -> None:
         """Give `actor` an order `at` so many seconds. The keywords are those of a `[[cue]]`, such as `gait` or `do`."""
         if isinstance(at, Performer) or (isinstance(at, str) and not isinstance(actor, Performer | str)):
             raise GambolError('show.cue takes the seconds first and then the actor, as in show.cue(2, mare, do="rear")')
         call = f"show.cue({at!s:.20}, {actor.name if isinstance(actor, Performer) else actor!r:.62})"
         self._changing("cue").cue(call, self._named(call, {"at": at, "actor": actor, **keys}))
 
+    @_naming_faults
     def obstacle(self, kind: str = "rock", **keys: Any) -> None:
         """Put something on the ground. The keywords are those of an `[[obstacle]]`: `at`, `to`, `radius`, in metres."""
         self._changing("obstacle").obstacle(f"show.obstacle({kind!r:.30})", {"kind": kind, **keys})
 
+    @_naming_faults
     def actor(self, name: str) -> Performer:
         """The actor of that name, such as the "rider" of `rider=True`, or a herd's member, "horses_3"."""
         reader = self._draft.reader
@@ -92,6 +125,7 @@ class Show(ShownInNotebook):
             raise refusal("show.actor: the actor", "given by its name", name)
         return Performer(self, reader.known(match(name, reader.roles) or name).name)
 
+    @_naming_faults
     def each_step(self, function: Function) -> Function:
         """Call `function(seconds)` 60 times in each second of the show, to read the actors and give them orders.
 
@@ -103,6 +137,7 @@ class Show(ShownInNotebook):
         self._each_step.append(function)
         return function
 
+    @_naming_faults
     def on_key(self, key: str, function: Any = BELOW, *, does: str | None = None, repeat: bool = False) -> Any:
         """Call `function()` when `key` is pressed, in place of what it usually does. It may be used as a decorator.
 
@@ -114,7 +149,10 @@ class Show(ShownInNotebook):
             raise GambolError('show.on_key takes the key first, as in @show.on_key("j")')
         if isinstance(key, str) and match(key, ["esc", "escape"]):
             raise GambolError("show.on_key: Esc always quits, so it cannot be bound")
-        key = choose("key", "space" if key == " " else str(key) if isinstance(key, int) else key, KEYS)
+        typed = "space" if key == " " else str(key)
+        if (found := typed if typed in KEYS else match(typed, KEYS)) is None:
+            raise refusal("show.on_key: the key", f"a letter, a digit or one of {' '.join(OTHER_KEYS)}", key)
+        key = found
 
         def bind(function: Function) -> Function:
             _check_function(f"show.on_key({key!r})", function, [], "no arguments")
@@ -123,6 +161,7 @@ class Show(ShownInNotebook):
 
         return bind if function is BELOW else bind(function)
 
+    @_naming_faults
     def say(self, text: object) -> None:
         """Write a line on the screen. It stays until the next, and "" clears it."""
         if self._turn is None:
@@ -130,6 +169,7 @@ class Show(ShownInNotebook):
         else:
             self._turn.caption = _line(text)
 
+    @_naming_faults
     def end(self, after: float = 0) -> None:
         """In one of the show's functions, end the show `after` so many seconds. No function is called at a later step.
 
@@ -257,6 +297,7 @@ class Performer:
         """Its pose, in the world and in metres."""
         return self._state().pose
 
+    @_naming_faults
     def order(self, **keys: Any) -> None:
         """In one of the show's functions, give it an order now. The keywords are those of `Show.cue`.
 
