@@ -17,6 +17,7 @@ from gambol.stage.script import own_errors
 from gambol.stage.sources import What
 from gambol.stage.stage import live
 from puppets import GambolError
+from puppets.calls import public
 from puppets.checks import choose
 from puppets.skin import skin
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 
 @own_errors
+@public
 def show(
     what: What = "horsewalk",
     *,

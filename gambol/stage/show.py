@@ -5,14 +5,13 @@ from __future__ import annotations
 import inspect
 import math
 import os
-import re
 import string
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial, wraps
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import puppets
 from gambol.model.show import ShowSpec
@@ -23,7 +22,9 @@ from gambol.stage.show_files import MAX_SECONDS, NAME_ACTORS, NEVER_MEET
 from gambol.stage.stage import Stage
 from gambol.terminal import plural
 from puppets import GambolError, Pose, Puppet
+from puppets.calls import public
 from puppets.checks import number, refusal
+from puppets.errors import unknown
 from puppets.notebook import ShownInNotebook
 from puppets.text import match, printable
 
@@ -32,33 +33,7 @@ KEYS = (*string.ascii_lowercase, *string.digits, *OTHER_KEYS)  # those that a pa
 LONGEST_LINE = 300  # characters, on the screen
 BELOW: Any = object()  # in place of a function: the one that is being decorated
 
-P = ParamSpec("P")
-T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., object])
-
-
-def _naming_faults(method: Callable[P, T]) -> Callable[P, T]:
-    """Arguments that do not fit `method` raise `GambolError`, which says what it takes."""
-
-    @wraps(method)
-    def call(*arguments: P.args, **keywords: P.kwargs) -> T:
-        try:
-            return method(*arguments, **keywords)
-        except TypeError as error:
-            if error.__traceback__ and error.__traceback__.tb_next:  # it came from within
-                raise
-            _, *takes = inspect.signature(method).parameters.values()
-            words = ", ".join(
-                "key=value, ..."
-                if each.kind is each.VAR_KEYWORD
-                else each.name + "=" * (each.kind is each.KEYWORD_ONLY)
-                for each in takes
-            )
-            cause = re.sub(r".* positional arguments? but .*", "too many values have no keyword", str(error))
-            name = method.__name__.replace("__init__", "Show")
-            raise GambolError(f"{name}({words}): {cause.rpartition('() ')[2]}") from None
-
-    return call
 
 
 class Show(ShownInNotebook):
@@ -68,8 +43,10 @@ class Show(ShownInNotebook):
     "steps", a dict such as `{"slope": 5}`, or a function `height(x, z)`.
     """
 
-    @_naming_faults
+    @public
     def __init__(self, ground: Any = "flat", **keys: Any) -> None:
+        if callable(ground):
+            _check_function("Show, ground", ground, [0.0, 0.0], "x and z in metres, as in lambda x, z: 0.1 * z")
         self._draft = Draft({"ground": ground, **keys})
         self._each_step: list[Callable[[float], object]] = []
         self._bindings: dict[str, Binding] = {}
@@ -77,17 +54,28 @@ class Show(ShownInNotebook):
         self._turn: Turn | None = None  # while its functions are being called
         self._first: Snapshot | None = None
 
+    if not TYPE_CHECKING:  # a type checker should still find a misspelt name
+
+        def __setattr__(self, key: str, value: object) -> None:
+            if key in ("ground", "together", "lanes", "paved"):
+                raise GambolError(f"a show's {key!r} is given as it is made, as in Show({key}=...)")
+            if key in ("each_step", "on_key", "say", "end"):
+                raise GambolError(f"show.{key} is called, and not set: write show.{key}(...)")
+            super().__setattr__(key, value)
+
     def __repr__(self) -> str:
         names, cues = list(self._draft.reader.roles), len(self._draft.file.cue)
         return f"Show({plural(len(names), 'actor')}{': ' * bool(names)}{', '.join(names)}; {plural(cues, 'cue')})"
 
-    @_naming_faults
+    @public
     def add(self, puppet: Any = None, name: str | None = None, **keys: Any) -> Performer:
         """Put an actor on the stage, and return it. The keywords are those of an `[[actor]]`.
 
         `puppet` is a `Puppet`, a name, a file or a dict of a puppet file's keys. The actor is named after it unless it
         has a `name`. `at` is its x and z in metres, `speed` is in m/s and `heading` in degrees to the left of +Z.
         """
+        if isinstance(name, Puppet | Mapping):
+            raise GambolError('show.add takes the puppet first and then the name, as in show.add(horse, "mare")')
         if isinstance(puppet, Mapping):
             puppet = puppets.load(puppet)
         made = puppet if isinstance(puppet, Puppet) else None
@@ -104,7 +92,7 @@ class Show(ShownInNotebook):
         )
         return Performer(self, name)
 
-    @_naming_faults
+    @public
     def cue(self, at: float, actor: Performer | str, **keys: Any) -> None:
         """Give `actor` an order `at` so many seconds. The keywords are those of a `[[cue]]`, such as `gait` or `do`."""
         if isinstance(at, Performer) or (isinstance(at, str) and not isinstance(actor, Performer | str)):
@@ -112,12 +100,12 @@ class Show(ShownInNotebook):
         call = f"show.cue({at!s:.20}, {actor.name if isinstance(actor, Performer) else actor!r:.62})"
         self._changing("cue").cue(call, self._named(call, {"at": at, "actor": actor, **keys}))
 
-    @_naming_faults
+    @public
     def obstacle(self, kind: str = "rock", **keys: Any) -> None:
         """Put something on the ground. The keywords are those of an `[[obstacle]]`: `at`, `to`, `radius`, in metres."""
         self._changing("obstacle").obstacle(f"show.obstacle({kind!r:.30})", {"kind": kind, **keys})
 
-    @_naming_faults
+    @public
     def actor(self, name: str) -> Performer:
         """The actor of that name, such as the "rider" of `rider=True`, or a herd's member, "horses_3"."""
         reader = self._draft.reader
@@ -125,7 +113,7 @@ class Show(ShownInNotebook):
             raise refusal("show.actor: the actor", "given by its name", name)
         return Performer(self, reader.known(match(name, reader.roles) or name).name)
 
-    @_naming_faults
+    @public
     def each_step(self, function: Function) -> Function:
         """Call `function(seconds)` 60 times in each second of the show, to read the actors and give them orders.
 
@@ -137,7 +125,7 @@ class Show(ShownInNotebook):
         self._each_step.append(function)
         return function
 
-    @_naming_faults
+    @public
     def on_key(self, key: str, function: Any = BELOW, *, does: str | None = None, repeat: bool = False) -> Any:
         """Call `function()` when `key` is pressed, in place of what it usually does. It may be used as a decorator.
 
@@ -161,7 +149,7 @@ class Show(ShownInNotebook):
 
         return bind if function is BELOW else bind(function)
 
-    @_naming_faults
+    @public
     def say(self, text: object) -> None:
         """Write a line on the screen. It stays until the next, and "" clears it."""
         if self._turn is None:
@@ -169,7 +157,7 @@ class Show(ShownInNotebook):
         else:
             self._turn.caption = _line(text)
 
-    @_naming_faults
+    @public
     def end(self, after: float = 0) -> None:
         """In one of the show's functions, end the show `after` so many seconds. No function is called at a later step.
 
@@ -266,6 +254,10 @@ class Performer:
                 raise GambolError(f"{self.name}'s {key} cannot be set; give it an order, as with .order(speed=2)")
             super().__setattr__(key, value)
 
+        def __getattr__(self, key: str) -> Any:
+            known = [name for name in vars(Performer) if not name.startswith("_")]
+            raise AttributeError(unknown("attribute of an actor", key, known))
+
     @property
     def name(self) -> str:
         """What cues, messages and exported files call it."""
@@ -297,7 +289,7 @@ class Performer:
         """Its pose, in the world and in metres."""
         return self._state().pose
 
-    @_naming_faults
+    @public
     def order(self, **keys: Any) -> None:
         """In one of the show's functions, give it an order now. The keywords are those of `Show.cue`.
 

@@ -84,14 +84,14 @@ def load_show(name: str | Path) -> ShowSpec:
     return ShowReader(document, document.check(ShowFile)).show()
 
 
-def _respelt(entry: Entry, actors: list[str]) -> Entry:
+def _respelt(entry: Entry, actors: list[str], deeds: list[str]) -> Entry:
     """With each mention of an actor, a deed or a built-in move spelt as its owner is. Unknown names stay."""
 
     def spelt(given: Any, names: list[str]) -> Any:
         return [spelt(each, names) for each in given] if isinstance(given, list) else match(given, names) or given
 
     known = {key: actors for key in NAME_ACTORS if key in entry.model_fields_set}
-    known |= {"do": [*DEEDS, *moves.names()]} if "do" in entry.model_fields_set else {}
+    known |= {"do": deeds} if "do" in entry.model_fields_set else {}
     return entry.model_copy(update={key: spelt(getattr(entry, key), names) for key, names in known.items()})
 
 
@@ -109,8 +109,8 @@ class ShowReader:
     def __init__(self, document: Document, file: ShowFile) -> None:
         self.names = [entry.name for entry in file.actor]
         self.names += [manner.RIDER] * (any(each.rider for each in file.actor) and not match(manner.RIDER, self.names))
-        self.document = document
-        self.file = file.model_copy(update={"actor": [_respelt(entry, self.names) for entry in file.actor]})
+        self.document, self.deeds = document, [*DEEDS, *moves.names()]
+        self.file = file.model_copy(update={"actor": [_respelt(entry, self.names, self.deeds) for entry in file.actor]})
         self.roles: dict[str, ActorSpec] = {}
         self.mounts: dict[str, str] = {}  # who is surely on whom: neither has been told to do anything since
         self.carriers: dict[str, list[str]] = {}  # all that an actor has been put on so far, the lowest first
@@ -296,7 +296,7 @@ class ShowReader:
         raise GambolError(unknown("actor", name, self.roles))
 
     def cue(self, show: ShowSpec, number: int, entry: CueEntry) -> Cue:
-        entry = _respelt(entry, self.names)
+        entry = _respelt(entry, self.names, self.deeds)
         blame, given, name = partial(self.blame, "cue", number), _settings(entry), entry.actor
         with blame("actor"):
             if self.known(name).plays and given.keys() - {"colour"}:
@@ -365,6 +365,9 @@ class ShowReader:
         """Check what a cue has the actor `name` do. Returns it, with a move's file found from the show's folder."""
         if do.lower().endswith(".toml"):
             do = str(self.beside(do))
+        puppets = [self.known(each).puppet for each in [*self.carriers.get(name, []), name]]
+        if do not in self.deeds and any(match(do, gaits.ranges(each)) for each in puppets):
+            raise GambolError(f'{do} is a gait, so ask for it with gait = "{do}"')
         if do == "jump":
             self.suiting_one(name, lambda role: jump.check(role.name, role.puppet, show.ground))
         elif do not in DEEDS:

@@ -9,8 +9,8 @@ from gambol.stage.stage import live
 
 def watch(show):
     source = live(open_source(show))
-    seen = [source.at(half / 2) for half in range(60)]
-    rows = [(horse.pose.root[2], horse.gait, rider.gait, horse.colour) for horse, rider in (now.figures for now in seen)]
+    seen = [source.at(half / 2).figures for half in range(60)]
+    rows = [(horse.pose.root[2], horse.gait, rider.gait, horse.colour) for horse, rider in seen]
     source.restart()
     Player(source).press("r")
     print(json.dumps([*zip(*rows), source.at(3.5).actor(0).gait]))

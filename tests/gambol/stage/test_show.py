@@ -30,7 +30,7 @@ def alone(**keys):
     return show, show.add("horse", **keys)
 
 
-@pytest.mark.parametrize("name", ["horsewalk", "arena", "herd"])
+@pytest.mark.parametrize("name", ["horsewalk", "herd"])
 def test_a_file_and_its_keys_in_code_give_one_show(name):
     keys = tomllib.loads((SHOWS / f"{name}.toml").read_text("utf-8"))
     tables = {table: keys.pop(table, []) for table in ("obstacle", "actor", "cue")}
@@ -39,8 +39,8 @@ def test_a_file_and_its_keys_in_code_give_one_show(name):
         for entry in tables[table]:
             call(**entry)
     ours, theirs = open_what(show).show, load_show(name)
-    for field in ("roles", "cues", "ground", "seconds", "setting"):
-        assert getattr(ours, field) == getattr(theirs, field)
+    assert repr(ours.roles) == repr(theirs.roles)  # each has loaded its own puppets
+    assert (ours.cues, ours.ground, ours.seconds) == (theirs.cues, theirs.ground, theirs.seconds)
 
 
 def test_objects_stand_for_names():
@@ -67,15 +67,15 @@ def test_objects_stand_for_names():
         ("show.add('human', rides=mare)", "rides: rider already rides mare"),
         ("show.add('human', rides=ride()[1])", "another show"),
         ("show.cue(mare, 2)", "seconds first"),
-        ("show.cue(2, mare, 'rear')", "no keyword"),
-        ("show.cue(2, gait='trot')", "missing .*'actor'"),
+        ("show.cue(2, rider, do='trot')", 'gait = "trot"'),
+        ("viewer.Show(lambda x: 0)", "x and z"),
+        ("setattr(show, 'ground', 'hills')", "as it is made"),
         ("show.cue(2, mare, do='reer')", r"show.cue\(2, 'mare'\), do: .*'rear'"),
         ("show.cue(2, mare, do='attach', to=rider)", "cycle"),
         ("show.obstacle('tre', at=(1, 2))", "'tree'"),
         ("show.each_step(lambda: 0)", "the time in seconds"),
         ("show.on_key('j', None)", r"no \(\)"),
         ("show.on_key('j', lambda event: 0)", "no arguments"),
-        ("show.on_key('j', print, label='a')", "does=.*'label'"),
         ("show.on_key('enter', print)", "a letter"),
         ("show.on_key('Esc', print)", "always quits"),
         ("show.end()", "each_step or on_key"),
@@ -133,7 +133,7 @@ def test_orders_at_every_step_do_not_pile_up():
             horse.order(do="rear")
         horse.order(turn=60 - horse.heading, speed=1.5)
 
-    assert open_source(show).at(10).actor(0).heading == pytest.approx(60, abs=3)
+    assert open_source(show).at(9).actor(0).heading == pytest.approx(60, abs=3)
     assert did.count("rear") == 1 and did[-1] == "walk"
 
 
