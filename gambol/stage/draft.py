@@ -56,7 +56,7 @@ class Draft:
             raise GambolError(f"Show, {table}: give each with {CALLS[table]}(...)")
         ground: Any = keys.get("ground")
         is_object = not isinstance(ground, str | Mapping | None)
-        self.file = entry_of(TopKeys, "Show", {**keys, "ground": None} if is_object else keys)
+        self.file: ShowFile = entry_of(TopKeys, "Show", {**keys, "ground": None} if is_object else keys)
         self._calls = Calls(Path.cwd() / "show", "", {table: [] for table in CALLS})
         self._roles: dict[str, ActorSpec] = {}  # each as it was read by itself
         self.reader = ShowReader(self._calls, self.file)  # it knows of every call so far

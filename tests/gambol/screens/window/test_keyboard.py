@@ -27,7 +27,7 @@ def display():
 
 @pytest.fixture
 def player():
-    yield Mock(screen=keys.CAVE)
+    yield Mock(actions=keys.actions(keys.CAVE))
     pygame.quit()
 
 
