@@ -114,9 +114,11 @@ def export(what: What, output: Path, options: ExportOptions, **settings: Any) ->
 def open_input(what: What, **settings: Any) -> Subject:
     """Open `what` to be written. A model that a program loaded earlier is an input too, and so is never replaced."""
     subject = open_what(what, **settings)
-    for model in (puppet.model for puppet in subject.models):
-        for path in model.file.files if isinstance(model, ensemble.RiggedModel) else ():
-            watching.note(path)
+    models: list[object] = [puppet.model for puppet in subject.models]
+    for model in models:
+        if isinstance(model, ensemble.RiggedModel):
+            for path in model.file.files:
+                watching.note(path)
     return subject
 
 
