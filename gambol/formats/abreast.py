@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from gambol.formats.ensemble import Ensemble, Keys, Performer
+from gambol.formats.ensemble import CastMember, Ensemble, Keys
 from gambol.model.snapshot import Snapshot
 from puppets.bounds import bounds
 from puppets.rotations import Array
@@ -37,7 +37,7 @@ def abreast(made: Ensemble, first: Snapshot, in_place: bool) -> Ensemble:
     return replace(made, animations=[replace(animation, keys=keys)])
 
 
-def _span(actors: Sequence[tuple[Performer, Keys]], shift: Array) -> tuple[float, float]:
+def _span(actors: Sequence[tuple[CastMember, Keys]], shift: Array) -> tuple[float, float]:
     """The least and greatest x that the boxes round those actors reach, if each frame is moved by `shift`."""
     reached = []
     for member, keys in actors:

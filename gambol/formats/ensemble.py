@@ -45,7 +45,7 @@ class RiggedModel(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Performer:
+class CastMember:
     name: str
     puppet: Puppet
     colour: Colour
@@ -116,7 +116,7 @@ class Animation:
 @dataclass(frozen=True, eq=False)
 class Ensemble:
     title: str
-    members: Sequence[Performer]
+    members: Sequence[CastMember]
     animations: Sequence[Animation]
 
     @property
@@ -167,14 +167,14 @@ def of_takes(clips: Sequence[takes.Take], limit: int) -> Ensemble:
     """One actor in its own coat, with an animation for each of `clips`."""
     name, puppet = clips[0].actor, clips[0].puppet
     _check_size([puppet], sum(take.frames for take in clips), limit)
-    return Ensemble(name, [Performer(name, puppet, puppet.colour)], [_animation(take) for take in clips])
+    return Ensemble(name, [CastMember(name, puppet, puppet.colour)], [_animation(take) for take in clips])
 
 
 def of_ridden(clips: Sequence[Sequence[takes.Take]], limit: int) -> Ensemble:
     """An animation for each of `clips`, which has a take of a saddled mount and one of its rider, or just one."""
     _check_size([take.puppet for take in clips[0]], sum(each[0].frames for each in clips), limit)
     members = [
-        Performer(each.actor, each.puppet, each.puppet.colour, bool(each.puppet.seats), helmeted=not each.puppet.seats)
+        CastMember(each.actor, each.puppet, each.puppet.colour, bool(each.puppet.seats), helmeted=not each.puppet.seats)
         for each in clips[0]
     ]
     parts = [list(map(_animation, each)) for each in clips]
@@ -185,8 +185,8 @@ def of_game_clips(clips: Sequence[GameClip], in_place: bool, limit: int) -> Ense
     """A puppet and any rider, with a root bone. In place, that bone stays still and all else keeps its place on it."""
     mount, *riders = actors = [pose.puppet for pose in clips[0].poses]
     _check_size(actors, sum(len(clip.times) for clip in clips), limit)
-    members = [Performer(mount.name, mount, mount.colour, saddled=bool(riders))]
-    members += [Performer("rider", rider, rider.colour, helmeted=True) for rider in riders]
+    members = [CastMember(mount.name, mount, mount.colour, saddled=bool(riders))]
+    members += [CastMember("rider", rider, rider.colour, helmeted=True) for rider in riders]
     return Ensemble(mount.name, members, [_game_animation(clip, in_place) for clip in clips])
 
 
@@ -238,7 +238,7 @@ def of_source(source: Source, actor: str | None, frames: int, fps: float, in_pla
         example = first.herds[herds[0]].looks.names[0]
         raise GambolError(f"only a .glb file holds a whole herd; or pick one actor, as with --actor {example}")
     numbers = range(len(first.figures)) if actor is None else [] if herds else [names.index(actor)]
-    members = [Performer(each.name, each.pose.puppet, each.colour) for each in map(first.actor, numbers)]
+    members = [CastMember(each.name, each.pose.puppet, each.colour) for each in map(first.actor, numbers)]
     members += [member for number in herds for member in _members(first.herds[number])]
     _check_size((member.puppet for member in members), frames, formats.module(suffix).LIMIT)
     ground = first.split()[first.lane_of(members[0].name)].ground
@@ -260,8 +260,8 @@ def of_source(source: Source, actor: str | None, frames: int, fps: float, in_pla
     return Ensemble(source.title, members, [Animation(source.title, fps, [each.keys for each in builders])])
 
 
-def _members(herd: HerdState) -> Iterable[Performer]:
+def _members(herd: HerdState) -> Iterable[CastMember]:
     looks = herd.looks
     for name, size, colours in zip(looks.names, looks.sizes.tolist(), looks.colours.tolist(), strict=True):
         coat, *dyed = map(tuple, colours)
-        yield Performer(name, herd.puppet, coat, size=size, dyes=dict(zip(looks.replaced, dyed, strict=True)))
+        yield CastMember(name, herd.puppet, coat, size=size, dyes=dict(zip(looks.replaced, dyed, strict=True)))

@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 
 from gambol.formats import bodies
-from gambol.formats.ensemble import Keys, Performer
+from gambol.formats.ensemble import CastMember, Keys
 from gambol.formats.glb_clips import Tracks
 from gambol.formats.glb_names import ActorNames
 from gambol.formats.gltf import CORNERS, VERTICES, Builder, Json
@@ -46,7 +46,7 @@ class ActorWriter:
         self._file, self._scale = file, scale
         self._shapes, self._image = cache(self._shapes_of), cache(self._image_of)
 
-    def add(self, member: Performer, names: ActorNames) -> ActorNodes:
+    def add(self, member: CastMember, names: ActorNames) -> ActorNodes:
         """Add an actor at rest, with any bone on the ground and any saddle bone that `names` has."""
         file, puppet = self._file, member.puppet
         top = file.add("nodes", {"name": names.node} | ({"scale": [member.size] * 3} if member.size != 1 else {}))
@@ -97,7 +97,7 @@ class ActorWriter:
             shapes.append((patch, {"attributes": attributes, "indices": corners}))
         return shapes
 
-    def _material(self, member: Performer, patch: bodies.Patch) -> int:
+    def _material(self, member: CastMember, patch: bodies.Patch) -> int:
         if patch.paint:
             return self._painted(patch.paint.material)
         colour = member.wears(patch.colour)

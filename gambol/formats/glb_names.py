@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from gambol.formats.ensemble import Performer
+from gambol.formats.ensemble import CastMember
 from gambol.formats.names import distinct
 
 ROOT_NAMES = ("root", "root_motion")  # the second is for a skeleton in which the first is something else
@@ -29,7 +29,7 @@ class ActorNames:
     saddle: str | None = None
 
 
-def name_parts(title: str, members: Sequence[Performer], has_root: bool = False) -> tuple[str, list[ActorNames]]:
+def name_parts(title: str, members: Sequence[CastMember], has_root: bool = False) -> tuple[str, list[ActorNames]]:
     """The scene's name and each member's. Joints have their actor's name before theirs, unless it is alone.
 
     If the first `has_root`, it is named as if alone, and has a root bone and any saddle bone.
@@ -46,7 +46,7 @@ def name_parts(title: str, members: Sequence[Performer], has_root: bool = False)
     return scene, [replace(names[0], root=root, saddle=saddle), *names[1:]]
 
 
-def rider_names(nodes: Sequence[dict[str, Any]], rider: Performer) -> ActorNames:
+def rider_names(nodes: Sequence[dict[str, Any]], rider: CastMember) -> ActorNames:
     """The names of an actor who joins a file that has `nodes`."""
     taken = _names_of(nodes)
     return replace(_actor_names([rider], [], taken)[0], mesh=_mesh_name(rider.puppet.name, taken))
@@ -61,7 +61,7 @@ def _names_of(nodes: Sequence[dict[str, Any]]) -> set[str]:
     return {_in_three_js(str(node.get("name", ""))) for node in nodes}
 
 
-def _actor_names(members: Sequence[Performer], joints: list[list[str]], taken: set[str]) -> list[ActorNames]:
+def _actor_names(members: Sequence[CastMember], joints: list[list[str]], taken: set[str]) -> list[ActorNames]:
     """All but the meshes' names. `joints` has those of the first members, where they are already named."""
     claim = partial(distinct, taken=taken, as_read=_in_three_js)
     nodes = claim([member.name for member in members])

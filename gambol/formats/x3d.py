@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gambol.formats import bodies, hanim
-from gambol.formats.ensemble import Animation, Ensemble, Keys, Performer
+from gambol.formats.ensemble import Animation, CastMember, Ensemble, Keys
 from gambol.formats.names import distinct
 from gambol.formats.rows import rows
 from puppets import GambolError
@@ -78,7 +78,7 @@ def _axis_angles(turns: Array) -> Array:
 
 
 class _Humanoid:
-    def __init__(self, member: Performer, taken: set[str], scale: float) -> None:
+    def __init__(self, member: CastMember, taken: set[str], scale: float) -> None:
         self._member, self._puppet, self._taken, self._scale = member, member.puppet, taken, scale
         if max(len(member.puppet.between(0, joint)) for joint in range(len(member.puppet.joints))) > DEEPEST:
             raise GambolError(f"{member.name}'s joints are nested deeper than an X3D file's limit of {DEEPEST}")

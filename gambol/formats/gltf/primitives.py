@@ -20,7 +20,7 @@ TRIANGLES, STRIP, FAN = 4, 5, 6  # the modes of a primitive that have a surface
 
 
 @dataclass(frozen=True, eq=False)
-class Binding:
+class SkinBinding:
     """What moves a mesh: the joints of its skin, or the one bone that it hangs on."""
 
     bones: Array  # (joint,)
@@ -46,7 +46,7 @@ def check_size(contents: Contents, primitives: list[PrimitiveEntry]) -> None:
 
 
 def at_rest(
-    accessors: Accessors, primitive: PrimitiveEntry, morphs: tuple[float, ...], binding: Binding, rest: Array
+    accessors: Accessors, primitive: PrimitiveEntry, morphs: tuple[float, ...], binding: SkinBinding, rest: Array
 ) -> tuple[Mesh, Array]:
     """The unpainted mesh, with its bones at `rest`; and (vertex, 4, 3), each vertex in the spaces of its bones."""
     points = accessors.attribute(primitive, "POSITION", "VEC3")

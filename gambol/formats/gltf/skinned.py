@@ -11,7 +11,7 @@ from gambol.formats.gltf.accessors import Accessors, blaming
 from gambol.formats.gltf.animations import OwnClip, own_clips
 from gambol.formats.gltf.materials import painted
 from gambol.formats.gltf.nodes import below, distinct, local_matrix, parents_of, world_matrices
-from gambol.formats.gltf.primitives import FARTHEST, Binding, at_rest, check_size, has_surface, transformed
+from gambol.formats.gltf.primitives import FARTHEST, SkinBinding, at_rest, check_size, has_surface, transformed
 from gambol.formats.gltf.schema import Contents, SkinEntry
 from puppets.errors import GambolError
 from puppets.rotations import Array
@@ -130,7 +130,7 @@ def _mesh(
         if (skin := _skin(contents, node)) and "JOINTS_0" in primitive.attributes:
             with blaming(f"skins[{contents.nodes[node].skin}]"):
                 joints = np.array([bones[joint] for joint in skin.joints])
-                binding = Binding(joints, _inverse_binds(accessors, skin), is_skin=True)
+                binding = SkinBinding(joints, _inverse_binds(accessors, skin), is_skin=True)
         else:
             binding = _hung(contents, node, parents, bones, rest)
         with blaming(place):
@@ -146,13 +146,13 @@ def _mesh(
     return whole, np.concatenate(in_bones)
 
 
-def _hung(contents: Contents, node: int, parents: dict[int, int], bones: dict[int, int], rest: Array) -> Binding:
+def _hung(contents: Contents, node: int, parents: dict[int, int], bones: dict[int, int], rest: Array) -> SkinBinding:
     """A rigid mesh goes with the nearest bone above it, or else with the first bone."""
     offset = np.eye(4)
     while node >= 0 and node not in bones:
         node, offset = parents[node], local_matrix(contents.nodes[node]) @ offset
     offset = offset if node >= 0 else np.linalg.inv(rest[0]) @ offset
-    return Binding(np.array([bones.get(node, 0)]), offset[None], is_skin=False)
+    return SkinBinding(np.array([bones.get(node, 0)]), offset[None], is_skin=False)
 
 
 def _inverse_binds(accessors: Accessors, skin: SkinEntry) -> Array:
