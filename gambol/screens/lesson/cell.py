@@ -12,7 +12,7 @@ from gambol.screens.lesson import inlining, saving
 from gambol.screens.player import FRAME
 from gambol.stage.export import ALL
 from gambol.stage.sources import open_what
-from puppets import Pose, checks
+from puppets import GambolError, Pose, checks
 from puppets.text import printable
 
 USUAL_SECONDS = 30  # that are recorded at most, unless more are asked for
@@ -59,6 +59,8 @@ def _plan(
     if str(settings.get("gait")).lower() == ALL:
         return saving.plan(what, seconds, **settings), 0
     subject = open_what(what, **settings)
+    if any(lane.clip and not np.isfinite(lane.clip.poses.positions).all() for lane in subject.lanes or [subject]):
+        raise GambolError("a joint's place is NaN or infinite")
     subject.warn()
     if beside_sketch:
         from gambol.refine.showing import Showing

@@ -5,6 +5,7 @@ import gzip
 import html
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -62,6 +63,7 @@ def test_a_fault_is_one_line_of_text(nod):
     show = viewer.Show()
     show.add("horse", name="<b>")
     show.each_step(lambda time: 1 / 0)
+    assert "NaN or infinite" in replace(nod[0], root=np.full(3, np.nan))._repr_html_()
     for what, why in (
         (nod[:0], "nothing to show"),
         (nod[:0].poses, "nothing to show"),
