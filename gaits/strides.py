@@ -24,6 +24,7 @@ from gaits.styles.style import Style
 from gaits.table import FootParams, GaitTable, Variant
 from gaits.terrain import FLAT
 from puppets import checks
+from puppets.calls import public
 from puppets.clip import Clip
 from puppets.errors import GambolError
 from puppets.gait_cycle import CYCLE_FRAMES, GaitCycle, GaitTime
@@ -105,6 +106,7 @@ class Stride(ShownInNotebook):
         return table, steady_state(table, np.full(len(time), variant), speed, time, origin, origin)
 
 
+@public
 def stride(
     puppet: PuppetLike,
     speed: float | None = None,
@@ -136,6 +138,7 @@ def stride(
     return found if lameness is None else replace(found, lame=legs[lameness.leg], grade=lameness.grade)
 
 
+@public
 def loop(
     puppet: PuppetLike,
     speed: float | None = None,
@@ -152,6 +155,7 @@ def loop(
     return replace(own, speed=own.length / seconds, seconds=seconds, tempo=own.seconds / seconds)
 
 
+@public
 def steady(
     puppet: PuppetLike,
     times: ArrayLike,
@@ -283,16 +287,19 @@ def _gaits(puppet: Puppet) -> dict[str, Variant]:
     return {variant.name: variant for variant in sorted(variants, key=lambda variant: variant.enter is None)}
 
 
+@public
 def ranges(puppet: PuppetLike) -> dict[str, tuple[float, float]]:
     """Each gait's slowest and fastest speed in m/s: the natural gaits in order, then those done on request."""
     return {name: (round(gait.slowest, 3), round(gait.fastest, 3)) for name, gait in _gaits(_puppet(puppet)).items()}
 
 
+@public
 def natural(puppet: PuppetLike) -> list[str]:
     """The gaits that the animal picks by itself, slowest first, from `stand`."""
     return [name for name, gait in _gaits(_puppet(puppet)).items() if gait.enter is not None]
 
 
+@public
 def speed_at_froude(puppet: PuppetLike, froude: float) -> float:
     """The speed v in m/s at which v²/gh is `froude`, with h the height of the hip, or the span of a sprawled leg."""
     froude = checks.number(froude, "a Froude number", "0 or more", low=0)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from puppets import checks, easing
+from puppets.calls import public
 from puppets.clip import FPS, Clip
 from puppets.errors import GambolError
 from puppets.loading.build import PuppetLike
@@ -24,6 +25,7 @@ MAX_FRAMES = 100_000
 Angle = float | Sequence[float]
 
 
+@public
 def bendjoint(
     pose: Pose | Clip | PuppetLike,
     joints: str | Sequence[str],

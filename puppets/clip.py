@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Protocol, overload
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from puppets import checks
 from puppets.blend import between
+from puppets.calls import public
 from puppets.errors import GambolError
 from puppets.filters import velocities
 from puppets.gait_cycle import GaitTime
@@ -23,6 +25,7 @@ from puppets.transition import transition
 
 FPS = 60  # frames a second, unless another rate is asked for
 TOUCHING = 0.002  # metres above the ground, below which a heel or toe counts as down
+MAX_REPEATS = 1000
 SPEED_BLUR = 0.25  # seconds
 
 
@@ -75,6 +78,11 @@ class Clip(Sequence[Pose], ShownInNotebook):
     @overload
     def __getitem__(self, index: slice) -> Clip: ...
     def __getitem__(self, index: int | slice) -> Pose | Clip:
+        parts = (index.start, index.stop, index.step) if isinstance(index, slice) else (index,)
+        if any(isinstance(part, float | str) for part in parts):
+            raise GambolError(f"a clip's frames are whole numbers, not {index!r:.40}; clip.at(0.5) takes seconds")
+        if isinstance(index, int) and not -len(self) <= index < len(self):
+            raise IndexError(f"there is no frame {index} in a clip of {len(self)}")
         picked = self.poses.pick(index)
         if not isinstance(index, slice):
             return picked
@@ -83,6 +91,7 @@ class Clip(Sequence[Pose], ShownInNotebook):
         course, down = (None if values is None else values[index] for values in (self.course, self.down))
         return Clip(picked, self.fps, before, course, down, self.in_gait[index] if step == 1 else ())
 
+    @public
     def at(self, time: ArrayLike) -> Pose:
         """The pose `time` seconds in, or one for each of many times. It blends frames, and stops at the ends."""
         return between(self.poses, checks.numbers(time, "time", "in seconds") * self.fps)
@@ -111,6 +120,14 @@ class Clip(Sequence[Pose], ShownInNotebook):
         if not isinstance(other, int) or other:
             raise checks.refusal("what a clip is added to", "another clip", other)
         return self
+
+    def __mul__(self, times: int) -> Clip:
+        """So many of it, joined end to end."""
+        if not isinstance(times, Integral) or not 0 <= times <= MAX_REPEATS:
+            raise checks.refusal("what a clip is multiplied by", f"a whole number from 0 to {MAX_REPEATS:,}", times)
+        return sum([self] * times, self[:0])
+
+    __rmul__ = __mul__
 
     @property
     def gait_times(self) -> tuple[GaitTime | None, ...]:

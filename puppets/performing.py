@@ -14,23 +14,31 @@ from numpy.typing import ArrayLike
 from puppets import checks
 from puppets.bending import MAX_FRAMES
 from puppets.blend import additive, offset
+from puppets.calls import public
 from puppets.clip import FPS, Clip
 from puppets.easing import ease, soft_excess
 from puppets.errors import GambolError
 from puppets.foot_lock import plant
 from puppets.ground_clearance import Pins, all_above_ground, feet_lifted, pinned, point_heights, ramped
 from puppets.ik.leg import rig, shape
-from puppets.loading.build import PuppetLike, as_puppet
+from puppets.loading.build import PuppetLike, as_puppet, species
 from puppets.move import Move, load_move, move_from_keys
 from puppets.pose import Pose, moved, stack
 from puppets.posing import joint_angles, limited, posed, shifted, yaw
 from puppets.rotations import Array
 from puppets.solids import Height
+from puppets.stepping import UP, flat
 
 RELEASE = 0.22  # seconds in which a foot is let go or taken hold of, for hips a metre high
+CLEARANCE = 0.12  # of a leg's length: a foot rises towards this as it is let go, so that it does not scuff
 TAKE_OVER = 0.45  # seconds in which a gesture takes its joints from the gait, or gives them back
+NOT_MOVES = {
+    **dict.fromkeys(("stand", "walk", "trot", "canter", "gallop", "run"), "gaits.walk gives a gait as a clip"),
+    **dict.fromkeys(("jump", "fall", "mount", "dismount"), "in a viewer.Show, it is a cue's 'do'"),
+}
 
 
+@public
 def play(move: str | Path | Mapping[str, Any], puppet: PuppetLike | None = None, fps: float = FPS) -> Clip:
     """A move as a clip at `fps` frames a second, from standing to standing, with the supporting feet planted.
 
@@ -39,6 +47,10 @@ def play(move: str | Path | Mapping[str, Any], puppet: PuppetLike | None = None,
     """
     if not isinstance(move, str | Path | Mapping):
         raise checks.refusal("the move, which comes first,", "a name, a file or a dict", move)
+    if isinstance(move, str) and move in NOT_MOVES:
+        raise GambolError(f"{move} is not a move: {NOT_MOVES[move]}")
+    if isinstance(move, str) and move in species():
+        raise GambolError(f"{move} is a puppet, and the move comes first, as in play('sit', {move!r})")
     body, fps = None if puppet is None else as_puppet(puppet), checks.frame_rate(fps)
     keys = (move_from_keys(move, body) if isinstance(move, Mapping) else load_move(move, body)).from_rest()
     count, rest = max(math.ceil(keys.seconds * fps - 1e-6), 1), keys.puppet.rest
@@ -58,10 +70,6 @@ class Hold:
     start: float
     end: float
     like: Pose
-
-
-def flat(x: Array, z: Array) -> Array:
-    return np.zeros_like(x)
 
 
 class Performance:
@@ -171,7 +179,8 @@ def _letting_go(pose: Pose, hold: Hold, share: Array) -> Pose:
     reach = hold.like.positions[leg.chain[-1]] - pose.positions[:, leg.chain[0]]
     distance = np.linalg.norm(reach, axis=-1) + 1e-12
     pull = soft_excess(distance - longest, 0.25 * longest * share + 1e-9)
-    nearer = shifted(hold.like.pick(None).pick([0] * len(share)), -reach * (pull / distance)[:, None])
+    lift = np.outer(CLEARANCE * longest * share**1.5, UP)
+    nearer = shifted(hold.like.pick(None).pick([0] * len(share)), lift - reach * (pull / distance)[:, None])
     return plant(pose, nearer, [hold.leg], 1 - ease(share)[:, None])
 
 

@@ -15,7 +15,7 @@ from puppets.easing import ease, smoothstep, soft_excess
 from puppets.foot_lock import bend_legs, heel_rise, hip_drop, soles
 from puppets.ground_clearance import all_above_ground, point_heights
 from puppets.ik.leg import rig, shape_in
-from puppets.pose import Pose
+from puppets.pose import Pose, join
 from puppets.posing import joint_angles, shifted
 from puppets.rotations import Array, Y, about, apply, from_vector, inverse, length, slerp, to_vector
 from puppets.stretches import stretches
@@ -24,26 +24,32 @@ LEVEL, UP = np.array([1.0, 0.0, 1.0]), np.array([0.0, 1.0, 0.0])
 # Of a leg's length:
 IN_PLACE = 0.002  # a foot that is this near to where it belongs takes no step
 STEP_HEIGHT = 0.06  # the least, of any but a very short step
-SCUFF = 0.1  # of that height: the least, in mid-swing
+SCUFF = 0.15  # of that height: the least, in mid-swing
 SHORT_STEP = 0.15
 SOFT_REACH = 0.02  # over which a swinging foot eases into the end of its reach
-HIGH = 0.25  # above this a foot begins to go with its leg, and at twice this wholly
+HIGH = 0.25  # a foot that is higher at the seam goes partly with its leg, and at twice this wholly
+FLAT = 0.01  # a foot whose heel and toe are this near to level stands on both
 MOST_CROUCH = 0.2
 EASY_REACH = 0.985  # of its full reach: a leg is drawn out no further, as a knee that is all but straight snaps
+ROUNDS, GAIN = 6, 0.7  # of bending the legs, and the share of its miss that each makes up
 CROUCHING = 0.8  # beats in which the trunk sinks for a foot that is out of reach, or rises again
 
 
-class Feet(NamedTuple):
+class FootFrames(NamedTuple):
     ankles: Array  # (..., leg, 3) in the world
     rotations: Array  # (..., leg, 3, 3)
 
 
-def feet_of(pose: Pose) -> Feet:
+def flat(x: Array, z: Array) -> Array:
+    return np.zeros_like(x)
+
+
+def feet_of(pose: Pose) -> FootFrames:
     joints = [leg.chain[-1] for leg in pose.puppet.legs]
-    return Feet(pose.positions[..., joints, :], pose.rotations[..., joints, :, :])
+    return FootFrames(pose.positions[..., joints, :], pose.rotations[..., joints, :, :])
 
 
-def sole_points(pose: Pose, feet: Feet | None = None) -> Array:
+def sole_points(pose: Pose, feet: FootFrames | None = None) -> Array:
     """(2, ..., leg, 3): each heel and toe, as on the ground at rest. With `feet`, the feet of `pose` are put there."""
     puppet, own = pose.puppet, feet_of(pose)
     if not puppet.legs:
@@ -53,23 +59,24 @@ def sole_points(pose: Pose, feet: Feet | None = None) -> Array:
     rest = puppet.places[joints]
     heels = rest.copy()
     heels[:, ::2] = 2 * soles(puppet).middles - rest[:, ::2]
+    heels[rig(puppet).tips] = rest[rig(puppet).tips]  # a spider stands on points
     size = pose.size[..., None, None]
     to_heel = size * (heels - feet_of(puppet.rest).ankles)
     to_toe = apply(inverse(own.rotations), pose.positions[..., joints, :] - own.ankles)
     return np.stack([ankles + apply(rotations, arm) - size * rest * UP for arm in (to_heel, to_toe)])
 
 
-def _slides(pose: Pose, feet: Feet) -> Array:
+def _slides(pose: Pose, feet: FootFrames) -> Array:
     """(row, leg, 3): how far each foot's lowest point has slid along X, turned about Y and slid along Z, in all."""
     points = sole_points(pose, feet)
     heel, toe = np.diff(points, axis=1)
     heights = points[:, 1:, :, 1] + points[:, :-1, :, 1]
     slides = np.where((heights[0] < heights[1])[..., None], heel, toe)
-    slides[..., 1] = to_vector(feet.rotations[1:] @ inverse(feet.rotations[:-1]))[..., 1]
+    slides[..., 1] = to_vector(feet.rotations[1:] @ inverse(feet.rotations[:-1]))[..., 1] * ~rig(pose.puppet).tips
     return np.concatenate([0 * slides[:1], slides.cumsum(axis=0)])
 
 
-def with_steps(pose: Pose, feet: Feet, own: Pose, down: Array, settled: int, swing: float) -> Array:
+def with_steps(pose: Pose, feet: FootFrames, own: Pose, down: Array, settled: int, swing: float) -> Array:
     """`down` (row, leg), with steps of about `swing` rows for the feet that would slide. Diagonal feet go together."""
     puppet, down = pose.puppet, down.copy()
     slides = (_slides(pose, feet) - _slides(own, feet_of(own))) * LEVEL
@@ -84,50 +91,59 @@ def with_steps(pose: Pose, feet: Feet, own: Pose, down: Array, settled: int, swi
     return down
 
 
-def stepped(pose: Pose, feet: Feet, last: Pose, own: Pose, down: Array, settled: int, beat: float) -> Pose:
+def stepped(
+    pose: Pose, feet: FootFrames, last: Pose, own: Pose, down: Array, own_down: Array, settled: int, beat: float
+) -> Pose:
     """`pose` with its legs bent to `feet`, which are held while `down` (row, leg). A `beat` is so many rows.
 
     `last` is the pose at the seam. Nothing goes further past a limit, or into the ground, than there or in `own`.
     """
-    rows = np.arange(len(down))
-    changing = 1 - ease((rows - settled) / (len(rows) - 1 - settled))
+    given, (low, high) = joint_angles(join([last.pick(None), own])), np.moveaxis(pose.puppet.limits, -1, 0)
+    limits = np.minimum(low, given.min(axis=0)), np.maximum(high, given.max(axis=0))
+    floors = [(flat, np.minimum(point_heights(last, flat), point_heights(own, flat).min(axis=0)).clip(max=0))]
+    pose = _within(pose, limits)
     if pose.puppet.legs:
-        feet = _held(pose, _carried_when_high(pose, feet), last, own, down, settled, beat)
-        pose = _reaching(_within_limits(pose, last, own), feet, down, changing, beat)
-    pose = _within_limits(pose, last, own)
-
-    def flat(x: Array, z: Array) -> Array:
-        return np.zeros_like(x)
-
-    least = np.minimum(point_heights(last, flat), point_heights(own, flat).min(axis=0)).clip(max=0)
+        floor = _floor(last, own, down[1], own_down, settled)
+        feet = _hanging(pose, _held(pose, feet, own, down, floor, settled, beat), down, floor)
+        pose = _reaching(pose, feet, down, limits, settled, beat)
     pins = np.array([(leg.chain[-1], leg.toe) for leg in pose.puppet.legs], int).ravel()
-    return all_above_ground(pose, [(flat, least)], pins, down.repeat(2, axis=1))
+    return all_above_ground(pose, floors, pins, down.repeat(2, axis=1))
 
 
-def _carried_when_high(pose: Pose, feet: Feet) -> Feet:
-    """`feet`, but one that is far from the ground, as in a rear, just hangs on its leg."""
+def _floor(last: Pose, own: Pose, was_down: Array, own_down: Array, settled: int) -> Array:
+    """(row, leg): the height at which each foot stands. It is 0, unless a clip is raised, or on a hill."""
+    rows, (first, later) = np.arange(len(own_down)), (sole_points(each)[..., 1].min(axis=0) for each in (last, own))
+    first = np.where(was_down, first, first.min() if was_down.any() else min(first.min(), 0))
+    levels = [
+        np.interp(rows, rows[flags], heights[flags]) if flags.any() else np.full(len(rows), min(heights.min(), 0))
+        for flags, heights in zip(own_down.T, later.T, strict=True)
+    ]
+    return first + (np.minimum(np.column_stack(levels), later) - first) * ease((rows - 1) / (settled - 1))[:, None]
+
+
+def _hanging(pose: Pose, feet: FootFrames, down: Array, floor: Array) -> FootFrames:
+    """`feet`, but one that is far from the ground at the seam, as in a rear, hangs on its leg at first."""
     own, size = feet_of(pose), pose.puppet.leg_length * pose.size[..., None]
-    share = smoothstep(sole_points(pose, feet)[..., 1].min(axis=0) / (HIGH * size) - 1)
-    return Feet(
-        feet.ankles + share[..., None] * (own.ankles - feet.ankles), slerp(feet.rotations, own.rotations, share)
-    )
+    is_high = smoothstep((sole_points(pose, feet)[:, 1, :, 1].min(axis=0) - floor[1]) / (HIGH * size) - 1)
+    landing = np.where(down[1:].any(axis=0), down[1:].argmax(axis=0), len(down) - 2).clip(1)
+    share = is_high * smoothstep(2 - 2 * (np.arange(len(down))[:, None] - 1) / landing)
+    ankles = feet.ankles + share[..., None] * (own.ankles - feet.ankles)
+    return FootFrames(ankles, slerp(feet.rotations, own.rotations, share))
 
 
-def _held(pose: Pose, feet: Feet, last: Pose, own: Pose, down: Array, settled: int, beat: float) -> Feet:
+def _held(pose: Pose, feet: FootFrames, own: Pose, down: Array, floor: Array, settled: int, beat: float) -> FootFrames:
     """The feet, fixed in each stance and lifted in each swing."""
-    rows, size = np.arange(len(down)), pose.puppet.leg_length * float(last.size)
+    rows, size = np.arange(len(down)), pose.puppet.leg_length * float(np.mean(pose.size))
     own_slides = _own_slides(own, size)
 
     # Undo the turn of each planted foot, and then its slide.
     turns = _corrections((_slides(pose, feet) - own_slides)[..., 1:2], down, settled, beat)
-    feet = Feet(feet.ankles, about(Y, turns[..., 0]) @ feet.rotations)
+    feet = FootFrames(feet.ankles, about(Y, turns[..., 0]) @ feet.rotations)
     shifts = _corrections((_slides(pose, feet) - own_slides) * LEVEL, down, settled, beat)
 
     # Set it on the ground, and lift it clear in between.
     points = sole_points(pose, feet) + shifts
     heights = points[..., 1].min(axis=0)
-    first, later = (sole_points(each)[..., 1].min(axis=0) for each in (last, own))
-    floor = np.minimum(first + (later - first) * ease((rows - 1) / (settled - 1))[:, None], 0)
     is_changing = ((rows > 1) & (rows < settled))[:, None]
     rise = np.where(down & is_changing, floor - heights, 0)
     for leg, flags in enumerate(down.T):
@@ -136,10 +152,10 @@ def _held(pose: Pose, feet: Feet, last: Pose, own: Pose, down: Array, settled: i
             if start < min(settled, end - 1):
                 span, share = slice(start, end + 1), np.linspace(0, 1, end + 1 - start)
                 step = length((points[1, end, leg] - points[1, start, leg]) * LEVEL) / size
-                wanted = STEP_HEIGHT * size * min(step / SHORT_STEP, 1) ** 0.5
+                wanted = STEP_HEIGHT * size * min(step / SHORT_STEP, 1) ** 0.5 * min(1.5 * (end - start) / beat, 1) ** 2
                 eased = rise[start, leg] + (rise[end, leg] - rise[start, leg]) * smoothstep(share)
                 rise[span, leg] = eased + _lift(heights[span, leg] + eased - floor[span, leg], wanted)
-    return Feet(feet.ankles + shifts + rise[..., None] * UP, feet.rotations)
+    return FootFrames(feet.ankles + shifts + rise[..., None] * UP, feet.rotations)
 
 
 def _lift(heights: Array, wanted: float) -> Array:
@@ -147,7 +163,7 @@ def _lift(heights: Array, wanted: float) -> Array:
     arch = np.sin(np.linspace(0, np.pi, len(heights))).clip(0) ** 2
     lacking = (SCUFF * wanted - heights[1:-1] / arch[1:-1])[arch[1:-1] > 0.25].max(initial=0)
     lift = arch * max(wanted - heights[len(heights) // 4 :].max(), lacking)
-    return np.maximum(lift, SCUFF * wanted * arch - heights)
+    return np.maximum(lift, SCUFF * wanted * np.sqrt(arch) - heights)
 
 
 def _own_slides(own: Pose, size: float) -> Array:
@@ -179,12 +195,15 @@ def _corrections(slides: Array, down: Array, settled: int, beat: float) -> Array
     return result
 
 
-def _reaching(pose: Pose, feet: Feet, down: Array, changing: Array, beat: float) -> Pose:
+def _reaching(
+    pose: Pose, feet: FootFrames, down: Array, limits: tuple[Array, Array], settled: int, beat: float
+) -> Pose:
     """Bend the legs to their `feet`. For one that is out of reach the heel rises, and then the trunk sinks."""
     legs, size, rows = rig(pose.puppet), pose.size[..., None, None], np.arange(len(down))
     leg_length, hips = pose.puppet.leg_length, pose.positions[:, legs.tops]
     as_drawn = (feet_of(pose).ankles - hips) / size
-    longest = np.maximum(EASY_REACH * shape_in(pose).reach, length(as_drawn))
+    strain = length((feet.ankles - hips) / size - as_drawn)  # a leg that is left as it was drawn may stay straight
+    longest = np.maximum(EASY_REACH * shape_in(pose).reach, length(as_drawn) - strain**2 / (SHORT_STEP * leg_length))
     near = _envelope(down * 1.0, CROUCHING * beat / 3)  # a foot is reached for as it lands, and as it leaves
 
     heel, toe = sole_points(pose, feet)
@@ -192,22 +211,32 @@ def _reaching(pose: Pose, feet: Feet, down: Array, changing: Array, beat: float)
     trailing = smoothstep(((hips - toe) * along * LEVEL).sum(axis=-1) / (0.2 * leg_length))
     lacking = np.maximum(length(feet.ankles - hips) / size[..., 0] - longest, 0)
     pitch = heel_rise(soles(pose.puppet), lacking, np.arcsin(-along[..., 1].clip(-1, 1))) * trailing
-    gate = (smoothstep((rows - 1) / (CROUCHING * beat / 2)) * changing)[:, None]
+    gate = (smoothstep((rows - 1) / (CROUCHING * beat / 2)) * ease((rows[-1] - rows) / (rows[-1] - settled)))[:, None]
     tip = from_vector(np.cross(UP, along) * (gate * _envelope(pitch * near, CROUCHING * beat / 2))[..., None])
-    feet = Feet(toe + apply(tip, feet.ankles - toe), tip @ feet.rotations)
+    feet = FootFrames(toe + apply(tip, feet.ankles - toe), tip @ feet.rotations)
 
     drops = hip_drop((hips - feet.ankles) / size, longest, legs).clip(0, MOST_CROUCH * leg_length) * near
     sinking = gate * _envelope(drops.max(axis=1, keepdims=True), CROUCHING * beat) * size[..., 0] * UP
     spans = (feet.ankles - hips + sinking[:, None]) / size
     distance = length(spans)
     aloft = (1 - near) * gate
-    spans *= (1 - aloft * soft_excess(distance - longest, SOFT_REACH * leg_length * aloft + 1e-9) / distance)[..., None]
+    spans *= (1 - ~down * gate * soft_excess(distance - longest, SOFT_REACH * leg_length * aloft + 1e-9) / distance)[
+        ..., None
+    ]
 
     # The solver never quite straightens a leg, so only the change that it makes is taken.
-    before, after = pose.local.copy(), pose.local.copy()
-    bend_legs(before, pose, as_drawn, feet_of(pose).rotations)
-    bend_legs(after, pose, spans, feet.rotations)
-    return shifted(additive(replace(pose, local=after), offset(replace(pose, local=before), pose)), -sinking)
+    solved, points = pose.local.copy(), sole_points(pose, feet) + (spans * size - feet.ankles + hips)
+    bend_legs(solved, pose, as_drawn, feet_of(pose).rotations)
+    unbent, is_heel = (
+        offset(replace(pose, local=solved), pose),
+        smoothstep(0.5 + (toe - heel)[..., 1:2] / (FLAT * leg_length)),
+    )
+    for _ in range(ROUNDS):  # a limit that turns a foot moves its sole, and the leg makes up for that
+        bend_legs(solved, pose, spans, feet.rotations)
+        bent = _within(additive(replace(pose, local=solved), unbent), limits)
+        at_heel, at_toe = points - sole_points(bent)
+        spans = spans + GAIN * near[..., None] * (at_toe + is_heel * (at_heel - at_toe)) / size
+    return shifted(bent, -sinking)
 
 
 def _envelope(values: Array, rows: float) -> Array:
@@ -221,11 +250,9 @@ def _envelope(values: Array, rows: float) -> Array:
     return values
 
 
-def _within_limits(pose: Pose, last: Pose, own: Pose) -> Pose:
-    puppet, angles = pose.puppet, joint_angles(pose)
-    given = np.concatenate([joint_angles(last)[None], joint_angles(own)])
-    low, high = np.moveaxis(puppet.limits, -1, 0)
-    kept = angles.clip(np.minimum(low, given.min(axis=0)), np.maximum(high, given.max(axis=0)))
+def _within(pose: Pose, limits: tuple[Array, Array]) -> Pose:
+    angles = joint_angles(pose)
+    kept = angles.clip(*limits)
     is_past = (np.abs(kept - angles) > 1e-6).any(axis=-1)
     is_past[:, 0] = False
-    return replace(pose, local=np.where(is_past[..., None, None], puppet.rotations_from(kept), pose.local))
+    return replace(pose, local=np.where(is_past[..., None, None], pose.puppet.rotations_from(kept), pose.local))

@@ -24,7 +24,7 @@ from puppets.gait_cycle import CYCLE_FRAMES, GaitCycle, GaitTime
 from puppets.pose import Pose, join
 from puppets.rotations import Array, length
 from puppets.skeleton import GRAVITY
-from puppets.stepping import LEVEL, Feet, feet_of, stepped, with_steps
+from puppets.stepping import IN_PLACE, LEVEL, UP, FootFrames, feet_of, sole_points, stepped, with_steps
 from puppets.stretches import stretches
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ FADE = 1.3  # for a difference in pose to die away, and as much again for each q
 COAST = 0.7  # for one in velocity
 SWING = 0.9  # for a step that no gait gives
 AFTER = 1.5  # solved beyond the change, so that a foot then in the air can finish its step
+HALTED = 0.15  # legs' lengths in a beat: a root that is slower is going nowhere
 FEWEST_FRAMES = 6  # in which two steps can be shown
 # In strides:
 HURRYING, LINGERING = 3.0, 5.5  # taken to gain one stride, and to lose one: long steps are harder than short
@@ -75,14 +76,19 @@ def transition(a: Clip, b: Clip) -> Clip:
     ]
     is_gliding = old is None and _is_gliding(a)
     gap = (not is_gliding) * float(length(speeds[1] - speeds[0]))
+    standing = b.before if new is None else replace(puppet.rest, root=puppet.rest.root * UP, scale=b.before.scale)
+    astray = (feet_of(a[-1]).ankles - feet_of(standing).ankles) * LEVEL
+    planted = a.down[-1] | _is_resting(a, leg)
+    is_halted = old is None and planted.any() and length(speeds[0]) < HALTED * leg / beat
+    over_feet = astray[planted].mean(axis=0) if is_halted else np.zeros(3)  # one that sits gets up where its feet are
     apart = offset(b.before, a[-1])
     fade = FADE * beat * (1 + max(length(apart.turns).max() / (math.pi / 2), 2 * abs(apart.root[1]) / leg))
     seconds = _duration(old, new, max(gap / ACCELERATION, fade if old is None else 0), b.seconds)
     swing = max(min(SWING * beat, 0.6 * leg / max(gap, 1e-9)), 3 / fps)
     is_gait = old is not None or new is not None
     if not is_gait:
-        misplaced = length((feet_of(a[-1]).ankles - feet_of(b.before).ankles) * LEVEL).max(initial=0) + gap * beat
-        must_step = a.down[-1].any() and misplaced > 0.01 * leg
+        misplaced = length(astray - over_feet).max(initial=0) + gap * beat
+        must_step = bool(puppet.legs) and misplaced > 0.01 * leg
         seconds = min(max(seconds, 2.2 * swing * must_step), b.seconds)
     times = np.arange(-1, math.ceil((seconds + AFTER * beat) * fps) + 2) / fps
     timing = _timing(old, new, seconds, times)
@@ -92,11 +98,15 @@ def transition(a: Clip, b: Clip) -> Clip:
     rows = _delayed(np.arange(max(len(times), len(b) + 2)) - 1.0, delay * fps, len(b)) + 1
     nearest = np.rint(rows).astype(int).clip(2, len(b) + 1) - 2
     own = between(lead_up, rows[: len(times)])
-    draft, down = _mixed(ending.pick([1] * len(times)), _draft(own), old, new, timing, times, b.seconds)
+    placed = _carried(_draft(own), over_feet)
+    draft, down = _mixed(ending.pick([1] * len(times)), placed, old, new, timing, times, b.seconds)
+    own_down = b.down[nearest[: len(times)]]
     if new is None:
-        down &= b.down[nearest[: len(times)]]
+        down &= own_down
 
     # 3. The seam.
+    if old is not None:
+        draft = _carried(draft, -draft.root[1] * LEVEL)
     draft = _travelling(draft, ending, times, timing, new, is_gliding)
     draft = _inertialized(draft, ending, times, min(fade, seconds), min(COAST * beat, seconds))
     if a.poses.scale is not None or own.scale is not None:
@@ -105,13 +115,13 @@ def transition(a: Clip, b: Clip) -> Clip:
     # 4. The feet.
     pose, feet = _parts(draft, a.poses.shifts is not None or own.shifts is not None)
     settled = math.ceil(timing.seconds * fps - 1e-6) + 1
-    down[:2] = a.down[-1]
-    for flags, was_down in zip(down.T, a.down[-1], strict=True):
+    down[:2] = planted
+    for flags, was_down in zip(down.T, down[1], strict=True):
         if not was_down and old is None:  # it comes down with the body
             flags[: math.ceil(min(fade, seconds) * fps) + 1] = False
-    if not is_gait and seconds * fps >= FEWEST_FRAMES:
+    if puppet.legs and not is_gait and seconds * fps >= FEWEST_FRAMES:
         down = with_steps(pose, feet, own, down, settled, swing * fps)
-    pose = stepped(pose, feet, a[-1], own, down, settled, beat * fps).pick(slice(2, len(b) + 2))
+    pose = stepped(pose, feet, a[-1], own, down, own_down, settled, beat * fps).pick(slice(2, len(b) + 2))
 
     count = len(pose.root)
     rest = between(lead_up, rows[count + 2 : len(b) + 2]) if delay else b.poses.pick(slice(count, None))
@@ -137,6 +147,12 @@ def _is_gliding(a: Clip) -> bool:
     assert a.down is not None
     root, feet = (length(np.diff(each, axis=0)[0] * LEVEL) for each in (a.poses.root, feet_of(a.poses).ankles))
     return not a.puppet.legs or bool(a.down[-1].any() and (feet[a.down[-1]] > root / 2).all())
+
+
+def _is_resting(a: Clip, leg: float) -> Array:
+    """(leg,): the feet that lie still on the ground at the end, as a sitter's do, though they bear no weight."""
+    points = sole_points(a.poses)
+    return (points[:, 1, :, 1].min(axis=0) < IN_PLACE * leg) & (length(points[1, 1] - points[1, 0]) < 1e-4 * leg)
 
 
 def _duration(old: GaitTime | None, new: GaitTime | None, least: float, room: float) -> float:
@@ -286,7 +302,7 @@ def _travelling(
         first = later * np.clip(first @ later / (later @ later + 1e-12), 0, 1)
     changed = np.r_[0, np.cumsum(timing.progress[1:] + timing.progress[:-1])] * step / 2
     travel = np.outer(times, first) + np.outer(changed, later - first)
-    return _carried(draft, travel + (ending.root[1] - draft.root[1]) * LEVEL)
+    return _carried(draft, travel)
 
 
 def _inertialized(draft: Pose, ending: Pose, times: Array, fade: float, coast: float) -> Pose:
@@ -309,16 +325,16 @@ def _draft(poses: Pose) -> Pose:
     return Pose(poses.puppet, local, poses.root, np.concatenate([shifts, feet.ankles], axis=1))
 
 
-def _parts(draft: Pose, has_shifts: bool) -> tuple[Pose, Feet]:
+def _parts(draft: Pose, has_shifts: bool) -> tuple[Pose, FootFrames]:
     """The inverse of `_draft`."""
     assert draft.shifts is not None
     count = len(draft.puppet.joints)
     pose = replace(draft, local=draft.local[:, :count], shifts=draft.shifts[:, :count] if has_shifts else None)
-    return pose, Feet(draft.shifts[:, count:], draft.local[:, count:])
+    return pose, FootFrames(draft.shifts[:, count:], draft.local[:, count:])
 
 
 def _carried(draft: Pose, travel: Array) -> Pose:
-    """The root and the feet moved by `travel` (row, 3)."""
+    """The root and the feet moved by `travel` (3,) or (row, 3)."""
     assert draft.shifts is not None
     is_foot = np.arange(draft.shifts.shape[1]) >= len(draft.puppet.joints)
-    return replace(draft, root=draft.root + travel, shifts=draft.shifts + is_foot[:, None] * travel[:, None])
+    return replace(draft, root=draft.root + travel, shifts=draft.shifts + is_foot[:, None] * travel[..., None, :])

@@ -10,7 +10,8 @@ from gambol.stage.sources import open_source
 from puppets import GambolError
 from puppets.ground_clearance import point_heights
 from puppets.move import load_move, moves_of
-from puppets.performing import Performance, flat
+from puppets.performing import Performance
+from puppets.stepping import flat
 
 SQUAT = """puppet = "human"
 [[key]]

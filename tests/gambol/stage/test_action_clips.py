@@ -7,8 +7,8 @@ import pytest
 from gambol.stage.game_clips.actions import action_clips
 from gambol.stage.sources import open_what
 from puppets.ground_clearance import point_heights
-from puppets.performing import flat
 from puppets.posing import yaw
+from puppets.stepping import flat
 
 
 def at_root(clip, key):
