@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Protocol, overload
@@ -11,16 +11,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from puppets import checks
-from puppets.blend import between
+from puppets.blend import between, blend
 from puppets.calls import public
 from puppets.errors import GambolError
 from puppets.filters import velocities
 from puppets.gait_cycle import GaitTime
 from puppets.notebook import ShownInNotebook
-from puppets.pose import Pose, join, moved
+from puppets.pose import Pose, join, moved, stack
+from puppets.posing import as_pose
 from puppets.rotations import Array, Y, about
 from puppets.skeleton import Puppet
-from puppets.stepping import LEVEL
+from puppets.stepping import LEVEL, resampled
 from puppets.transition import transition
 
 FPS = 60  # frames a second, unless another rate is asked for
@@ -41,7 +42,7 @@ class Motion(Protocol):
         """For each leg, whether its foot bears weight."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Clip(Sequence[Pose], ShownInNotebook):
     """A sequence of poses at `fps` frames a second. `clip[n]` is a pose, and a slice is a clip.
 
@@ -54,6 +55,22 @@ class Clip(Sequence[Pose], ShownInNotebook):
     course: Array | None = None  # (frame,) the heading of travel in degrees, where the root twists about it
     down: Array | None = None  # (frame, leg) which feet bear weight, where that is known
     in_gait: tuple[GaitTime | None, ...] = ()  # `gait_times`, where they are known
+
+    @public
+    def __init__(
+        self,
+        poses: Pose | Iterable[Pose],
+        fps: float = FPS,
+        before: Pose | None = None,
+        course: Array | None = None,
+        down: Array | None = None,
+        in_gait: tuple[GaitTime | None, ...] = (),
+    ) -> None:
+        """A clip of `poses`, such as a list that a loop has gathered, at `fps` frames a second."""
+        checks.frame_rate(fps)
+        frames = poses if isinstance(poses, Pose) else _stacked(poses)
+        frames = frames.pick(None) if frames.root.ndim == 1 else frames
+        vars(self).update(poses=frames, fps=fps, before=before, course=course, down=down, in_gait=in_gait)
 
     @property
     def puppet(self) -> Puppet:
@@ -105,9 +122,7 @@ class Clip(Sequence[Pose], ShownInNotebook):
     def __add__(self, other: Clip) -> Clip:
         if not isinstance(other, Clip):
             raise checks.refusal("what is added to a clip", "another clip", other)
-        same = self.puppet.names == other.puppet.names and np.allclose(self.puppet.places, other.puppet.places)
-        if not same:
-            raise GambolError(f"cannot join clips of different puppets: {self.puppet.name} and {other.puppet.name}")
+        _check_alike(self.puppet, other.puppet, "clips")
         if not len(self) or not len(other):
             return self if len(self) else other
         first, second = self, other._at_rate(self.fps)._following(self)
@@ -145,7 +160,7 @@ class Clip(Sequence[Pose], ShownInNotebook):
     @property
     def _before(self) -> Pose:
         """If it is not known, the first step is taken to have been made once before."""
-        return self.before or replace(self[0], root=2 * self[0].root - self[min(1, len(self) - 1)].root)
+        return self.before or blend(self[0], self[min(1, len(self) - 1)], -1.0)
 
     def _at_rate(self, fps: float) -> Clip:
         """The same motion at another rate, ending on the same pose."""
@@ -159,7 +174,7 @@ class Clip(Sequence[Pose], ShownInNotebook):
             for time, late in zip((self.gait_times[frame] for frame in near), (frames - near) / self.fps, strict=True)
         )
         course, down = None if self.course is None else self.course[near], self._down[near]
-        return Clip(between(poses, frames + 1), fps, self._before, course, down, in_gait)
+        return Clip(resampled(poses, frames + 1), fps, self._before, course, down, in_gait)
 
     def _moved(self, turn: float, shift: Array) -> Clip:
         """Turned by so many degrees about the origin, and then shifted."""
@@ -195,3 +210,17 @@ def _touching(poses: Pose) -> Array:
 
 def _is_same(pose: Pose, other: Pose) -> bool:
     return np.allclose(pose.frames, other.frames, rtol=0, atol=1e-7)
+
+
+def _stacked(given: Iterable[Pose]) -> Pose:
+    if not isinstance(given, Iterable) or isinstance(given, str):
+        raise checks.refusal("a clip's poses", "a list of poses", given)
+    poses = [as_pose(pose) for pose in given]
+    for pose in poses[1:]:
+        _check_alike(poses[0].puppet, pose.puppet, "poses")
+    return stack(poses)
+
+
+def _check_alike(one: Puppet, other: Puppet, what: str) -> None:
+    if one is not other and not (one.names == other.names and np.allclose(one.places, other.places)):
+        raise GambolError(f"cannot join {what} of different puppets: {one.name} and {other.name}")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puppets.blend import additive, offset
+from puppets.blend import additive, between, offset
 from puppets.easing import ease, smoothstep, soft_excess
 from puppets.foot_lock import bend_legs, heel_rise, hip_drop, soles
 from puppets.ground_clearance import all_above_ground, point_heights
@@ -64,6 +64,19 @@ def sole_points(pose: Pose, feet: FootFrames | None = None) -> Array:
     to_heel = size * (heels - feet_of(puppet.rest).ankles)
     to_toe = apply(inverse(own.rotations), pose.positions[..., joints, :] - own.ankles)
     return np.stack([ankles + apply(rotations, arm) - size * rest * UP for arm in (to_heel, to_toe)])
+
+
+def resampled(poses: Pose, frames: Array) -> Pose:
+    """`blend.between`, but each ankle goes straight from frame to frame, so that a planted one stays."""
+    pose = between(poses, frames)
+    if not poses.puppet.legs:
+        return pose
+    known, own, size = feet_of(poses).ankles, feet_of(pose), pose.size[..., None, None]
+    ankles = np.apply_along_axis(lambda path: np.interp(frames, range(len(known)), path), 0, known)
+    hips, before, after = pose.positions[:, rig(pose.puppet).tops], pose.local.copy(), pose.local.copy()
+    bend_legs(before, pose, (own.ankles - hips) / size, own.rotations)
+    bend_legs(after, pose, (ankles - hips) / size, own.rotations)
+    return additive(replace(pose, local=after), offset(replace(pose, local=before), pose))
 
 
 def _slides(pose: Pose, feet: FootFrames) -> Array:

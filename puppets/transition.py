@@ -79,7 +79,7 @@ def transition(a: Clip, b: Clip) -> Clip:
     standing = b.before if new is None else replace(puppet.rest, root=puppet.rest.root * UP, scale=b.before.scale)
     astray = (feet_of(a[-1]).ankles - feet_of(standing).ankles) * LEVEL
     planted = a.down[-1] | _is_resting(a, leg)
-    is_halted = old is None and planted.any() and length(speeds[0]) < HALTED * leg / beat
+    is_halted = old is None and len(b) >= FEWEST_FRAMES and planted.any() and length(speeds[0]) < HALTED * leg / beat
     over_feet = astray[planted].mean(axis=0) if is_halted else np.zeros(3)  # one that sits gets up where its feet are
     apart = offset(b.before, a[-1])
     fade = FADE * beat * (1 + max(length(apart.turns).max() / (math.pi / 2), 2 * abs(apart.root[1]) / leg))
