@@ -19,6 +19,7 @@ SIDESTEP = 0.2  # of a sideways step's length: how much further apart the feet t
 SPLAYED = 0.5  # of half a sole: and how much for each radian between them
 LAST_STEP, LAST_TURN = 0.15, 0.5  # hip heights and radians from a halt, within which a foot goes to its place in it
 SETTLING = 0.28  # of the animal's response: the time in which a girdle comes to a new height
+LEAST_RESPONSE = 0.2  # seconds: an agile animal's girdles settle no sooner than for this
 TRAILING = 0.7  # of what a trailing foot asks of its girdle; its heel rises for the rest
 MOST_TRAILING = 0.08  # hip heights that it may ask
 WARY, WARY_AT_SPEED = 0.007, 0.004  # hip heights of reach kept in hand off a steady, level course; more per √(g·h)
@@ -174,5 +175,5 @@ def _sags(table: GaitTable, state: State, view: Outlook, foot: Array, gradient: 
 
 def spring(table: GaitTable, state: State, goal: Array, rate: Array) -> Array:
     """The carriage's acceleration: critically damped, towards a `goal` that moves at `rate`."""
-    seconds = SETTLING * table.response
+    seconds = SETTLING * max(table.response, LEAST_RESPONSE)
     return ((goal - state.carriage) / seconds + 2 * (rate - state.carriage_rate)) / seconds

@@ -97,7 +97,7 @@ class Surveyor:
         self._print_shifts = self.shifts.copy()  # and to the one that it stands on, or is about to
         self.speed_limit = np.full(len(size), np.inf)
         self.footing = np.ones(len(size))  # the share of its grip with which each dares to turn
-        self._plans = 0
+        self._plans, self._here = 0, np.zeros(len(size), complex)  # where each looks from
         self._sounded = np.full(feet, np.nan, complex)  # where each step was to end when it was found smooth
         self._crests = np.zeros(feet)  # and how far the ground stands above the middle of its chord
         half = table.anatomy.soles.half_length
@@ -106,7 +106,8 @@ class Surveyor:
     def heights(self, places: Array, actors: Array | slice = slice(None)) -> Array:
         """The ground at `places` (actor, ...)."""
         size = self.size[actors].reshape(-1, *[1] * (places.ndim - 1))
-        return self.ground.height(places.imag * size, places.real * size) / size
+        here = self._here[actors].reshape(size.shape)
+        return self.ground.seen_from(here, places.imag * size, places.real * size) / size
 
     def gradient(self, state: State) -> Array:
         """(actor,): the lie of the land under each body, without its edges."""
@@ -116,6 +117,7 @@ class Surveyor:
 
     def heeded(self, state: State, orders: Orders) -> Orders:
         """The `orders`, slowed for the ground ahead. A gait that cannot go so slowly is given up meanwhile."""
+        self._here = state.place * self.size
         if not self._plans % LOOK_EVERY:
             self.look_ahead(state)
         self._plans += 1
@@ -150,7 +152,7 @@ class Surveyor:
     def set_down(self, state: State, mix: Mix) -> None:
         """Put the footholds of a `state` that was made for level ground on this one."""
         feet, forward = np.nonzero(np.ones(self.shifts.shape, bool)), phasor(state.heading)
-        state.carriage = state.carriage.copy(order="F")
+        self._here, state.carriage = state.place * self.size, state.carriage.copy(order="F")
         state.carriage[:, Carriage.SLOPE] = rise(self.gradient(state), forward)
         none, shift = np.zeros(len(feet[0])), forward[:, None] * uphill_shift(self.table, state)
         for holds in state.targets, state.prints:
@@ -158,6 +160,17 @@ class Surveyor:
             holds[feet] = self._footholds(feet, wished, holds[feet][:, Foothold.YAW], none, none, wished)
         self._print_shifts = self.shifts.copy()
         state.targets[..., ARCH][feet] = self._arches(mix, feet, state.prints[feet], state.targets[feet])
+
+    def lay_again(self, state: State, mix: Mix, who: Array) -> None:
+        """Put the footholds of the actors `who`, which have been carried here from elsewhere, on the ground."""
+        feet = np.nonzero(np.broadcast_to(who[:, None], self.shifts.shape))
+        self._here, none = state.place * self.size, np.zeros(len(feet[0]))
+        for holds in state.prints, state.targets:
+            self._print_shifts[feet], wished = self.shifts[feet], places_of(holds)[feet]
+            holds[feet] = self._footholds(feet, wished, holds[feet][:, Foothold.YAW], none, none, wished)
+        state.targets[..., ARCH][feet] = self._arches(mix, feet, state.prints[feet], state.targets[feet])
+        self._sounded[feet] = np.nan
+        self.look_ahead(state)
 
     def aim(
         self, state: State, mix: Mix, aims: Array, place: Array, yaw: Array, room: Array, due: Array, flying: Array

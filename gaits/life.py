@@ -71,7 +71,7 @@ class Life:
         table, legs = gaits.life, len(gaits.anatomy.sides)
         self._by_gait = np.where(gaits.vaults, 1, table.bouncing)
         self.table, self.level, self._keys, self._seconds = table, level, keys, seconds
-        self._anatomy, self._steps = gaits.anatomy, 0
+        self._anatomy, self._agility, self._steps = gaits.anatomy, gaits.agility, 0
         self._loose, self._habits = (Springs(each, seconds) for each in (table.loose, table.habits))
         self._goals = np.zeros_like(self._habits.value)  # (habit, actor)
         self._pulls = np.zeros_like(self._goals)  # as much of them as counts now
@@ -106,7 +106,7 @@ class Life:
         ahead, turn_rate = self.table.loose_ahead[:, None], state.turn_rate
         forward = state.acceleration - turn_rate**2 * ahead
         left = state.speed * turn_rate + GRAVITY * np.tan(lean(self._anatomy, state)) + turn_acceleration * ahead
-        return np.concatenate([forward, left]) / GRAVITY
+        return np.concatenate([forward, left]) / (GRAVITY * self._agility)
 
     def _whims(self, standing: Array) -> Array:
         """(habit, actor): the habits' goals, of which those that have had their time are drawn anew."""

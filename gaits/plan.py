@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gaits import foot_placement, root_motion, transitions
+from gaits import foot_placement, haste, root_motion, transitions
 from gaits.footholds import Surveyor
 from gaits.life import Life
 from gaits.root_motion import FREE_CHOICE, Course, Orders
-from gaits.state import Foothold, State, homes, places_of, stepping
+from gaits.state import Carriage, Foothold, State, homes, places_of, rise, stepping
 from gaits.table import STAND, FootParams, GaitParams, GaitTable, LegChannel, Mix, key_phase
 from gaits.transitions import FIRST_LIFT, Chooser
 from puppets.easing import smoothstep
@@ -28,6 +28,7 @@ QUICKEST = 1.5  # the greatest rate of a swing, against the gait's
 
 LOOK_AHEAD, LATER_SHARE = 0.55, 0.3  # strides on at which a foot bears weight, and the share of its swing at that rate
 COMMITTED, AIMED = 0.45, 0.08  # swings before it lands: its foothold is chosen for good, and the foot is on line
+COMMITTED_AGILE, COMMITTED_PUSHED = 0.3, 0.15  # swings: the first of those, for one that is agile or pushed
 AIM_RATE = 3  # time constants, in which a target comes to its aim, in the rest of the swing
 
 HALT_NEAR, HALT_FACING = 0.2, 0.2  # hip heights and radians from a halt, within which feet may park
@@ -35,6 +36,13 @@ PARK_NEAR, PARK_YAW = 0.012, 0.025  # hip heights and radians from its place in 
 PARKED_SLACK = 2.5  # times those, within which it stays parked
 PARK_FROM, PARK_UNTIL = 0.25, 0.6  # the shares of its stance between which it lies flat, and so can park
 HIND_LATER = 0.04  # strides: of feet that set off together, each lifts so much later than that of the girdle in front
+
+LONGEST_PUSH = 0.5  # hip heights: a move that is further, or that leaves a foot so many times out of its room, is a
+MOST_STRETCH = 2.2  # teleport, and takes the feet along
+DISPLACED = 0.25  # of its room: a standing animal steps when a push leaves a foot further from home
+AWKWARD = 4.0  # the foot lock is fully ready at a haste of 1 + 1/this
+CALM_SECONDS = 1.0  # after a push, for which the legs are ready to hurry
+LEANING_ON = 0.25  # √(g·h): one that is pushed back faster than this slows down
 
 
 @dataclass(eq=False)
@@ -97,12 +105,57 @@ class StepPlanner:
         self.down, self.duty = np.ones_like(self.parked), mix.feet[..., FootParams.DUTY]
         self.hold = np.zeros_like(state.blend)  # (actor,) until the body starts to follow a change of gait
         self.quickening = np.ones_like(state.blend)  # (actor,) of the stride rate, to get into step
+        self.haste: Array | float = 1.0  # (actor,) of the whole stride, to keep up with the body
+        self.drift, self.spin = np.zeros_like(state.place), np.zeros_like(state.blend)  # as in `Course`
+        self._jostled = np.zeros_like(state.blend)  # (actor,) seconds for which a push still counts
+        self._displaced = np.zeros(len(state.blend), bool)
         surveyor.set_down(state, mix)
         self.aims = state.targets.copy(order="F")
         for _ in range(2):  # the slope moves the feet's aims, and they the girdles
             self._plan()
             state.carriage, state.carriage_rate = self._carried
         self.rates = self._plan()
+
+    def move(self, way: Array, turn: Array, seconds: Array) -> Array:
+        """Move each body by `way` and `turn`, `seconds` into the step. Returns who went too far to leave its feet."""
+        table, state, moved = self.table, self.state, (way != 0) | (turn != 0)
+        before = advanced(state, self.rates, seconds)
+        state.heading = state.heading + turn
+        state.place = before.place + way - (before.place - state.place) * phasor(turn)
+        stretch = haste.stretch(table, replace(before, place=before.place + way, heading=before.heading + turn))
+        far = (np.abs(way) > LONGEST_PUSH * table.height) | (np.abs(turn) > haste.ROOM_TO_TWIST)
+        far |= moved & (stretch > np.maximum(MOST_STRETCH, haste.stretch(table, before)))
+        if far.any():
+            self._take_feet_along(far, before.place, way, turn)
+        pushed = moved & ~far
+        state.carriage = state.carriage.copy(order="F")
+        climb = rise(self.surveyor.gradient(state), way * pushed)[:, None]
+        state.carriage[:, : Carriage.SLOPE] += climb
+        # A foot in the air goes with the body, unless it is about to land or was aimed with this push in mind.
+        left = (1 - before.cycles) / (1 - self.duty)
+        share = smoothstep(left / COMMITTED_PUSHED - 1) * ((left < 1) & (before.cycles >= state.cycles))
+        share *= (pushed & (self.drift == 0))[:, None]
+        for holds in state.targets, self.aims:
+            holds[..., :3] += share[..., None] * np.column_stack([way.imag, climb, way.real])[:, None]
+        self._jostled[pushed] = CALM_SECONDS
+        return far
+
+    def _take_feet_along(self, who: Array, centre: Array, way: Array, turn: Array) -> None:
+        """Turn the footholds of the actors `who` about `centre`, move them by `way`, and stand them on the ground."""
+        table, state = self.table, self.state
+        for holds in state.prints, state.targets:
+            places = ((centre + way)[:, None] + (places_of(holds) - centre[:, None]) * phasor(turn)[:, None])[who]
+            holds[who, :, Foothold.X], holds[who, :, Foothold.Z] = places.imag, places.real
+            holds[who, :, Foothold.YAW] += turn[who, None]
+        mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
+        self.surveyor.lay_again(state, mix, who)
+        self.aims[who], self.rates.targets[who], self.rates.carriage_acceleration[who] = state.targets[who], 0, 0
+        stride = self._cadence(state.blend, state.speed)[1][:, None], mix.feet
+        landing = (1 - state.cycles) / stride[0]
+        view = foot_placement.look_ahead(table, state, self.rates.course, stride, stride, landing)
+        carried = foot_placement.carry(table, state, view, self.aims, self.surveyor.gradient(state), landing)
+        state.carriage = np.where(who[:, None], carried[0], state.carriage)
+        state.carriage_rate = np.where(who[:, None], carried[1], state.carriage_rate)
 
     def step(self) -> None:
         before, self.state = self.state, advanced(self.state, self.rates, self.seconds)
@@ -125,7 +178,12 @@ class StepPlanner:
         # 1. The body's course.
         params, hz = self._cadence(state.blend, state.speed)
         orders = self.surveyor.heeded(state, self.orders)
+        is_jostled = self._jostled.any()
+        if is_jostled:
+            orders = self._held_back(orders)
         plan = root_motion.course(table, state, orders, params, self.wait.max(axis=1) > 0, self.surveyor.footing)
+        if is_jostled:
+            plan = replace(plan, drift=self.drift, spin=self.spin)
 
         # 2. The gait.
         mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
@@ -133,9 +191,11 @@ class StepPlanner:
         down = state.cycles < duty
         self.duty, self.duty_rate = duty, (duty - self.duty) / self.seconds[:, None]
         self.planned, self.down = self.planned * (down | ~self.down), down  # a lift-off uses it up
+        if is_jostled or table.agility > 1:
+            hz = self._hurry(plan, params, feet, hz)
         self._change_gait(orders, plan, duty)
         standing = state.gaits == STAND
-        blending = np.where(standing.any(axis=1), 1 / (STAND_BEATS * table.beat), hz / BLEND_STRIDES)
+        blending = np.where(standing.any(axis=1), self.haste / (STAND_BEATS * table.beat), hz / BLEND_STRIDES)
         self.hold = np.maximum(self.hold - hz * self.seconds, 0)
 
         # 3. When each foot lands.
@@ -155,23 +215,44 @@ class StepPlanner:
         carriage = foot_placement.spring(table, state, *self._carried)
         return Rates(plan, blending * (self.hold == 0), clocks, cycles, targets, carriage)
 
+    def _held_back(self, orders: Orders) -> Orders:
+        """The `orders`, slowed for one that runs against a wall. A gait that cannot go so slowly is given up."""
+        state, table = self.state, self.table
+        against, most = -rise(self.drift, phasor(state.heading) * np.sign(state.speed)), table.height / table.beat
+        limit = np.where(against > 0, np.abs(state.speed) * LEANING_ON * most / np.maximum(against, 1e-9), np.inf)
+        gait = np.where(limit < table.slowest[orders.gait], FREE_CHOICE, orders.gait)
+        return replace(orders, speed=np.clip(orders.speed, -limit, limit), gait=gait)
+
+    def _hurry(self, plan: Course, params: Array, feet: Array, hz: Array) -> Array:
+        """Bring `haste` up to date, and return the stride rate `hz` with it."""
+        table, state = self.table, self.state
+        self._jostled = np.maximum(self._jostled - self.seconds, 0)
+        pushed, before = self._jostled > 0, self.haste + 0 * hz
+        goal = np.where(pushed | (table.agility > 1), haste.needed(table, state, plan, params, feet, hz / before), 1)
+        self.haste = haste.eased(before, goal, self.seconds) if pushed.any() or table.agility > 1 else 1.0
+        self._displaced = pushed & (state.gaits[:, 1] == STAND) & (haste.stretch(table, state) > DISPLACED)
+        # It cannot set off again until it has come to stand, so that is hurried too.
+        self.haste = np.where(self._displaced & (state.blend < 1), haste.MOST_HASTE, self.haste)
+        return self._cadence(state.blend, state.speed)[1]
+
     def _cadence(self, blend: Array, speed: Array) -> tuple[Array, Array]:
         """The table's values and the stride rate. Steps quicken in any change of speed, and in a turn."""
         table, state, share, gaits = self.table, self.state, smoothstep(blend), stepping(self.state)
-        pace = np.abs(speed) + QUICKEN_BEATS * table.beat * np.abs(state.acceleration)
-        turning, anatomy = np.abs(state.turn_rate), table.anatomy
+        pace = np.abs(speed) + QUICKEN_BEATS * table.beat * np.abs(state.acceleration) / table.agility
+        turning, anatomy = np.abs(state.turn_rate) / table.agility, table.anatomy
         pivot = PIVOT_HEIGHTS * table.height * (1 - anatomy.sprawl)
         pace = np.maximum(pace, turning * pivot) + turning * anatomy.overhang
         params, hz = table.cadence(gaits, share, pace)
         beyond = np.maximum(pace[:, None] / table.fastest[gaits], 1)
         hz = hz * self.life.tempo * self.quickening
         hz = hz * (beyond[:, 0] * (1 - share) + beyond[:, 1] * share) ** OVERSPEED
-        return params, np.maximum(hz, turning * self.duty[:, 0] / anatomy.widest_turn)
+        return params, np.maximum(hz * self.haste, turning * table.agility * self.duty[:, 0] / anatomy.widest_turn)
 
     def _change_gait(self, orders: Orders, plan: Course, duty: Array) -> None:
         """Start the next change, once the last is done and the feet are ready for it."""
         table, state, anatomy = self.table, self.state, self.table.anatomy
-        now, wanted = state.gaits[:, 1], self.chooser.wanted(state, orders, plan, self.parked.min(axis=1))
+        now = state.gaits[:, 1]
+        wanted = self.chooser.wanted(state, orders, plan, self.parked.min(axis=1), self._displaced)
         who = np.flatnonzero((wanted != now) & (state.blend >= 1))
         if not len(who):
             return
@@ -256,12 +337,16 @@ class StepPlanner:
         landing = np.maximum(duty - state.cycles, 0) / hz + airborne / swing_hz
         view = foot_placement.look_ahead(table, state, plan, now, later, landing)
         lifting = state.cycles + 2 * hz * self.seconds[:, None] > duty
-        due = lifting & (airborne > COMMITTED * (1 - duty))
+        committed = np.where(self._jostled > 0, COMMITTED_PUSHED, COMMITTED_AGILE if table.agility > 1 else COMMITTED)
+        due = lifting & (airborne > committed[:, None] * (1 - duty))
         place, yaw, room = foot_placement.wish(table, state, plan, view, self.aims)
         if self.life.placing is not None:  # but it halts square
             place = place + view.forward * self.life.placing * (plan.goal != 0)[:, None]
         self.aims = self.surveyor.aim(state, mix, self.aims, place, yaw, room, due, swing > 0)
         self._carried = foot_placement.carry(table, state, view, self.aims, self.surveyor.gradient(state), landing)
+        if isinstance(self.haste, np.ndarray):  # hurried legs are as awkward as on uneven ground
+            uneven = self._carried[0][:, Carriage.UNEVEN]
+            np.maximum(uneven, np.maximum(smoothstep(AWKWARD * (self.haste - 1)), self._jostled > 0), out=uneven)
         state.targets = np.where((swing == 0)[..., None], self.aims, state.targets)
         # Most of a correction comes at once, and the whole of it well before the foot lands.
         seconds = np.maximum((airborne - AIMED * (1 - duty)) / (swing_hz * AIM_RATE), self.seconds[:, None])

@@ -37,6 +37,7 @@ READY = 2.0  # how much fully uneven ground counts towards an unsteady course, w
 KNEE_FOLLOWS = 0.3  # how far a leg's plane turns from its foot's heading to its body's
 VARIED = 0.18  # the share of a swing, at each end, over which its own height takes over from the table's
 HEEL_GIVES = 0.015  # the reach that a trailing foot finds by lifting its heel, and again by leaving early
+LESS_PITCH = 0.5  # an agile body leans for its acceleration over this power of its agility
 LIFTED = 0.002  # a foot that its leg misses by more has left the ground
 
 
@@ -174,7 +175,7 @@ def _values(table: GaitTable, state: State, mix: Mix, slope: Array) -> Array:
     sound = mix.curves(table.body, mix.rows, clocks)
     body = table.limping(sound, lambda limp: mix.curves(limp.body, mix.rows, clocks))
     tightness = state.bend / table.turn_rate / np.hypot(1, state.speed * table.beat / table.height)
-    drives = np.array([tightness, np.degrees(np.arctan(slope)), state.acceleration])
+    drives = np.array([tightness, np.degrees(np.arctan(slope)), state.acceleration / table.agility**LESS_PITCH])
     angles = body[:, len(RootChannel) :] + (table.reflexes.T @ drives).T
     values = np.zeros((len(body), len(RootChannel) + 3 * len(puppet.joints)), body.dtype, "F")
     values[:, : len(RootChannel)] = body[:, : len(RootChannel)]

@@ -19,6 +19,9 @@ UNTUCKED = 0.45  # and the share of its turning that sprawled legs lose meanwhil
 VAULTING_GRIP = 0.5  # the share of its grip that an animal gives up on stiff legs
 SWERVE = 1.2  # times the tightest turn: the most that the rate of turn changes in one response time
 BEND_SHARE, BEND_SECONDS = 0.35, 0.04  # the body bends into a curve in that share of its response, and so much more
+MORE_PUSH = 1.15  # an agile body speeds up and brakes harder by this power of its agility
+FASTEST_TURN = 5.0  # radians a second: agility turns no body faster, as its steps would be a blur
+LESS_BEND = 0.8  # an agile body bends and leans for its rate of turn over this power of its agility
 
 STEPPING_SPEED, FADE_SPEED = (
     0.4,
@@ -53,6 +56,8 @@ class Course:
     distance: Array  # left to go before it stops; infinite if it is not stopping
     turn: Array  # left to go; infinite under steering
     tightest: Array  # the rate of turn that full steering would give
+    drift: Array | float = 0.0  # the velocity that a game's pushes add, as z + ix
+    spin: Array | float = 0.0  # and the rate of turn
 
 
 def course(table: GaitTable, state: State, orders: Orders, params: Array, setting_off: Array, footing: Array) -> Course:
@@ -62,18 +67,20 @@ def course(table: GaitTable, state: State, orders: Orders, params: Array, settin
     gait = state.gaits[:, 1]
     way = table.direction[gait]
     goal = way * np.minimum(np.maximum(orders.speed * way, 0), OVERRUN * table.fastest[gait])
-    brake = params[:, GaitParams.BRAKE]
-    hardest = params[:, GaitParams.ACCELERATE] * np.where(setting_off, FIRST_PUSH, 1)
+    vigour = table.agility**MORE_PUSH
+    brake = vigour * params[:, GaitParams.BRAKE]
+    hardest = vigour * params[:, GaitParams.ACCELERATE] * np.where(setting_off, FIRST_PUSH ** (1 / table.agility), 1)
     push = way * np.minimum(np.maximum((goal - state.speed) * way / slow, -brake), hardest)
     pace = np.abs(state.speed)
     coasting = slow * (state.speed + quick * state.acceleration)
     distance = np.where(goal == 0, coasting + way * np.maximum(pace - brake * slow, 0) ** 2 / (2 * brake), np.inf)
 
-    tightest = np.minimum(
-        np.sqrt(footing) * table.turn_rate,
+    tightest = table.agility * np.minimum(
+        np.sqrt(footing) * min(table.turn_rate, max(FASTEST_TURN, table.turn_rate) / table.agility),
         footing * table.grip * (1 - VAULTING_GRIP * params[:, GaitParams.VAULTS]) / (pace + 1e-9),
     )
-    full = tightest * (gait != STAND) * np.where(setting_off, FIRST_TURN - UNTUCKED * table.anatomy.sprawl, 1)
+    first_turn = FIRST_TURN ** (1 / table.agility) - UNTUCKED * table.anatomy.sprawl
+    full = tightest * (gait != STAND) * np.where(setting_off, first_turn, 1)
     turn = np.where(orders.steer == 0, orders.heading - state.heading, np.copysign(np.inf, orders.steer))
     limit = np.where(orders.steer == 0, full, full * np.abs(orders.steer))
     rate = np.minimum(np.maximum(turn / slow, -limit), limit)
@@ -81,7 +88,7 @@ def course(table: GaitTable, state: State, orders: Orders, params: Array, settin
     swerve = np.minimum(np.maximum((rate - state.turn_rate) / quick, -most), most)
     # The body leans with its bend, so a jump in that one's rate would jerk it sideways.
     settling = BEND_SHARE * slow + BEND_SECONDS
-    bending = (rate - state.bend) / settling**2 - 2 * state.bend_rate / settling
+    bending = (rate / table.agility**LESS_BEND - state.bend) / settling**2 - 2 * state.bend_rate / settling
     return Course(goal, (push - state.acceleration) / quick, rate, swerve, bending, distance, turn, full)
 
 
@@ -117,4 +124,6 @@ def foresee(table: GaitTable, state: State, plan: Course, seconds: Array) -> tup
     )
     turn, heading = _arriving(_toward(plan.turn, rate, seconds), plan.turn, ARRIVED_RADIANS), state.heading[:, None]
     chord = travel / (1 + turn * turn / 24) * phasor(heading + turn / 2)  # of the arc, to second order
+    if isinstance(plan.drift, np.ndarray):
+        chord, turn = chord + plan.drift[:, None] * seconds, turn + np.reshape(plan.spin, (-1, 1)) * seconds
     return state.place[:, None] + chord, heading + turn

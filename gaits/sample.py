@@ -23,7 +23,11 @@ class Manoeuvre(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """One row for each actor, or for each time asked for."""
+    """A gait at a moment. Every field has one row for each actor, or for each time asked for.
+
+    `contacts` is True for each foot that is down. `speed` is in m/s, `hz` in strides a second, `length` in metres a
+    stride, `phase` in strides since the first leg came down, and `heading` in degrees to the left of +Z.
+    """
 
     pose: Pose
     contacts: Array  # (row, leg) True in stance

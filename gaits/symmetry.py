@@ -30,12 +30,12 @@ class Asymmetry:
 
     @property
     def min_diff(self) -> float:
-        """MinDiff: the low on the right leg, less the low on the left."""
+        """MinDiff in metres: the low on the right leg, less the low on the left."""
         return float(self.heights[self.lows[1]] - self.heights[self.lows[0]])
 
     @property
     def max_diff(self) -> float:
-        """MaxDiff: the high that follows the left leg's push, less the high that follows the right's."""
+        """MaxDiff in metres: the high that follows the left leg's push, less the high that follows the right's."""
         return float(self.heights[self.highs[0]] - self.heights[self.highs[1]])
 
 

@@ -215,6 +215,8 @@ class GaitTable:
     bound_style: BoundStyle | None = None
     limps: tuple[Limp, ...] = ()
     fading: Array | float = 0.0  # (actor,) 1 half way from one style or lameness to another, and 0 at either end
+    agility: float = 1.0  # how many times as hard as in life it speeds up, brakes and turns
+    least_response: float = 0.0  # seconds: agility makes it no quicker to answer, as the plan's steps could not follow
 
     @cached_property
     def speeds(self) -> int:
@@ -234,7 +236,8 @@ class GaitTable:
     @cached_property
     def response(self) -> float:
         """The time in which a gap in speed or heading would close at the first rate: a beat, if steps can follow."""
-        return max(self.beat, 0.2)
+        in_life = max(self.beat, 0.2)
+        return max(in_life / self.agility, min(in_life, self.least_response))
 
     @cached_property
     def slowest(self) -> Array:

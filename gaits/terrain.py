@@ -16,6 +16,8 @@ from puppets.errors import GambolError
 from puppets.rotations import Array
 
 MAX_SLOPE = 20.0  # degrees
+HIGHEST = 1e6  # metres, up or down
+HALVINGS = 8  # of the way to a place beyond the end of a user's ground, in finding that end
 RAMP_GRID = 0.8  # metres between the heights that `ramp` is drawn through
 
 
@@ -25,6 +27,10 @@ class Ground:
 
     def height(self, x: ArrayLike, z: ArrayLike) -> Array:
         return np.zeros(np.broadcast(x, z).shape, np.result_type(np.asarray(z), np.float32))
+
+    def seen_from(self, here: Array, x: Array, z: Array) -> Array:
+        """The height as one who is `here`, z + ix, takes it to be: where the ground ends, it goes on level."""
+        return self.height(x, z)
 
     def ramp(self, x: ArrayLike, z: ArrayLike) -> Array:
         """The height with its edges smoothed away, for a camera to follow: a quadratic B-spline over a fixed grid."""
@@ -82,12 +88,40 @@ class HeightFunction(Ground):
     function: Callable[[Any, Any], Any]
 
     def height(self, x: ArrayLike, z: ArrayLike) -> Array:
-        xs, zs = (each.astype(float).ravel() for each in np.broadcast_arrays(x, z))
+        return self._heights(self._at, x, z)
+
+    def seen_from(self, here: Array, x: Array, z: Array) -> Array:
+        return self._heights(self._at_or_before, x, z, here)
+
+    def _heights(self, at_one: Callable[..., float], *places: ArrayLike) -> Array:
+        """`places` are x, z and whatever else `at_one` takes."""
+        x, z, *more = np.broadcast_arrays(*places)
+        xs, zs = x.astype(float).ravel(), z.astype(float).ravel()
         with np.errstate(all="ignore"):  # a NaN gets an error of its own
             heights = self._all_at_once(xs, zs)
             if heights is None:
-                heights = np.array(list(map(self._at, xs.tolist(), zs.tolist())))
-        return heights.reshape(np.broadcast(x, z).shape)
+                heights = np.array(list(map(at_one, *(each.ravel().tolist() for each in (xs, zs, *more)))))
+        return heights.reshape(x.shape)
+
+    def _at_or_before(self, x: float, z: float, here: complex) -> float:
+        """The height there, or the last one on the way there from `here`, if the function's list or domain ends."""
+        height, near, far = self._within(x, z), here, complex(z, x)
+        if height is not None:
+            return height
+        height = self._at(here.imag, here.real)
+        for _ in range(HALVINGS):
+            middle = (near + far) / 2
+            found = self._within(middle.imag, middle.real)
+            height, near, far = (height, near, middle) if found is None else (found, middle, far)
+        return height
+
+    def _within(self, x: float, z: float) -> float | None:
+        try:
+            return self._at(x, z)
+        except GambolError as error:
+            if isinstance(error.__cause__, LookupError | ValueError):
+                return None
+            raise
 
     def _all_at_once(self, xs: Array, zs: Array) -> Array | None:
         """None unless the function gives a finite height for each place; `_at` then says what is wrong, if anything."""
@@ -95,7 +129,7 @@ class HeightFunction(Ground):
             found = np.asarray(self.function(xs.copy(), zs.copy()))
         except Exception:  # it is written with `math` or `if`
             return None
-        is_sound = found.shape == xs.shape and found.dtype.kind in "biuf" and np.isfinite(found).all()
+        is_sound = found.shape == xs.shape and found.dtype.kind in "biuf" and (np.abs(found) <= HIGHEST).all()
         return found.astype(float) if is_sound else None
 
     def _at(self, x: float, z: float) -> float:
@@ -106,6 +140,8 @@ class HeightFunction(Ground):
         height = found[()] if isinstance(found, np.ndarray) else found
         if not isinstance(height, float | Real | np.bool_) or not math.isfinite(height):
             raise checks.refusal(f"the ground's height({x:g}, {z:g})", "a number of metres", found)
+        if abs(height) > HIGHEST:
+            raise checks.refusal(f"the ground's height({x:g}, {z:g})", f"within {HIGHEST:,.0f} metres of 0", found)
         return float(height)
 
 

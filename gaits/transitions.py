@@ -42,8 +42,11 @@ class Chooser:
         rungs = {variants[number].name: rung for rung, number in enumerate(self.ladder)}
         self.rung = np.array([rungs.get(v.name, 0) for v in variants])
 
-    def wanted(self, state: State, orders: Orders, plan: Course, squared: Array) -> Array:
-        """The variant for each animal; `squared` says whose feet are all down and in their places."""
+    def wanted(self, state: State, orders: Orders, plan: Course, squared: Array, displaced: Array) -> Array:
+        """The variant for each animal; `squared` says whose feet are all down and in their places.
+
+        One that stands, and has been `displaced` from over its feet, steps as for a turn on the spot.
+        """
         table, now = self.table, state.gaits[:, 1]
         pace, asked, unit = np.abs(state.speed), np.abs(orders.speed), table.height / table.beat
         soon = np.abs(state.speed + state.acceleration * FORESIGHT * table.beat)
@@ -54,7 +57,7 @@ class Chooser:
         least, most = ((soon[:, None] >= limits).sum(axis=1) for limits in (self.enter, self.leave))
         wanted = self.ladder[np.minimum(np.maximum(self.rung[now], least), most)]
         # Asked for a gait, it goes there directly, once it has braked enough. Only a turn on the spot needs the ladder.
-        facing = np.abs(plan.turn) < FACING
+        facing = (np.abs(plan.turn) < FACING) & ~displaced
         direct = (orders.gait > STAND) | ((orders.gait == STAND) & facing)
         slow_enough = (soon <= table.fastest[orders.gait] + SAME_SPEED) & (orders.gait > STAND)
         wanted = np.where(direct, np.where(slow_enough, orders.gait, now), wanted)

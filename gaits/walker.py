@@ -17,8 +17,9 @@ from gaits.fading import Fade, weighted
 from gaits.footholds import Surveyor
 from gaits.lameness import GRADES, MILDEST, USUAL_GRADE, WORST, checked
 from gaits.life import Life, keys_from
-from gaits.plan import StepPlanner
+from gaits.plan import LONGEST_PUSH, StepPlanner, advanced
 from gaits.pose import sample
+from gaits.pushes import Pushes
 from gaits.root_motion import FREE_CHOICE, Orders
 from gaits.sample import Manoeuvre, Sample, at_rest
 from gaits.state import Foothold, State, steady_state
@@ -31,6 +32,7 @@ from gaits.table import ALL, GaitTable
 from gaits.terrain import FLAT, GroundLike, named
 from gaits.transitions import LEADS
 from puppets import checks
+from puppets.errors import GambolError
 from puppets.loading.build import PuppetLike, as_puppet
 from puppets.pose import Pose
 from puppets.rotations import Array, vectors
@@ -40,6 +42,11 @@ SMALLEST, LARGEST = 0.05, 20.0  # an actor's size, against its puppet's
 PLACES = "x and z in metres, or a list of such pairs"
 MOST_SEED = 2**53 - 1  # floats hold every whole number up to here
 LIFE, SEEDS = "from 0 to 1", f"a whole number from 0 to {MOST_SEED}"
+MOST_AGILITY = 8.0
+LEAST_RESPONSE = 6  # steps
+LONGEST_STEP = 3600.0  # seconds
+MILLISECONDS = 4  # a time step that is an int, and at least this, is taken for a mistake
+ROUNDING = 1e-9  # seconds: a moment so near the end of a step is at it
 COAST = 0.7  # of its response: for how long a turn carries on when the steering is let go
 DELIBERATE = 0.25  # seconds of response, from which an animal plans only at every second step
 ON_THE_SPOT = 0.02  # hip heights a beat, below which an animal goes nowhere
@@ -48,6 +55,11 @@ TURNING = 1.0  # degrees left to turn, from which it is turning
 
 @dataclass(frozen=True, eq=False)
 class Landing:
+    """A footfall: which `actor` and `leg`, at what `time` in seconds, and at what `place` in the world, in metres.
+
+    `heading` is in degrees to the left of +Z, and `speed` is the actor's, in m/s.
+    """
+
     actor: int
     leg: int
     time: float
@@ -62,6 +74,15 @@ def _loaded(styles: Sequence[StyleLike | None]) -> list[Style]:
     return [Style() if style is None else (read if isinstance(style, StyleLike) else load)(style) for style in styles]
 
 
+def _time_step(seconds: object) -> float:
+    if isinstance(seconds, int | np.integer) and seconds >= MILLISECONDS:
+        raise GambolError(
+            f"a time step is in seconds, and {seconds} looks like milliseconds, as pygame's clock.tick gives:"
+            f" divide it by 1000 (or write {seconds}.0 for that many seconds)"
+        )
+    return checks.number(seconds, "a time step", f"from 0 to {LONGEST_STEP:g} seconds", 0, LONGEST_STEP)
+
+
 class Walker:
     """Puppets of one kind that go where they are told, with their feet planted. Its arrays have one row an actor.
 
@@ -71,6 +92,7 @@ class Walker:
     times its puppet moves by dynamic similarity; speeds given here are those of an animal of the puppet's own size.
     With `life`, up to 1, strides differ, the head wanders and a standing animal fidgets. The same `seed` gives the same
     run; actors that are given one seed for all still differ from each other.
+    `agility` makes all of them speed up, stop and turn so many times as hard: 1 is true to life, and 5 suits a game.
     Orders take effect at the next `step`; `who` picks the actors that they are for.
     """
 
@@ -90,9 +112,13 @@ class Walker:
         lead: str | None = None,
         lame: str | Sequence[str | None] | None = None,
         grade: float | Sequence[float] | Array = USUAL_GRADE,
+        agility: float = 1.0,
     ) -> None:
         puppet, ground = as_puppet(puppet), named(ground)
         self.puppet, self.ground, self.steps = puppet, ground, 0
+        self._agility = checks.number(agility, "agility", f"from 1, as in life, to {MOST_AGILITY:g}", 1, MOST_AGILITY)
+        self._ahead: float | None = None  # seconds past the last whole step, once `step` has been given any
+        self._told = 0.0  # the time until which landings have been reported
         places = checks.numbers(at, "at", PLACES)
         if places.shape[-1:] != (2,) or not places.size:
             raise checks.refusal("at", PLACES, at)
@@ -119,6 +145,7 @@ class Walker:
         self._orders = Orders(speed=none.copy(), gait=free, lead=free.copy(), heading=facing.copy(), steer=none.copy())
         self.hold_lead(lead)
         self._start, self._planner = (start, facing), None
+        self._pushes = Pushes(count)
         self._stint = 1  # steps that one plan lasts
         many = isinstance(speed, np.ndarray | list | tuple)
         asked: list[Any] = checks.each(speed, count, "speed", "m/s").tolist() if many else [speed]
@@ -168,7 +195,10 @@ class Walker:
         )
         style = weighted(self._bound, self._styles.shares(time))
         fading = sum(2 * (1 - (fade.shares(time) ** 2).sum(axis=1)) for fade in (self._lameness, self._styles))
-        return replace(partly_baked(self.puppet, variants), bound_style=style, limps=limps, fading=fading)
+        table = replace(partly_baked(self.puppet, variants), bound_style=style, limps=limps, fading=fading)
+        if self._agility == 1:
+            return table
+        return replace(table, agility=self._agility, least_response=LEAST_RESPONSE * STEP * self._tempo.max())
 
     def _follow_fades(self, work: StepPlanner) -> None:
         if not self._fading:
@@ -183,7 +213,7 @@ class Walker:
             work.table = work.surveyor.table = self._table_for(work.state.gaits)
 
     def ask(self, speed: float | None = None, gait: str | None = None, who: Any = ALL) -> None:
-        """Make for a speed, a gait or both. It goes straight to a gait; to a speed alone, through those between."""
+        """Make for a speed in m/s, a gait or both: straight to a gait, but to a speed alone through those between."""
         choose(self.puppet, speed, gait)
         actors = np.atleast_1d(np.arange(len(self.size))[self._actors(who)])
         if not can_walk(self.puppet):
@@ -217,7 +247,7 @@ class Walker:
             self._planner.quickening[who] = factor
 
     def turn(self, degrees: float, who: Any = ALL) -> None:
-        """Turn to the left, on top of any turn under way: on a curve, or on the spot from a stand."""
+        """Turn so many degrees to the left, on top of any turn under way: on a curve, or on the spot from a stand."""
         degrees = checks.number(degrees, "a turn", "a number of degrees")
         self._orders.heading[self._actors(who)] += math.radians(degrees) * can_walk(self.puppet)
 
@@ -226,7 +256,7 @@ class Walker:
         self._orders.steer[self._actors(who)] = checks.number(amount, "steering", "from -1 to 1", -1, 1)
 
     def drive(self, speed: Array, heading: Array, who: Any = ALL) -> None:
-        """Make for real speeds, as far as each animal can, and for headings in degrees by the shorter way round."""
+        """Make for real speeds in m/s, as far as each animal can, and for headings in degrees by the shorter way."""
         who = self._actors(who)
         count = self.size[who].size
         speed = checks.each(speed, count, "speed", "m/s").reshape(self.size[who].shape)
@@ -238,12 +268,69 @@ class Walker:
         orders.speed[who], orders.gait[who] = np.clip(speed * self._tempo[who], 0, fastest), FREE_CHOICE
         orders.heading[who], orders.steer[who] = now + (np.radians(heading) - now + np.pi) % (2 * np.pi) - np.pi, 0
 
-    def step(self, who: Any = ALL) -> list[Landing]:
-        """All go on by `STEP`. Returns the footfalls of the step that now begins, for the actors `who`."""
-        who = self._actors(who)
+    def move_to(
+        self, x: ArrayLike, z: ArrayLike | None = None, heading: ArrayLike | None = None, who: Any = ALL
+    ) -> None:
+        """Put it at `x` and `z` metres now, as after a collision, and facing `heading` degrees if that is given.
+
+        A small push leaves planted feet where they are, and the legs step to catch up. One of more than half a leg's
+        length is a teleport: the feet go too, onto the ground there. It keeps its orders, and slows against a wall.
+        """
+        if z is None:
+            raise GambolError("move_to takes x and z apart, as in move_to(2, 5) or move_to(*place)")
+        actors = np.atleast_1d(np.arange(len(self.size))[self._actors(who)])
+        count, work = len(actors), self._planner
+        place = checks.each(z, count, "z", "a number of metres") + 1j * checks.each(x, count, "x", "a number of metres")
+        facing = None if heading is None else np.radians(checks.each(heading, count, "heading", "a number of degrees"))
+        self.ground.height(place.imag, place.real)  # a user's ground may end there: fail before anything has changed
+        if work is None:
+            self._start[0][actors] = place
+            if facing is not None:
+                self._start[1][actors] = self._orders.heading[actors] = facing
+            return
+        self._ahead = self._ahead or 0.0
+        now, way, turn = self._moment(work)[0], np.zeros(len(self.size), complex), np.zeros(len(self.size))
+        way[actors] = place / self.size[actors] - now.place[actors]
+        if facing is not None:
+            turn[actors] = (facing - now.heading[actors] + np.pi) % (2 * np.pi) - np.pi
+        way, turn = way * (np.abs(way) > ROUNDING), turn * (np.abs(turn) > ROUNDING)
+        if not (way.any() or turn.any()):
+            return
+        far = work.move(way, turn, self._late)
+        self._pushes.add(way * (np.abs(way) < LONGEST_PUSH * work.table.height), turn * ~far)
+        self._orders.heading = np.where(far & (turn != 0), now.heading, self._orders.heading) + turn
+
+    def step(self, seconds: float | None = None, *, who: Any = ALL) -> list[Landing]:
+        """All go on by `seconds`, which may be 0 or many. Returns the footfalls in that time, of the actors `who`.
+
+        The motion is the same however time is cut up. With no `seconds` they go on by `STEP`, and the footfalls are
+        those of the step that now begins.
+        """
+        who, passing = self._actors(who), STEP if seconds is None else _time_step(seconds)
+        if self._planner is not None and passing and self._ahead is not None:
+            self._planner.drift, self._planner.spin = self._pushes.rates(passing * self._tempo)
+        if seconds is None and self._ahead is None:
+            self._whole_step()
+            self._told = self._time + STEP
+            return self._landings(who)
+        found, ahead = [], (self._ahead or 0.0) + passing
+        while ahead > STEP - ROUNDING:
+            found += self._new_landings(who, self._time + STEP)
+            self._whole_step()
+            ahead -= STEP
+        self._ahead = max(ahead, 0.0)
+        return found + self._new_landings(who, self._time + (STEP if seconds is None else self._ahead))
+
+    def _new_landings(self, who: Any, until: float) -> list[Landing]:
+        """Those of the step under way, up to the time `until`, that have not been reported. The earliest is first."""
+        since, self._told = self._told, max(self._told, until)
+        found = [each for each in self._landings(who) if since + ROUNDING < each.time <= until + ROUNDING]
+        return sorted(found, key=lambda each: each.time)
+
+    def _whole_step(self) -> None:
         self.steps += 1
         if self._planner is None:
-            return []
+            return
         work, orders, into = self._planner, self._orders, self.steps % self._stint
         if orders.steer.any():  # let go, and it straightens where its swing carries it
             coast = work.state.turn_rate * work.table.response * COAST
@@ -253,6 +340,12 @@ class Walker:
         if not into:
             work.step()
             self._bake_new_gaits(work)
+
+    def _landings(self, who: Any) -> list[Landing]:
+        """The footfalls of the step under way."""
+        if self._planner is None:
+            return []
+        work, into = self._planner, self.steps % self._stint
         state, rates = work.state, work.rates
         # A foot lands in this step if the rest of its cycle runs out in it; the plan was made `into` steps ago.
         left, step = 1 - state.cycles, rates.cycles * (STEP * self._tempo)[:, None]
@@ -264,15 +357,17 @@ class Walker:
         times = (self.steps - into + left[landing] / step[landing]) * STEP
         prints = work.aims[landing]
         places, headings = prints[:, :3] * self.size[actors, None], np.degrees(prints[:, Foothold.YAW])
+        speeds = (np.abs(state.speed + state.acceleration * (into * STEP * self._tempo)) / self._tempo)[actors]
         numbers = (each.tolist() for each in (*landing, times))
-        return list(map(Landing, *numbers, places, headings.tolist(), self.speed[actors].tolist()))
+        return list(map(Landing, *numbers, places, headings.tolist(), speeds.tolist()))
 
     def contact_changes(self) -> tuple[Array, Array]:
         """(actor, leg): which feet are down at the end of the step under way, and from how many seconds into it."""
         if self._planner is None:
             shape = len(self.size), len(self.puppet.legs)
             return np.ones(shape, bool), np.zeros(shape)
-        work, late, step = self._planner, self._late[:, None], STEP * self._tempo[:, None]
+        work, step = self._planner, STEP * self._tempo[:, None]
+        late = self.steps % self._stint * step
         # A foot lands as its cycle passes 1, and lifts as the cycle passes its duty factor.
         cycle, cycling = work.state.cycles + work.rates.cycles * late, work.rates.cycles * step
         stance, lifting = work.duty + work.duty_rate * late - cycle, cycling - work.duty_rate * step
@@ -282,13 +377,13 @@ class Walker:
         return lands | (stance > lifting), STEP * np.divide(left, rate, out=np.zeros(left.shape), where=within)
 
     def sample(self, ahead: float = 0.0) -> Sample:
-        """The motion `ahead` seconds, at most `STEP`, after the last step."""
+        """The motion now, or `ahead` seconds from now, at most `STEP`."""
         ahead = checks.number(ahead, "ahead", f"from 0 to a step, {STEP:.4f} s", -1e-6, STEP + 1e-6)
         if self._planner is None:
             return at_rest(self.puppet, self.ground, *self._start)
         work, size, tempo = self._planner, self.size, self._tempo
         state = work.after(self._late + ahead * tempo)
-        table = work.table if self._is_settled else self._table_at(self._time + ahead)
+        table = work.table if self._is_settled else self._table_at(self._time + (self._ahead or 0) + ahead)
         found = sample(table, state) if self._single is None else sample(self._single, precision.about_each(state))
         manoeuvre = self._manoeuvre(work.table, state) * (found.hz > 0)
         turn_rate = np.degrees(state.turn_rate) * tempo
@@ -337,10 +432,17 @@ class Walker:
     @property
     def _late(self) -> Array:
         """How far each one's own time has gone past its last plan."""
-        return self.steps % self._stint * STEP * self._tempo
+        return (self.steps % self._stint * STEP + (self._ahead or 0)) * self._tempo
+
+    def _moment(self, work: StepPlanner) -> tuple[State, Array | float]:
+        """A state, and the seconds until now. In whole steps it is the last plan's, which costs a herd far less."""
+        if self._ahead is None:
+            return work.state, self._late
+        return advanced(work.state, work.rates, self._late), 0.0
 
     @property
     def asked_speed(self) -> Array:
+        """(actor,): the speed that each is making for, in m/s."""
         return np.abs(self._orders.speed) / self._tempo
 
     @property
@@ -350,21 +452,26 @@ class Walker:
 
     @property
     def speed(self) -> Array:
+        """(actor,): how fast each goes now, in m/s; not negative."""
         if self._planner is None:
             return 0 * self.size
-        return np.abs(self._planner.state.speed + self._planner.state.acceleration * self._late) / self._tempo
+        state, late = self._moment(self._planner)
+        return np.abs(state.speed + state.acceleration * late) / self._tempo
 
     @property
     def heading(self) -> Array:
         """Degrees to the left of +Z."""
         if self._planner is None:
             return np.degrees(self._start[1])
-        return np.degrees(self._planner.state.heading + self._planner.state.turn_rate * self._late)
+        state, late = self._moment(self._planner)
+        return np.degrees(state.heading + state.turn_rate * late)
 
     @property
     def turn_rate(self) -> Array:
         """Degrees a second to the left."""
-        return 0 * self.size if self._planner is None else np.degrees(self._planner.state.turn_rate) * self._tempo
+        if self._planner is None:
+            return 0 * self.size
+        return np.degrees(self._moment(self._planner)[0].turn_rate) * self._tempo
 
     @property
     def sharpest(self) -> Array:
@@ -380,9 +487,9 @@ class Walker:
 
     @property
     def place(self) -> Array:
-        """(actor, 2): x and z."""
+        """(actor, 2): x and z in metres."""
         place = self._start[0]
         if self._planner is not None:
-            state = self._planner.state
-            place = (state.place + np.exp(1j * state.heading) * state.speed * self._late) * self.size
+            state, late = self._moment(self._planner)
+            place = (state.place + np.exp(1j * state.heading) * state.speed * late) * self.size
         return np.column_stack([place.imag, place.real])

@@ -25,6 +25,7 @@ STAGED = (PUPPET, SHOW, MOVE)
 MAX_COUNT = 10_000  # members, over all the herds of a show
 MAX_TURN = 3600  # degrees in one order
 MAX_STRENGTH = 5  # of a shove
+MAX_AGILITY = 8
 MAX_COLOURS = 100
 MAX_CIRCLE = 10_000  # metres across
 
@@ -129,7 +130,8 @@ def _later(value: object) -> object:
 
 
 _degrees = between(-MAX_TURN, MAX_TURN)
-_PACE = (*STAGED, ACTOR, CUE)
+_OWN = (*STAGED, ACTOR)
+_PACE = (*_OWN, CUE)
 _ROWS: tuple[tuple[Any, ...], ...] = (
     ("speed", quantities.typed_speed, "SPEED", "in m/s, or as 12km/h or 8mph; alone, it picks the gait", _PACE),
     ("froude", between(0, 1000), "N", "the speed as a Froude number, v^2/gh", _PACE),
@@ -143,7 +145,8 @@ _ROWS: tuple[tuple[Any, ...], ...] = (
     ("seat", _one_of(SEATS), "SEAT", "the rider's: rising, sitting or light; default: by gait", _PACE, SEATS),
     ("diagonal", _one_of(DIAGONALS), "outside|inside", "the foreleg with which he rises", _PACE, DIAGONALS),
     ("route", _later, "LETTERS", "the letters of a school, or the places, to go by", (ACTOR, CUE)),
-    ("life", between(0, 1), "N", "how much strides vary and a standing animal fidgets, to 1", (*STAGED, ACTOR)),
+    ("life", between(0, 1), "N", "how much strides vary and a standing animal fidgets, to 1", _OWN),
+    ("agility", between(1, MAX_AGILITY), "N", "how quick to start, stop and turn: 1 as in life, 5 for games", _OWN),
     ("colour", _colours, "COLOUR", "of the coat: a name, or #rrggbb", (*STAGED, ACTOR, CUE)),
     ("heading", _degrees, "DEGREES", "the way that it faces at first, to the left of +Z", (PUPPET, MOVE, ACTOR)),
     ("count", whole(1, MAX_COUNT), "N", f"how many in a herd, to {MAX_COUNT}", (PUPPET, SHOW, ACTOR)),

@@ -49,6 +49,7 @@ class ActorSpec:
     instincts: Instincts = field(default_factory=Instincts)
     style: gaits.Style | None = None  # a herd's are its breed's
     life: float = 0.0
+    agility: float = 1.0
     lead: str = AUTO
     circle: float = 0.0
     route: tuple[Place, ...] = ()

@@ -94,6 +94,7 @@ class Actor:
         """
         spec, seed = self.spec, crc32(self.name.encode(errors="replace"))  # no two actors fidget alike
         more: dict[str, Any] = {"size": self.size, "phase": phase, "life": spec.life, "seed": seed}
+        more |= {"agility": spec.agility}
         more |= for_gaits(vars(spec)) | ({"lead": lead} if lead else {})
         walker = gaits.Walker(spec.puppet, pace.speed, pace.gait, place, heading, self.ground, **more)
         legs = Legs(walker, self.puppet, pace)

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 
 PAUSE = 1.0  # seconds before a move plays again
 LONG_SKETCH = 5.0  # seconds of sketch past which a log, too, is told of progress
-STEADY = {*PACE, *manner.MANNER, "colour", "life", "rider"}  # the settings that leave a puppet a stride that can loop
+STEADY = {*PACE, *manner.MANNER, "colour", "life", "agility", "rider"}  # they leave a puppet a stride that can loop
 LONGEST_LOOP = 10.0  # seconds, of several side by side
 LOOP_COST = 0.005  # a second more of such a loop is as bad as this share of change in a tempo
 

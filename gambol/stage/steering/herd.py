@@ -55,6 +55,7 @@ class Herd:
             size=self.looks.sizes,
             phase=variety.phases(breed),
             life=role.life,
+            agility=role.agility,
             seed=int(chance.spawn(1)[0].integers(2**32)),
             **for_gaits(vars(role) | {"style": self.styles}),
         )
@@ -107,7 +108,7 @@ class Herd:
             goal = self._stoop + np.where(self._hungry(now), 1 / STOOPING, -1 / STARTLED) * gaits.STEP
             self._stooping = (np.clip(goal, 0, 1) - self._stoop) / gaits.STEP
         absent = [row for row, member in self.actors.items() if not (member.is_on_row and member.is_walking)]
-        return [self._footfall(each) for each in self.walker.step(self._heard) if each.actor not in absent]
+        return [self._footfall(each) for each in self.walker.step(who=self._heard) if each.actor not in absent]
 
     def state(self, time: float, states: Mapping[Actor, ActorState]) -> HerdState:
         """At `time`, up to a step after the last. `states` has those of the members that are actors."""
