@@ -11,6 +11,7 @@ import numpy as np
 from gaits.root_motion import Course
 from gaits.state import Foothold, State, homes, places_of
 from gaits.table import FootParams, GaitParams, GaitTable
+from puppets.easing import smoothstep
 from puppets.rotations import Array, phasor
 
 MOST_HASTE = 4.0
@@ -19,6 +20,7 @@ EASY_PUSH, EASY_TURN = 2.0, 2.2  # times the table's acceleration and rate of tu
 ROOM_AHEAD, ROOM_OUT, ROOM_IN = 0.27, 0.25, 0.12  # how far from its home a planted foot may be left
 LONGER = 1.15  # or, along the way, so many times as far as in the steady gait
 ROOM_TO_TWIST = 0.5  # radians
+LEAST_POISE, OVERSTRETCH = 0.1, 0.5  # the turning that is left with a foot so much of its room too far out
 
 
 def _planted(table: GaitTable, state: State, feet: Array) -> tuple[Array, Array, Array]:
@@ -42,6 +44,11 @@ def stretch(table: GaitTable, state: State) -> Array:
     aside = off.imag * table.anatomy.sides / table.height
     along = np.hypot(off.real / _room_ahead(table, state, feet), np.maximum(aside / ROOM_OUT, -aside / ROOM_IN))
     return (np.maximum(along, np.abs(twist) / ROOM_TO_TWIST) * (state.cycles < feet[..., FootParams.DUTY])).max(axis=1)
+
+
+def poise(table: GaitTable, state: State) -> Array:
+    """(actor,): the share of its turning left to it. A foot that is far out of its room must lift first."""
+    return 1 - (1 - LEAST_POISE) * smoothstep((stretch(table, state) - 1) / OVERSTRETCH)
 
 
 def needed(table: GaitTable, state: State, plan: Course, params: Array, feet: Array, hz: Array) -> Array:

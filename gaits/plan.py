@@ -28,7 +28,7 @@ QUICKEST = 1.5  # the greatest rate of a swing, against the gait's
 
 LOOK_AHEAD, LATER_SHARE = 0.55, 0.3  # strides on at which a foot bears weight, and the share of its swing at that rate
 COMMITTED, AIMED = 0.45, 0.08  # swings before it lands: its foothold is chosen for good, and the foot is on line
-COMMITTED_AGILE, COMMITTED_PUSHED = 0.3, 0.15  # swings: the first of those, for one that is agile or pushed
+COMMITTED_LATE = 0.15  # swings: the first of those, for one that is agile or pushed
 AIM_RATE = 3  # time constants, in which a target comes to its aim, in the rest of the swing
 
 HALT_NEAR, HALT_FACING = 0.2, 0.2  # hip heights and radians from a halt, within which feet may park
@@ -133,7 +133,7 @@ class StepPlanner:
         state.carriage[:, : Carriage.SLOPE] += climb
         # A foot in the air goes with the body, unless it is about to land or was aimed with this push in mind.
         left = (1 - before.cycles) / (1 - self.duty)
-        share = smoothstep(left / COMMITTED_PUSHED - 1) * ((left < 1) & (before.cycles >= state.cycles))
+        share = smoothstep(left / COMMITTED_LATE - 1) * ((left < 1) & (before.cycles >= state.cycles))
         share *= (pushed & (self.drift == 0))[:, None]
         for holds in state.targets, self.aims:
             holds[..., :3] += share[..., None] * np.column_stack([way.imag, climb, way.real])[:, None]
@@ -181,7 +181,8 @@ class StepPlanner:
         is_jostled = self._jostled.any()
         if is_jostled:
             orders = self._held_back(orders)
-        plan = root_motion.course(table, state, orders, params, self.wait.max(axis=1) > 0, self.surveyor.footing)
+        poise = haste.poise(table, state) if table.agility > 1 else 1.0
+        plan = root_motion.course(table, state, orders, params, self.wait.max(axis=1) > 0, self.surveyor.footing, poise)
         if is_jostled:
             plan = replace(plan, drift=self.drift, spin=self.spin)
 
@@ -337,7 +338,7 @@ class StepPlanner:
         landing = np.maximum(duty - state.cycles, 0) / hz + airborne / swing_hz
         view = foot_placement.look_ahead(table, state, plan, now, later, landing)
         lifting = state.cycles + 2 * hz * self.seconds[:, None] > duty
-        committed = np.where(self._jostled > 0, COMMITTED_PUSHED, COMMITTED_AGILE if table.agility > 1 else COMMITTED)
+        committed = np.where((self._jostled > 0) | (table.agility > 1), COMMITTED_LATE, COMMITTED)
         due = lifting & (airborne > committed[:, None] * (1 - duty))
         place, yaw, room = foot_placement.wish(table, state, plan, view, self.aims)
         if self.life.placing is not None:  # but it halts square

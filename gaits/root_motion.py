@@ -18,10 +18,10 @@ FIRST_PUSH, FIRST_TURN = 0.6, 0.7  # the shares of its acceleration and turning 
 UNTUCKED = 0.45  # and the share of its turning that sprawled legs lose meanwhile, as their feet still stand far out
 VAULTING_GRIP = 0.5  # the share of its grip that an animal gives up on stiff legs
 SWERVE = 1.2  # times the tightest turn: the most that the rate of turn changes in one response time
+AGILE_SWERVE = 0.5  # an agile body's response is so short that feet aimed for one turn would be crossed in the next
 BEND_SHARE, BEND_SECONDS = 0.35, 0.04  # the body bends into a curve in that share of its response, and so much more
 MORE_PUSH = 1.15  # an agile body speeds up and brakes harder by this power of its agility
 FASTEST_TURN = 5.0  # radians a second: agility turns no body faster, as its steps would be a blur
-LESS_BEND = 0.8  # an agile body bends and leans for its rate of turn over this power of its agility
 
 STEPPING_SPEED, FADE_SPEED = (
     0.4,
@@ -60,8 +60,19 @@ class Course:
     spin: Array | float = 0.0  # and the rate of turn
 
 
-def course(table: GaitTable, state: State, orders: Orders, params: Array, setting_off: Array, footing: Array) -> Course:
-    """Speed and heading both close their gaps critically damped, within the animal's limits."""
+def course(
+    table: GaitTable,
+    state: State,
+    orders: Orders,
+    params: Array,
+    setting_off: Array,
+    footing: Array,
+    poise: Array | float,
+) -> Course:
+    """Speed and heading both close their gaps critically damped, within the animal's limits.
+
+    `footing` and `poise` are the shares of its grip and its turning that the ground and its own feet leave it.
+    """
     slow = table.response
     quick = slow / 4  # in which a rate closes its own gap; a quarter makes the pair critically damped
     gait = state.gaits[:, 1]
@@ -80,15 +91,16 @@ def course(table: GaitTable, state: State, orders: Orders, params: Array, settin
         footing * table.grip * (1 - VAULTING_GRIP * params[:, GaitParams.VAULTS]) / (pace + 1e-9),
     )
     first_turn = FIRST_TURN ** (1 / table.agility) - UNTUCKED * table.anatomy.sprawl
-    full = tightest * (gait != STAND) * np.where(setting_off, first_turn, 1)
+    full = poise * tightest * (gait != STAND) * np.where(setting_off, first_turn, 1)
     turn = np.where(orders.steer == 0, orders.heading - state.heading, np.copysign(np.inf, orders.steer))
     limit = np.where(orders.steer == 0, full, full * np.abs(orders.steer))
     rate = np.minimum(np.maximum(turn / slow, -limit), limit)
-    most = SWERVE * tightest / slow
+    most = max(SWERVE / table.agility, AGILE_SWERVE) * tightest / slow
     swerve = np.minimum(np.maximum((rate - state.turn_rate) / quick, -most), most)
     # The body leans with its bend, so a jump in that one's rate would jerk it sideways.
+    # An agile body leans no more than in life, or its ankles could not keep its soles flat.
     settling = BEND_SHARE * slow + BEND_SECONDS
-    bending = (rate / table.agility**LESS_BEND - state.bend) / settling**2 - 2 * state.bend_rate / settling
+    bending = (rate / table.agility - state.bend) / settling**2 - 2 * state.bend_rate / settling
     return Course(goal, (push - state.acceleration) / quick, rate, swerve, bending, distance, turn, full)
 
 

@@ -32,6 +32,7 @@ from gaits.table import ALL, GaitTable
 from gaits.terrain import FLAT, GroundLike, named
 from gaits.transitions import LEADS
 from puppets import checks
+from puppets.calls import public
 from puppets.errors import GambolError
 from puppets.loading.build import PuppetLike, as_puppet
 from puppets.pose import Pose
@@ -96,6 +97,7 @@ class Walker:
     Orders take effect at the next `step`; `who` picks the actors that they are for.
     """
 
+    @public
     def __init__(
         self,
         puppet: PuppetLike,
@@ -212,6 +214,7 @@ class Walker:
         if not self._is_baked[work.state.gaits].all():
             work.table = work.surveyor.table = self._table_for(work.state.gaits)
 
+    @public
     def ask(self, speed: float | None = None, gait: str | None = None, who: Any = ALL) -> None:
         """Make for a speed in m/s, a gait or both: straight to a gait, but to a speed alone through those between."""
         choose(self.puppet, speed, gait)
@@ -225,36 +228,43 @@ class Walker:
             self._orders.speed[some] = pace * table.direction[table.number(name)]
             self._orders.gait[some] = table.number(name) if own_gait else FREE_CHOICE
 
+    @public
     def hold_lead(self, lead: str | None, who: Any = ALL) -> None:
         """Canter and gallop on the `left` or `right` lead, whichever way it turns; with None, on the inside one."""
         side = FREE_CHOICE if lead is None else LEADS.index(checks.choose("lead", lead, LEADS))
         self._orders.lead[self._actors(who)] = side
 
+    @public
     def make_lame(self, leg: str | None, grade: float = USUAL_GRADE, who: Any = ALL) -> None:
         """Go lame on `leg` over the next second, from grade 1, barely visible, to 4, plain. With None, go sound."""
         self._lameness.choose(checked(self.puppet, leg, grade), self._actors(who), self._time + STEP)
 
+    @public
     def restyle(self, style: StyleLike | None, who: Any = ALL) -> None:
         """Take up `style` over the next second. With None, move naturally."""
         self._styles.choose(_loaded([style])[0], self._actors(who), self._time + STEP)
         if self._planner is not None:
             self._bound = bind(self._planner.table, self._styles.options)
 
+    @public
     def quicken(self, factor: float, who: Any = ALL) -> None:
         """Take `factor` times as many strides at the same speed, as in getting into step with another, until told 1."""
         factor, who = checks.number(factor, "quickening", "from 0.5 to 1.5", 0.5, 1.5), self._actors(who)
         if self._planner is not None:
             self._planner.quickening[who] = factor
 
+    @public
     def turn(self, degrees: float, who: Any = ALL) -> None:
         """Turn so many degrees to the left, on top of any turn under way: on a curve, or on the spot from a stand."""
         degrees = checks.number(degrees, "a turn", "a number of degrees")
         self._orders.heading[self._actors(who)] += math.radians(degrees) * can_walk(self.puppet)
 
+    @public
     def steer(self, amount: float, who: Any = ALL) -> None:
         """Keep turning, from -1 (as hard right as it can) to 1, until told 0."""
         self._orders.steer[self._actors(who)] = checks.number(amount, "steering", "from -1 to 1", -1, 1)
 
+    @public
     def drive(self, speed: Array, heading: Array, who: Any = ALL) -> None:
         """Make for real speeds in m/s, as far as each animal can, and for headings in degrees by the shorter way."""
         who = self._actors(who)
@@ -268,16 +278,13 @@ class Walker:
         orders.speed[who], orders.gait[who] = np.clip(speed * self._tempo[who], 0, fastest), FREE_CHOICE
         orders.heading[who], orders.steer[who] = now + (np.radians(heading) - now + np.pi) % (2 * np.pi) - np.pi, 0
 
-    def move_to(
-        self, x: ArrayLike, z: ArrayLike | None = None, heading: ArrayLike | None = None, who: Any = ALL
-    ) -> None:
+    @public
+    def move_to(self, x: ArrayLike, z: ArrayLike, heading: ArrayLike | None = None, who: Any = ALL) -> None:
         """Put it at `x` and `z` metres now, as after a collision, and facing `heading` degrees if that is given.
 
         A small push leaves planted feet where they are, and the legs step to catch up. One of more than half a leg's
         length is a teleport: the feet go too, onto the ground there. It keeps its orders, and slows against a wall.
         """
-        if z is None:
-            raise GambolError("move_to takes x and z apart, as in move_to(2, 5) or move_to(*place)")
         actors = np.atleast_1d(np.arange(len(self.size))[self._actors(who)])
         count, work = len(actors), self._planner
         place = checks.each(z, count, "z", "a number of metres") + 1j * checks.each(x, count, "x", "a number of metres")
@@ -300,6 +307,7 @@ class Walker:
         self._pushes.add(way * (np.abs(way) < LONGEST_PUSH * work.table.height), turn * ~far)
         self._orders.heading = np.where(far & (turn != 0), now.heading, self._orders.heading) + turn
 
+    @public
     def step(self, seconds: float | None = None, *, who: Any = ALL) -> list[Landing]:
         """All go on by `seconds`, which may be 0 or many. Returns the footfalls in that time, of the actors `who`.
 
@@ -376,6 +384,7 @@ class Walker:
         within = (left > 0) & (left <= rate)
         return lands | (stance > lifting), STEP * np.divide(left, rate, out=np.zeros(left.shape), where=within)
 
+    @public
     def sample(self, ahead: float = 0.0) -> Sample:
         """The motion now, or `ahead` seconds from now, at most `STEP`."""
         ahead = checks.number(ahead, "ahead", f"from 0 to a step, {STEP:.4f} s", -1e-6, STEP + 1e-6)

@@ -17,7 +17,7 @@ BODIES = ["human", "dog", "horse"]
 
 
 def quick(name):
-    """The usual speed of its second gait."""
+    """The usual speed of its run or trot."""
     return gaits.stride(load(name), gait=gaits.natural(load(name))[2]).speed
 
 
@@ -85,7 +85,7 @@ def test_its_place_does_not_judder_at_144_frames_a_second():
         (lambda walker: walker.step("0.1"), "time step"),
         (lambda walker: walker.move_to(math.nan, 0), "x should"),
         (lambda walker: walker.move_to(0, "far"), "z should"),
-        (lambda walker: walker.move_to((1, 2)), "x and z"),
+        (lambda walker: walker.move_to((1, 2)), "move_to.*x.*z"),
         (lambda walker: walker.move_to(1, 2, "north"), "heading should"),
         (lambda walker: gaits.Walker("human", agility=0), "agility should"),
         (lambda walker: gaits.Walker("human", agility="quick"), "agility should"),
@@ -170,7 +170,7 @@ def test_an_agile_one_starts_stops_and_turns_round_within_a_second(name):
     speed = quick(name)
     walker = gaits.Walker(name, [0, speed, 0, speed], at=np.zeros((4, 2)), agility=GAME)
     walker.drive([speed, 0, 0, speed], [0, 0, 179, 179])
-    walker.step(0.75 if name == "human" else 0.95)
+    walker.step(0.99 if name == "horse" else 0.85)
     assert walker.speed[0] > 0.95 * speed and walker.speed[1] < 0.02 * speed and (walker.heading[2:] > 170).all()
 
 
