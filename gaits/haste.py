@@ -21,6 +21,7 @@ ROOM_AHEAD, ROOM_OUT, ROOM_IN = 0.27, 0.25, 0.12  # how far from its home a plan
 LONGER = 1.15  # or, along the way, so many times as far as in the steady gait
 ROOM_TO_TWIST = 0.5  # radians
 LEAST_POISE, OVERSTRETCH = 0.1, 0.5  # the turning that is left with a foot so much of its room too far out
+LONG_BODY = 1.8  # times their room: a long body's feet step so far sideways in any turn on the spot
 
 
 def _planted(table: GaitTable, state: State, feet: Array) -> tuple[Array, Array, Array]:
@@ -48,7 +49,8 @@ def stretch(table: GaitTable, state: State) -> Array:
 
 def poise(table: GaitTable, state: State) -> Array:
     """(actor,): the share of its turning left to it. A foot that is far out of its room must lift first."""
-    return 1 - (1 - LEAST_POISE) * smoothstep((stretch(table, state) - 1) / OVERSTRETCH)
+    easy = LONG_BODY if table.anatomy.wheelbase else 1
+    return 1 - (1 - LEAST_POISE) * smoothstep((stretch(table, state) - easy) / OVERSTRETCH)
 
 
 def needed(table: GaitTable, state: State, plan: Course, params: Array, feet: Array, hz: Array) -> Array:
