@@ -265,7 +265,7 @@ class Walker:
         self._orders.steer[self._actors(who)] = checks.number(amount, "steering", "from -1 to 1", -1, 1)
 
     @public
-    def drive(self, speed: Array, heading: Array, who: Any = ALL) -> None:
+    def drive(self, speed: ArrayLike, heading: ArrayLike, who: Any = ALL) -> None:
         """Make for real speeds in m/s, as far as each animal can, and for headings in degrees by the shorter way."""
         who = self._actors(who)
         count = self.size[who].size
