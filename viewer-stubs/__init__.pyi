@@ -2,6 +2,8 @@
 
 from gambol.cli import main
 from gambol.cli.saving import save
+from gambol.screens.figure import draw
 from gambol.screens.viewing import show
+from gambol.stage.show import Show
 
-__all__ = ["main", "save", "show"]
+__all__ = ["Show", "draw", "main", "save", "show"]
