@@ -97,8 +97,8 @@ class Pose(ShownInNotebook):
         return self.rotations[..., self.puppet.index(joint), :, :].copy()
 
     @public
-    def angle(self, joint: str) -> Array:
-        """The flexion of `joint` in degrees."""
+    def angle(self, joint: str) -> Any:
+        """The flexion of `joint` in degrees: a float, or an array if this holds many poses."""
         return self.angles[..., self.puppet.index(joint), 0].copy()[()]
 
     def pick(self, which: Any) -> Pose:

@@ -163,7 +163,7 @@ class Puppet(ShownInNotebook):
 
     @property
     def mass(self) -> float:
-        """In kilograms."""
+        """The whole body's mass in kilograms."""
         return float(self.masses.sum())
 
     @cached_property

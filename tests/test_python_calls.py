@@ -8,7 +8,9 @@ import pytest
 
 import gaits
 import puppets
+import viewer
 from puppets import Frame, GambolError, bendjoint
+from puppets.calls import public
 from puppets.move import load_move
 
 HORSE, HUMAN = puppets.load("horse"), puppets.load("human")
@@ -126,12 +128,22 @@ MISTAKES = {
     "unknown control": lambda: gaits.Style({"cadance": 1.2}),
     "a style's values": lambda: gaits.Style("sneak"),
     "a blend": lambda: gaits.styles.blend(["sneak"]),
-    "a Pose": lambda: bendjoint(gaits.walk(HORSE, 1, 0.1), "neck", 10),
+    "a Pose": lambda: bendjoint(gaits.stride(HORSE, 1), "neck", 10),
     "holds 2 poses": lambda: bendjoint(gaits.Walker(HORSE, **TWO).sample().pose, "neck", 10),
     "joints": lambda: bendjoint(HORSE.rest, 3, 10),
     "the joint": lambda: HORSE.rest.position(["neck"]),
     "a Frame": lambda: Frame(HUMAN.rest).attach(HORSE),
     "by its name": lambda: puppets.load(None),
+    "shown or saved should be .* not <the actor horse>": lambda: viewer.save(viewer.Show().add(HORSE), "a.bvh"),
+    r"not 30; puppets.Clip\(poses": lambda: viewer.save([HORSE.rest] * 30, "a.bvh"),
+    # Arguments that do not fit the call.
+    "load: unknown keyword 'scale'": lambda: puppets.load("horse", scale=0.7),
+    "play: unknown keyword 'pupet'; did you mean 'puppet'": lambda: puppets.play("rear", pupet=HORSE),
+    "missing a required argument: 'angles'": lambda: bendjoint(HORSE, "neck"),
+    "did you mean 'speed'": lambda: gaits.stride(HORSE, sped=2),
+    "Walker: unknown keyword 'agilty'": lambda: gaits.Walker(HORSE, agilty=5),
+    r"Walker.move_to\(x, z, .*missing": lambda: gaits.Walker(HORSE).move_to((1, 2)),
+    r"Show.cue\(at, actor, key=value, …\): too many": lambda: viewer.Show().cue(2, "mare", "trot"),
 }
 
 
@@ -140,6 +152,22 @@ def test_a_mistake_is_one_line_with_its_cause(cause):
     with pytest.raises(GambolError, match=cause) as caught:
         MISTAKES[cause]()
     assert "\n" not in str(caught.value)
+
+
+def test_no_call_answers_extra_arguments_with_a_type_error():
+    show, frame, walker = viewer.Show(), Frame(HORSE), gaits.Walker(HORSE)
+    calls = [puppets.load, puppets.play, bendjoint, Frame, frame.attach, frame.detach, gaits.stride, gaits.loop]
+    calls += [gaits.Walker, walker.step, walker.move_to, walker.ask, walker.drive, walker.turn, walker.sample]
+    calls += [viewer.show, viewer.save, viewer.draw, viewer.Show, show.add(HORSE).order]
+    calls += [getattr(show, name) for name in vars(viewer.Show) if name[0] != "_"]
+    for call in calls:
+        with pytest.raises(GambolError, match="too many positional arguments"):
+            call(*range(30))
+
+
+def test_a_type_error_inside_a_call_is_not_taken_for_the_callers():
+    with pytest.raises(TypeError, match="has no len"):
+        public(lambda thing: len(thing))(3)
 
 
 def test_an_angle_that_a_limit_cuts_is_named(tmp_path):

@@ -40,6 +40,7 @@ from gambol.stage.show import Show, spec_of
 from gambol.stage.show_files import SHOWS, load_show
 from gambol.stage.subject import STEADY, Subject, cued, solo
 from puppets import Clip, Frame, GambolError, Pose, Puppet, files
+from puppets.checks import refusal
 from puppets.errors import unknown
 from puppets.loading.layers import SPECIES
 from puppets.move import MOVES, load_move
@@ -105,7 +106,8 @@ def open_what(what: What, *, refine: bool = False, **keywords: Any) -> Subject:
     carried = [frame for each in whats if isinstance(each, Frame) for frame in each.with_attached()[1:]]
     whats = [each for each in whats if not (isinstance(each, Frame) and each in carried)]
     if not 1 <= len(whats) <= MAX_LANES:
-        raise GambolError(f"from 1 to {MAX_LANES} can go side by side, not {len(whats):,}")
+        hint = "; puppets.Clip(poses, fps) plays poses in turn" * any(isinstance(each, Pose) for each in whats)
+        raise GambolError(f"from 1 to {MAX_LANES} can go side by side, not {len(whats):,}{hint}")
     if len(whats) == 1:
         return _open(_named(whats[0], refine, settings), settings)
     named = [_named(each, False, settings) for each in whats]
@@ -288,7 +290,7 @@ def _made(what: object) -> _Named:
         what = Clip(what.pick(None) if what.root.ndim == 1 else what, 1 / gaits.STEP)
     if not isinstance(what, Clip | Frame):
         kinds = "a Clip, a Pose, a Frame, a Puppet, a Stride, a Show, a name or a file"
-        raise GambolError(f"show takes {kinds}, not {type(what).__name__}")
+        raise refusal("what is shown or saved", kinds, what)
     if isinstance(what, Clip) and not len(what):
         raise GambolError("there is nothing to show: give a Clip of at least one pose")
     return _Named(CLIP, CLIP, made=what)

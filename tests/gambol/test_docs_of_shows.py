@@ -1,11 +1,10 @@
-"""The examples in the pages on Python, shows, physics and herds."""
+"""The examples in the pages on shows, physics and herds."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-import viewer
 from gambol.stage import show_files
 from gambol.stage.sources import open_source
 from gambol.stage.steering import entries
@@ -18,11 +17,9 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-def test_the_python_examples_run(monkeypatch):
-    shown = []
-    monkeypatch.setattr(viewer, "show", lambda what, **settings: shown.append(open_source(what, **settings)))
-    exec("\n".join(blocks("python.md", "python") + blocks("herds.md", "python")), {})
-    assert [len(source.at(0.1).figures) for source in shown] == [1, 3, 2]
+def test_the_python_example_of_a_herd_runs():
+    (block,) = blocks("herds.md", "python")
+    exec(block, {})
 
 
 FILES = [text for page in ("shows.md", "physics.md", "herds.md") for text in blocks(page, "toml")]

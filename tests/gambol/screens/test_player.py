@@ -179,7 +179,7 @@ def test_show_takes_poses_clips_and_names(monkeypatch):
 
 @pytest.mark.parametrize(
     ("what", "settings", "words"),
-    [(3, {}, "not int"), ("horse", {"screen": "windw"}, "'window'"), ("hors", {}, "'horse'")],
+    [(3, {}, "a name or a file, not 3"), ("horse", {"screen": "windw"}, "'window'"), ("hors", {}, "'horse'")],
 )
 def test_show_refuses(what, settings, words):
     with pytest.raises(GambolError, match=words):

@@ -74,7 +74,11 @@ def test_a_show_made_in_code_opens():
 
 @pytest.mark.parametrize(
     ("what", "keywords", "message"),
-    [(3, {}, "not int"), (Frame(HORSE), {"speed": 2}, "does not go with a clip"), ({"scael": 2}, {}, "'scale'")],
+    [
+        (3, {}, "a name or a file, not 3"),
+        (Frame(HORSE), {"speed": 2}, "does not go with a clip"),
+        ({"scael": 2}, {}, "'scale'"),
+    ],
 )
 def test_a_mistake_says_its_cause(what, keywords, message):
     with pytest.raises(GambolError, match=message):
