@@ -18,6 +18,7 @@ from puppets.ik.leg import rig, shape_in
 from puppets.pose import Pose, join
 from puppets.posing import joint_angles, shifted
 from puppets.rotations import Array, Y, about, apply, from_vector, inverse, length, slerp, to_vector
+from puppets.solids import Height
 from puppets.stretches import stretches
 
 LEVEL, UP = np.array([1.0, 0.0, 1.0]), np.array([0.0, 1.0, 0.0])
@@ -113,7 +114,9 @@ def stepped(
     """
     given, (low, high) = joint_angles(join([last.pick(None), own])), np.moveaxis(pose.puppet.limits, -1, 0)
     limits = np.minimum(low, given.min(axis=0)), np.maximum(high, given.max(axis=0))
-    floors = [(flat, np.minimum(point_heights(last, flat), point_heights(own, flat).min(axis=0)).clip(max=0))]
+    floors: list[tuple[Height, Array]] = [
+        (flat, np.minimum(point_heights(last, flat), point_heights(own, flat).min(axis=0)).clip(max=0))
+    ]
     pose = _within(pose, limits)
     if pose.puppet.legs:
         floor = _floor(last, own, down[1], own_down, settled)
@@ -164,7 +167,7 @@ def _held(pose: Pose, feet: FootFrames, own: Pose, down: Array, floor: Array, se
             start, end = max(swing.start - 1, 1), min(swing.stop, len(rows) - 1)
             if start < min(settled, end - 1):
                 span, share = slice(start, end + 1), np.linspace(0, 1, end + 1 - start)
-                step = length((points[1, end, leg] - points[1, start, leg]) * LEVEL) / size
+                step = float(length((points[1, end, leg] - points[1, start, leg]) * LEVEL)) / size
                 wanted = STEP_HEIGHT * size * min(step / SHORT_STEP, 1) ** 0.5 * min(1.5 * (end - start) / beat, 1) ** 2
                 eased = rise[start, leg] + (rise[end, leg] - rise[start, leg]) * smoothstep(share)
                 rise[span, leg] = eased + _lift(heights[span, leg] + eased - floor[span, leg], wanted)
