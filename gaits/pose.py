@@ -48,7 +48,7 @@ def gait_pose(table: GaitTable, state: State) -> tuple[Pose, Array, PoseDraft]:
     # 2. Put each foot on its foothold, or on its way to the next.
     feet = place_feet(table, state, mix)
     # 3. Carry the trunk over them, on its baked path.
-    trunk = carry_trunk(table, state, mix, headroom.drop(table, mix, _wanting))
+    trunk = carry_trunk(table, state, mix, headroom.drop(table, mix, _wanting) if table.bound_style else 0.0)
     # 4. Shape the legs by their keys.
     draft = shape_legs(table, mix, trunk, feet)
     # 5. Bend them to reach their feet.

@@ -218,17 +218,18 @@ def walk(
         raise GambolError(f"clips should last more than 0 s and have at most {MAX_FRAMES:,} frames in all, not {whole}")
     if not speeds:
         return []
-    first, count = stride(puppet, speeds[0], gait, lead, style, lame, grade), max(1, round(seconds * fps))
+    style, count = None if style is None else load(style), max(1, round(seconds * fps))
     times = np.arange(-1, count) / fps  # with the frame before the first, which tells `+` where the clip sets off
-    chosen = [choose(puppet, each, gait, first.style) for each in speeds]
+    chosen = [choose(puppet, each, gait, style) for each in speeds]
+    lead, lameness = _lead(lead), _lameness(puppet, lame, grade)
     if can_walk(puppet):
-        poses, down = _poses(puppet, chosen, times, _lead(lead), first.style, _lameness(puppet, lame, grade))
+        poses, down = _poses(puppet, chosen, times, lead, style, lameness)
     else:
-        still = first.at(np.tile(times, len(chosen)))
+        still = stride(puppet).at(np.tile(times, len(chosen)))
         poses, down = still.pose, still.contacts
     clips, straight = [], np.zeros(count)
     for at, (pace, name) in zip(range(0, len(down), len(times)), chosen, strict=True):
-        frames, cycle = slice(at + 1, at + 1 + count), _Cycle((puppet, pace, name, lead, first.style, lame, grade))
+        frames, cycle = slice(at + 1, at + 1 + count), _Cycle((puppet, pace, name, lead, style, lame, grade))
         in_gait = tuple(GaitTime(cycle, time) for time in times[1:].tolist()) if pace else ()
         clips.append(Clip(poses.pick(frames), fps, poses.pick(at), straight, down[frames], in_gait))
     return clips if speeds is given else clips[0]
@@ -290,13 +291,21 @@ def _gaits(puppet: Puppet) -> dict[str, Variant]:
 @public
 def ranges(puppet: PuppetLike) -> dict[str, tuple[float, float]]:
     """Each gait's slowest and fastest speed in m/s: the natural gaits in order, then those done on request."""
-    return {name: (round(gait.slowest, 3), round(gait.fastest, 3)) for name, gait in _gaits(_puppet(puppet)).items()}
+    return _ranges(_puppet(puppet))
+
+
+def _ranges(puppet: Puppet) -> dict[str, tuple[float, float]]:
+    return {name: (round(gait.slowest, 3), round(gait.fastest, 3)) for name, gait in _gaits(puppet).items()}
 
 
 @public
 def natural(puppet: PuppetLike) -> list[str]:
     """The gaits that the animal picks by itself, slowest first, from `stand`."""
-    return [name for name, gait in _gaits(_puppet(puppet)).items() if gait.enter is not None]
+    return _natural(_puppet(puppet))
+
+
+def _natural(puppet: Puppet) -> list[str]:
+    return [name for name, gait in _gaits(puppet).items() if gait.enter is not None]
 
 
 @public
@@ -310,7 +319,7 @@ def choose(puppet: Puppet, speed: float | None, gait: str | None, style: Style |
     """Check a speed and a gait, and fill in whichever is missing; with neither, the style's pace or the usual walk."""
     if style is not None:
         speed, gait = paced(puppet, speed, gait, style)
-    gaits, ladder = _gaits(puppet), natural(puppet)
+    gaits, ladder = _gaits(puppet), _natural(puppet)
     try:
         gait = None if gait is None else checks.choose("gait", gait, gaits)
     except GambolError as error:
@@ -318,7 +327,7 @@ def choose(puppet: Puppet, speed: float | None, gait: str | None, style: Style |
     if speed is None:
         gait = gait or ladder[:2][-1]
         return gaits[gait].usual, gait
-    slowest, fastest = ranges(puppet)[gait] if gait else (0.0, ranges(puppet)[ladder[-1]][1])
+    slowest, fastest = _ranges(puppet)[gait] if gait else (0.0, _ranges(puppet)[ladder[-1]][1])
     is_number = isinstance(speed, Real) and not isinstance(speed, bool)
     if not is_number or not slowest - 1e-3 * bool(slowest) <= speed <= fastest + 1e-3 * bool(fastest):
         whose = f"{puppet.name}'s {gait}" if gait else puppet.name

@@ -56,7 +56,6 @@ class Clip(Sequence[Pose], ShownInNotebook):
     down: Array | None = None  # (frame, leg) which feet bear weight, where that is known
     in_gait: tuple[GaitTime | None, ...] = ()  # `gait_times`, where they are known
 
-    @public
     def __init__(
         self,
         poses: Pose | Iterable[Pose],
