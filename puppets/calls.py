@@ -41,5 +41,5 @@ def _misfit(function: Callable[..., Any], arguments: tuple[Any, ...], keywords: 
     strange = [key for key in keywords if key not in names]
     if strange and not any(each.kind is each.VAR_KEYWORD for each in taken):
         return f"{name}: {unknown('keyword', strange[0], names)}"
-    forms = {inspect.Parameter.KEYWORD_ONLY: "{}=…", inspect.Parameter.VAR_KEYWORD: "key=value, …"}
+    forms: dict[object, str] = {inspect.Parameter.KEYWORD_ONLY: "{}=…", inspect.Parameter.VAR_KEYWORD: "key=value, …"}
     return f"{name}({', '.join(forms.get(each.kind, '{}').format(each.name) for each in taken)}): {cause}"
