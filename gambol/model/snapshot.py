@@ -68,7 +68,7 @@ class ActorState:
     helmeted: bool = False  # he rides, has ridden, or is about to
     climbs: str | None = None  # the actor that he is climbing on or off
     grip: Grip = Grip()  # noqa: RUF009 (a named tuple cannot change)
-    gait_forces: Array | None = None  # None unless its gait gives its pose
+    find_forces: Callable[[], Array] | None = None  # None unless its gait gives its pose; few ask, so it is put off
     turn_rate: float = 0.0  # degrees a second to the left, in a gait
     manoeuvre: Manoeuvre = Manoeuvre.NONE
     stances: Stances | None = None  # when its feet landed and lifted, if its source knows
@@ -80,9 +80,7 @@ class ActorState:
     @property
     def forces(self) -> Array:
         """(leg, 3): the ground's force on each foot, in the world and in body weights; NaN where it is not known."""
-        return (
-            np.where(self.contacts, np.nan, 0)[:, None].repeat(3, 1) if self.gait_forces is None else self.gait_forces
-        )
+        return self.find_forces() if self.find_forces else np.where(self.contacts, np.nan, 0)[:, None].repeat(3, 1)
 
     @classmethod
     def of_row(cls, name: str, pose: Pose, colour: Colour, sample: Sample, row: int) -> ActorState:
@@ -90,7 +88,7 @@ class ActorState:
         numbers = (float(each[row]) for each in (sample.heading, sample.speed, sample.hz, sample.length, sample.phase))
         heading, speed, hz, stride, phase = numbers
         stepping = sample.gait[row], tuple(sample.contacts[row].tolist()), heading, abs(speed), hz, stride, phase
-        more: dict[str, Any] = {"gait_forces": sample.forces[row]}
+        more: dict[str, Any] = {"find_forces": lambda: sample.forces[row]}
         if sample.turn_rate is not None and sample.manoeuvre is not None:
             more |= {"turn_rate": float(sample.turn_rate[row]), "manoeuvre": Manoeuvre(sample.manoeuvre[row])}
         return cls(name, pose, colour, *stepping, sample.lead[row], True, **more)

@@ -49,7 +49,7 @@ class Steady(Unsteered):
             stances=Stances(self._record, time),
             settings={"lame": stride.lame, "grade": stride.grade} if stride.lame else {},
             saddled=self._rider is not None,
-            gait_forces=sample.forces[0],
+            find_forces=lambda: sample.forces[0],
         )
         riders = [replace(self._rider.state(0.0, figure), takes_orders=False)] if self._rider else []
         falls = []

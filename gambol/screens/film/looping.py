@@ -106,7 +106,7 @@ def _seen_from(figure: ActorState, place: Array, heading: float, tempo: float) -
         speed=figure.speed * tempo,
         hz=figure.hz * tempo,
         reins=None if figure.reins is None else (figure.reins - place) @ back.T,
-        gait_forces=figure.forces @ back.T,
+        find_forces=lambda: figure.forces @ back.T,
     )
 
 
