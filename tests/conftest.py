@@ -1,7 +1,14 @@
+import gc
 import os
+import sys
 
 import pytest
 from hypothesis import settings
+
+# Tests start Python a hundred times, and without bytecode each start compiles every library again.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+gc.set_threshold(50_000)  # new objects between collections; with the usual 700 the caches are searched again and again
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -13,6 +20,18 @@ def pytest_xdist_auto_num_workers(config):
         return 0
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already fill the cores
     return None
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and the tests stay to the end
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    """A test that makes warnings into errors is not to blame for the garbage of those before it."""
+    if nextitem and nextitem.get_closest_marker("filterwarnings"):
+        gc.collect()
+    return (yield)
 
 
 @pytest.hookimpl(wrapper=True)
