@@ -139,7 +139,7 @@ def _of_cue(cue: Cue) -> Facts:
     colours = [to_hex(colour) for colour in cue.colours]
     style = cue.command.style
     orders = vars(cue.command) | {"style": style.name if isinstance(style, gaits.Style) else style}
-    orders |= {"colour": colours[0] if len(colours) == 1 else colours or None, "by_user": None}
+    orders |= {"colour": colours[0] if len(colours) == 1 else colours or None, "by_user": None, "by_script": None}
     return {key: value for key, value in {"at": cue.at, "every": cue.every, **orders}.items() if value is not None}
 
 
