@@ -26,29 +26,45 @@ def soft_excess(value: Array, width: Array | float) -> Array:
     return np.maximum(value, 0.0) + near * near * near / (6 * width * width + 1e-30)
 
 
-def through_keys(times: ArrayLike, values: ArrayLike, at: ArrayLike, period: float | None = None) -> Array:
-    """A smooth curve through `values` (key, ...) at rising `times`, read at `at`.
+class Curve:
+    """A smooth curve through `values` (key, ...) at rising `times`.
 
     It is a monotone cubic (Fritsch and Butland): it never overshoots a key and is flat between equal keys.
     It starts and ends at rest, or with a `period` closes on itself.
     """
-    knots, keys, when = np.asarray(times, float), np.asarray(values, float), np.asarray(at, float)
-    if len(knots) == 1:
-        return np.broadcast_to(keys[0], when.shape + keys.shape[1:]).copy()
-    if period is not None:
-        when = (when - knots[0]) % period + knots[0]
-        knots = np.concatenate([knots[-1:] - period, knots, knots[:2] + period])
-        keys = np.concatenate([keys[-1:], keys, keys[:2]])
-    wide = (..., *[None] * (keys.ndim - 1))
-    spans = np.diff(knots)[wide]
-    chords = np.diff(keys, axis=0) / spans
-    before, after = chords[:-1], chords[1:]
-    early, late = 2 * spans[1:] + spans[:-1], spans[1:] + 2 * spans[:-1]
-    slopes = np.zeros_like(keys)
-    same_way = before * after > 0
-    np.divide((early + late) * before * after, early * after + late * before, out=slopes[1:-1], where=same_way)
 
-    key = np.clip(np.searchsorted(knots, when, side="right") - 1, 0, len(knots) - 2)
-    x = np.clip((when - knots[key])[wide] / spans[key], 0, 1)
-    bow = spans[key] * x * (1 - x) * (slopes[key] * (1 - x) - slopes[key + 1] * x)
-    return keys[key] + (keys[key + 1] - keys[key]) * smoothstep(x) + bow
+    def __init__(self, times: ArrayLike, values: ArrayLike, period: float | None = None) -> None:
+        knots, keys = np.asarray(times, float), np.asarray(values, float)
+        self._start, self._period = knots[0], period
+        if len(knots) == 1:
+            knots, keys = np.append(knots, knots + 1), np.concatenate([keys, keys])
+        elif period is not None:
+            knots = np.concatenate([knots[-1:] - period, knots, knots[:2] + period])
+            keys = np.concatenate([keys[-1:], keys, keys[:2]])
+        self._wide = (..., *[None] * (keys.ndim - 1))
+        spans = np.diff(knots)[self._wide]
+        chords = np.diff(keys, axis=0) / spans
+        before, after = chords[:-1], chords[1:]
+        early, late = 2 * spans[1:] + spans[:-1], spans[1:] + 2 * spans[:-1]
+        slopes = np.zeros_like(keys)
+        same_way = before * after > 0
+        np.divide((early + late) * before * after, early * after + late * before, out=slopes[1:-1], where=same_way)
+        self._knots = knots
+        # For each span: its first key, the change to its last, and the slope at each, in units of the span.
+        self._spans = np.array([keys[:-1], np.diff(keys, axis=0), spans * slopes[:-1], spans * slopes[1:]])
+
+    def at(self, time: ArrayLike) -> Array:
+        """Its value at a time, or at each of many."""
+        knots, when = self._knots, np.asarray(time, float)
+        if self._period is not None:
+            when = (when - self._start) % self._period + self._start
+        span = knots[1:-1].searchsorted(when, side="right")
+        x = np.minimum(np.maximum((when - knots[span]) / (knots[span + 1] - knots[span]), 0), 1)
+        x = x[self._wide] if when.ndim else float(x)
+        first, change, leaving, arriving = self._spans[:, span]
+        return first + change * (x * x * (3 - 2 * x)) + x * (1 - x) * (leaving * (1 - x) - arriving * x)
+
+
+def through_keys(times: ArrayLike, values: ArrayLike, at: ArrayLike, period: float | None = None) -> Array:
+    """A `Curve` that is read only once, at `at`."""
+    return Curve(times, values, period).at(at)

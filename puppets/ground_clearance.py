@@ -43,9 +43,16 @@ class Pins(NamedTuple):
     held: Array  # (frame, pin) bool
 
 
+@lru_cache(maxsize=64)
 def owners(puppet: Puppet) -> Array:
-    """(point,): the joint that carries each."""
+    """(point,): the joint that carries each. Treat it as read-only."""
     return np.array([*range(len(puppet.joints)), *(blob.joint for blob in puppet.blobs)])
+
+
+@lru_cache(maxsize=64)
+def foot_points(puppet: Puppet) -> Array:
+    """(leg, point) bool: those of each foot."""
+    return puppet.carries[[leg.chain[-1] for leg in puppet.legs]][:, owners(puppet)]
 
 
 def lowest_points(pose: Pose) -> Array:
@@ -55,8 +62,9 @@ def lowest_points(pose: Pose) -> Array:
 
 def point_heights(pose: Pose, height: Height) -> Array:
     """(..., point): how far each is above the ground."""
-    x, y, z = np.moveaxis(_joint_points(pose), -1, 0)
-    return np.concatenate([y - height(x, z), solids(pose).clearance(height)], axis=-1)
+    places = _joint_points(pose)
+    joints = places[..., 1] - height(places[..., 0], places[..., 2])
+    return np.concatenate([joints, solids(pose).clearance(height)], axis=-1)
 
 
 def _joint_points(pose: Pose) -> Array:
@@ -139,12 +147,17 @@ def corrected(pose: Pose, bends: Array, rise: Array) -> Pose:
     return replace(pose, local=local, root=pose.root + rise[..., None] * [0, 1, 0])
 
 
+def is_clear(poses: Pose, floors: list[tuple[Height, Array]], is_free: Array) -> bool:
+    """Whether `feet_lifted` and `all_above_ground` would have nothing to do. It costs a third as much as they do."""
+    tolerance, lifted = TOLERANCE * min(poses.puppet.hip_height, 1), is_free @ foot_points(poses.puppet)
+    return all((point_heights(poses, h) >= np.where(lifted, 0, least - tolerance)).all() for h, least in floors)
+
+
 def feet_lifted(poses: Pose, is_free: Array, height: Height, standing: Pose) -> Pose:
     """Bend the legs that are free (frame, leg), until no foot is deeper in the ground than it is `standing`."""
     if not is_free.any():
         return poses
-    puppet = poses.puppet
-    feet = puppet.carries[[leg.chain[-1] for leg in puppet.legs]][:, owners(puppet)]
+    feet = foot_points(poses.puppet)
     usual, now = (
         np.where(feet, point_heights(each, height)[..., None, :], np.inf).min(-1) for each in (standing, poses)
     )

@@ -16,7 +16,7 @@ from pydantic import Field
 from puppets import files
 from puppets.bending import bend, read_angle
 from puppets.checks import choose
-from puppets.easing import through_keys
+from puppets.easing import Curve
 from puppets.errors import GambolError
 from puppets.files import File, Number, Table, Triple
 from puppets.loading.build import as_puppet, load
@@ -123,9 +123,13 @@ class Move:
         """Whether a foot at these two places, with `turn` degrees between them, need take no step."""
         return bool(np.hypot(*(toe - other)[::2]) < NEAR_SPOT * self.puppet.hip_height and abs(turn) < NEAR_TURN)
 
+    @cached_property
+    def _curve(self) -> Curve:
+        return Curve(self.times, np.hstack([self.path, self.angles.reshape(len(self.times), -1)]))
+
     def values(self, time: ArrayLike) -> tuple[Array, Array]:
         """The path (..., 5) and the joints' angles (..., joint, 3) at `time`."""
-        both = through_keys(self.times, np.hstack([self.path, self.angles.reshape(len(self.times), -1)]), time)
+        both = self._curve.at(time)
         return both[..., :5], both[..., 5:].reshape(*both.shape[:-1], -1, 3)
 
     def sketch(self, time: ArrayLike, start: Pose, heading: float = 0.0) -> Pose:

@@ -19,7 +19,7 @@ from puppets.clip import FPS, Clip
 from puppets.easing import ease, soft_excess
 from puppets.errors import GambolError
 from puppets.foot_lock import plant
-from puppets.ground_clearance import Pins, all_above_ground, feet_lifted, pinned, point_heights, ramped
+from puppets.ground_clearance import Pins, all_above_ground, feet_lifted, is_clear, pinned, point_heights, ramped
 from puppets.ik.leg import rig, shape
 from puppets.loading.build import PuppetLike, as_puppet, species
 from puppets.move import Move, load_move, move_from_keys
@@ -83,6 +83,8 @@ class Performance:
         self.end = end or (last if move.path[-1, :4].any() else start)
         self.holds = [hold for leg in range(len(move.puppet.legs)) for hold in self._find_holds(leg)]
         self._release = RELEASE * max(move.puppet.hip_height, 0.01) ** 0.5
+        self._ramps = [self._find_ramps(hold) for hold in self.holds]
+        self._feet = np.array([(leg.chain[-1], leg.toe) for leg in move.puppet.legs], int).ravel()
         places = move.sketch(move.times, start, heading).positions.reshape(-1, 3)
         self._ramped = ramped(height, places, max(move.puppet.hip_height, 0.01))
         # A part that is in the ground as the animal stands, such as the sole of a hoof, may stay that deep.
@@ -97,7 +99,7 @@ class Performance:
         """The pose at a time, or at each of many. An animal goes on breathing: `standing` is `start` by now."""
         if not np.ndim(time):
             return self.at(np.array([time]), standing).pick(0)
-        time = np.clip(time, 0.0, self.move.seconds)
+        time = np.minimum(np.maximum(time, 0.0), self.move.seconds)
         move, puppet, base = self.move, self.move.puppet, standing or self.start
         pose = move.sketch(time, base, self.heading)
         if self.end is not self.start:
@@ -108,19 +110,23 @@ class Performance:
         pose = replace(within, scale=pose.scale)
 
         held: dict[Pose, Array] = {}  # (frame, leg) bool
-        for hold in self.holds:
+        down, earliest, latest = np.zeros((len(time), len(puppet.legs)), bool), time.min(), time.max()
+        for hold, (coming, leaving) in zip(self.holds, self._ramps, strict=True):
+            if latest < hold.start - coming or earliest > hold.end + leaving:
+                continue
             away = np.maximum(hold.start - time, time - hold.end)
-            ramp = np.where(time < hold.start, *self._ramps(hold))
+            ramp = np.where(time < hold.start, coming, leaving)
             if (going := (away > 0) & (away < ramp)).any():
                 local = pose.local.copy()
                 local[going] = _letting_go(pose.pick(going), hold, (away / ramp)[going]).local
                 pose = replace(pose, local=local)
-            held.setdefault(hold.like, np.zeros((len(time), len(puppet.legs)), bool))[:, hold.leg] |= away <= 0
-        down = np.any([np.zeros((len(time), len(puppet.legs))), *held.values()], axis=0)
-        feet = np.array([(leg.chain[-1], leg.toe) for leg in puppet.legs], int).ravel()
-        pose = feet_lifted(_planted(pose, held), ~down, self._ramped, self.start)
-        lifted = all_above_ground(pose, self._floors, feet, down.repeat(2, axis=1))
-        pose = lifted if np.array_equal(lifted.root, pose.root) else _planted(lifted, held)
+            held.setdefault(hold.like, np.zeros_like(down))[:, hold.leg] |= away <= 0
+            down[:, hold.leg] |= away <= 0
+        pose, feet = _planted(pose, held), self._feet
+        if not is_clear(pose, self._floors, ~down):
+            pose = feet_lifted(pose, ~down, self._ramped, self.start)
+            lifted = all_above_ground(pose, self._floors, feet, down.repeat(2, axis=1))
+            pose = lifted if np.array_equal(lifted.root, pose.root) else _planted(lifted, held)
         prints = sum(when.repeat(2, axis=1)[..., None] * like.positions[feet] for like, when in held.items())
         return pinned(pose, self._floors, Pins(feet, np.asarray(prints), down.repeat(2, axis=1))) if held else pose
 
@@ -129,7 +135,7 @@ class Performance:
         held = {hold.leg for hold in self.holds if hold.start <= time <= hold.end}
         return tuple(leg in held for leg in range(len(self.move.puppet.legs)))
 
-    def _ramps(self, hold: Hold) -> list[float]:
+    def _find_ramps(self, hold: Hold) -> list[float]:
         """How long `hold` takes to come, and to go: never so long as to reach into the leg's last or next one."""
         others = [other for other in self.holds if other.leg == hold.leg]
         sides = [hold.start - other.end for other in others], [other.start - hold.end for other in others]

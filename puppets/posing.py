@@ -66,6 +66,8 @@ def joint_angles(pose: Pose, within: float = 1.0) -> Array:
     second triple is taken only if it is `within` so many degrees of the limits.
     """
     first = pose.angles
+    if (np.abs(first[..., 2, None]) + np.abs(pose.puppet.limits[:, 2])).max(initial=0) <= 180 - within:
+        return first.copy()  # every second triple's side bend is too far out
     second = (first * [1, 1, -1] + 360) % 360 - 180
     outside = [np.abs(angles - limited(pose.puppet, angles)).sum(-1, keepdims=True) for angles in (first, second)]
     return np.where(outside[1] < np.minimum(outside[0], within), second, first)

@@ -12,6 +12,7 @@ import numpy as np
 from puppets import rotations, text
 from puppets.checks import choose
 from puppets.colours import Colour
+from puppets.hinges import Hinges
 from puppets.notebook import ShownInNotebook
 from puppets.rotations import Array
 
@@ -267,8 +268,12 @@ class Puppet(ShownInNotebook):
 
     def rotations_from(self, angles: Array) -> Array:
         """Local rotations (..., joint, 3, 3) from flexion, twist and side bend (..., joint, 3) in degrees."""
-        bases, hand = self.bases
-        return bases @ rotations.from_euler(np.radians(angles[..., [0, 2, 1]]) * hand) @ rotations.inverse(bases)
+        turns = self._hinges.turns(np.radians(angles))
+        return turns[..., 0, :, :] @ turns[..., 2, :, :] @ turns[..., 1, :, :]
+
+    @cached_property
+    def _hinges(self) -> Hinges:
+        return Hinges(np.array([joint.axes for joint in self.joints]))
 
     def angles_from(self, local: Array) -> Array:
         """The inverse of `rotations_from`."""

@@ -39,18 +39,20 @@ class Solids:
         squeeze = self.axes / self.radii[..., None, :]
         unit = (points[..., None, :, :] - self.centres[..., None, :]) @ squeeze  # (..., blob, point, 3)
         squares = unit * unit
-        size = np.sqrt(squares.sum(-1)) + 1e-9
-        slope = np.sqrt((squares @ self.radii[..., None] ** -2)[..., 0]) + 1e-9
+        size = np.sqrt(squares @ np.ones(3, squares.dtype)) + 1e-9
+        slope = np.sqrt((squares @ (1 / (self.radii * self.radii))[..., None])[..., 0]) + 1e-9
         return size * (size - 1) / slope
 
     def clearance(self, height: Height) -> Array:
         """(..., blob): how far each is above the ground."""
         stretch = self.axes * self.radii[..., None, :]
         # The points farthest down, and farthest along eight slopes, so that hillsides and edges are felt.
-        towards = _DOWNWARD @ stretch
-        towards = towards / np.sqrt((towards * towards).sum(-1, keepdims=True))
-        points = self.centres[..., None, :] + towards @ inverse(stretch)
-        return (points[..., 1] - height(points[..., 0], points[..., 2])).min(-1)
+        # Along d, that point is M·d / √(d·M·d) from the centre, where M is `stretch` times its transpose.
+        shape = stretch @ np.ascontiguousarray(inverse(stretch))
+        towards = (_DOWNWARD @ shape.reshape(-1, 3).T).reshape(len(_DOWNWARD), -1, 3)
+        towards /= np.sqrt(towards @ _DOWNWARD[:, :, None])
+        points = towards.reshape(len(_DOWNWARD), *shape.shape[:-1]) + self.centres
+        return (points[..., 1] - height(points[..., 0], points[..., 2])).min(0)
 
     def lowest(self) -> Array:
         """(..., blob, 3): the lowest point of each."""

@@ -56,6 +56,8 @@ class StanceLog:
     def note(self, down: Array, times: Array) -> None:
         """Both are (row, leg): which feet are now down, and since when, for those that have changed."""
         rows, legs = changed = np.nonzero(down != self._down)
+        if not len(rows):
+            return
         self._down[changed] = down[changed]
         for row, leg, time in zip(rows.tolist(), legs.tolist(), times[changed].tolist(), strict=True):
             own = self._times[row][leg]

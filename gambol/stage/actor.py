@@ -30,6 +30,7 @@ from puppets.move import Move
 from puppets.performing import gesture
 from puppets.rotations import Array
 
+ROUNDING = 1e-9  # seconds: a moment so near a step is at it, and shares the sample that was taken there
 RUN_IN = 8.0  # response times before a show, for which one who starts on a circle has been going round it
 
 
@@ -321,15 +322,15 @@ class Actor:
             state = self.playing.state(time)
         elif seat is not None:
             under = under or seat.mount.state(time)
-            state = self.doing("riding", seat.pose(under, time), under.heading + seat.heading, speed=under.speed)
             riding, diagonal = seat.named(time) if isinstance(seat, Saddled) else (None, None)
-            state = replace(state, rides=under.name, seat=riding, diagonal=diagonal)
+            more: dict[str, Any] = {"speed": under.speed, "rides": under.name, "seat": riding, "diagonal": diagonal}
+            state = self.doing("riding", seat.pose(under, time), under.heading + seat.heading, **more)
         else:
             state = self.walking(time)
         # 2. A gesture takes over the joints that it names.
         pose = gesture(self.gesture[0], time - self.gesture[1], state.pose) if self.gesture else state.pose
         if not physics:
-            return replace(state, pose=pose)
+            return state if pose is state.pose else replace(state, pose=pose)
         # 3. Limp muscles and shoves bend the result.
         pose = self.muscles.over(pose, time)
         # 4. The reins go to wherever the hands have ended up.
@@ -344,7 +345,7 @@ class Actor:
 
     def walking(self, time: float) -> ActorState:
         """Its state as its gait alone gives it."""
-        ahead = min(max(time - self.now, 0.0), gaits.STEP)
+        ahead = min(time - self.now, gaits.STEP) if time - self.now > ROUNDING else 0.0
         state = ActorState.of_row(self.name, self.legs.pose(ahead), self.colour, self.legs.sample(ahead), self.legs.row)
         return replace(state, saddled=self.saddled, helmeted=self.helmeted) if self.saddled or self.helmeted else state
 

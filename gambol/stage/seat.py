@@ -101,10 +101,11 @@ class Saddled:
             # Never stepped, as in a loop, he is in a steady stride, and the mount's phase tells the time.
             time = self._since + (under.phase - self._first_phase) % 1 * self._rises[0].stride
         speed = under.speed * self.mount.legs.tempo
-        carriages = np.array([gait.carriage(seat, speed, under.phase) for _, gait, seat in self._seats])
-        changes = ease((time - np.array([start for start, *_ in self._seats[1:]])) / CHANGING)
-        carriage = Bearing(*(carriages[0] + changes @ np.diff(carriages, axis=0)))
-        up, nod = sum((each.at(time) for each in self._rises), np.zeros(2))
+        carriage, *later = (gait.carriage(seat, speed, under.phase) for _, gait, seat in self._seats)
+        if later:
+            changes = ease((time - np.array([start for start, *_ in self._seats[1:]])) / CHANGING)
+            carriage = Bearing(*(carriage + changes @ np.diff([carriage, *later], axis=0)).tolist())
+        up, nod = sum((each.at(time) for each in self._rises), np.zeros(2)).tolist()
         position = Position(carriage.rise, carriage.fold + nod, up, under.leap)
         usual = Position(carriage.usual_rise, carriage.usual_fold, carriage.usual_swing)
         return self.saddle.pose(under.pose, position, usual, np.array([0, carriage.bit_up, carriage.bit_ahead]))

@@ -24,12 +24,15 @@ class Limbs:
 
     def __init__(self, puppet: Puppet, chains: Sequence[Sequence[int]]) -> None:
         self.tops, self.hinges, self.ends = np.array(chains).T
-        self._upper, lower = puppet.offsets[self.hinges], puppet.offsets[self.ends]
-        self._axis = np.array([puppet.joints[joint].axes[0] for joint in self.hinges])
-        self._along = self._axis * (self._axis * lower).sum(-1, keepdims=True)
-        self._cos, self._sin = lower - self._along, cross(self._axis, lower)
-        along, cos, sin = (2 * (self._upper * part).sum(-1) for part in (self._along, self._cos, self._sin))
-        self._mean = (self._upper**2 + lower**2).sum(-1) + along
+        upper, lower = puppet.offsets[self.hinges], puppet.offsets[self.ends]
+        axis = np.array([puppet.joints[joint].axes[0] for joint in self.hinges])
+        along = axis * (axis * lower).sum(-1, keepdims=True)
+        # The bent limb is the first of these, plus cos θ times the second, plus sin θ times the third.
+        # Beside each is its part of the way that the knee points.
+        terms = np.array([upper + along, lower - along, cross(axis, lower)])
+        self._terms = np.stack([terms, cross(terms, axis)], axis=-2)  # (term, limb, 2, 3)
+        level, cos, sin = (2 * (upper * part).sum(-1) for part in (along, *terms[1:]))
+        self._mean = (upper**2 + lower**2).sum(-1) + level
         self._swing, self._straight = np.hypot(cos, sin), np.arctan2(sin, cos)
         least, most = np.radians(puppet.limits[self.hinges, 0]).T
         self.longest = np.sqrt(self._mean + self._swing * np.cos(np.maximum(least - self._straight, 0)))
@@ -42,17 +45,20 @@ class Limbs:
         (..., limb, 3), in the space that the rotations come in. A target out of reach is pointed at.
         """
         asked = length(reach)
-        band = SOFTNESS * self.longest
-        span = asked - soft_excess(asked - self.longest, band) + soft_excess(self._shortest - asked, band)
-        flexion = self._straight + np.arccos(np.clip((span**2 - self._mean) / self._swing, -1, 1))
-        bent = self._upper + self._along + np.cos(flexion)[..., None] * self._cos
-        bent = bent + np.sin(flexion)[..., None] * self._sin
-        aim = np.where(asked[..., None] < 1e-9, bent, reach)
+        too_long, too_short = soft_excess(
+            np.array([asked - self.longest, self._shortest - asked]), SOFTNESS * self.longest
+        )
+        cosine = ((asked - too_long + too_short) ** 2 - self._mean) / self._swing
+        flexion = self._straight + np.arccos(np.minimum(np.maximum(cosine, -1), 1))
+
+        # Two frames, of the bent limb and of the target. The rows of each: along the limb, to the knee, and the hinge.
+        frames, turn = np.empty((2, *flexion.shape, 3, 3)), flexion[..., None, None]
+        frames[0, ..., :2, :] = self._terms[0] + np.cos(turn) * self._terms[1] + np.sin(turn) * self._terms[2]
+        aim = reach if asked.min() >= 1e-9 else np.where(asked[..., None] < 1e-9, frames[0, ..., 0, :], reach)
         side = cross(pole, aim)
-        side = np.where((length(side) <= 1e-9 * length(aim))[..., None], cross(aim, np.array([0.36, 0.48, 0.8])), side)
-        return _basis(aim, side) @ inverse(_basis(bent, self._axis)), np.degrees(flexion)
-
-
-def _basis(first: Array, second: Array) -> Array:
-    first, third = unit(first), unit(cross(first, second))
-    return np.stack([first, cross(third, first), third], axis=-1)
+        if (in_line := length(side) <= 1e-9 * length(aim)).any():
+            side = np.where(in_line[..., None], cross(aim, np.array([0.36, 0.48, 0.8])), side)
+        frames[1, ..., 0, :], frames[1, ..., 1, :] = aim, cross(aim, side)
+        frames[..., :2, :] = unit(frames[..., :2, :])
+        frames[..., 2, :] = cross(frames[..., 1, :], frames[..., 0, :])
+        return inverse(frames[1]) @ frames[0], np.degrees(flexion)

@@ -13,6 +13,7 @@ from gambol.model.snapshot import ActorState, Footfall
 from gambol.stage.legs import HALT, Pace
 from puppets import GambolError
 from puppets.easing import ease
+from puppets.rotations import Array
 
 if TYPE_CHECKING:
     from gambol.stage.actor import Actor
@@ -56,6 +57,11 @@ class Action(ABC):
     @property
     def is_over(self) -> bool:
         return self.actor.now >= self.start + self.seconds
+
+    @property
+    def place(self) -> Array:
+        """Roughly the x and z of the actor's root now, once it has begun."""
+        return self.state(self.actor.now).pose.root[::2]
 
     def proceed(self) -> list[Footfall]:
         """Called at every step. Returns the footfalls that have become known, and raises if it gives up."""

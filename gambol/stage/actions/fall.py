@@ -17,7 +17,7 @@ from gambol.physics.muscles import FELLING
 from gambol.physics.reflexes import Push
 from gambol.physics.shapes import reach
 from gambol.stage.actions.action import Action
-from gambol.stage.actions.get_up import rising
+from gambol.stage.actions.get_up import Rising, rising
 from gambol.stage.actions.move import HasRoom, Performing
 from gambol.stage.actor import Actor
 from gambol.stage.legs import Legs
@@ -74,7 +74,7 @@ class Falling(Action):
                 continue
             if isinstance(action, Falling) and action.start + action.fall.doll.steps * STEP < actor.now + STEP / 2:
                 continue
-            where = base.playing.state(base.now).pose.root[::2] if base.playing else base.legs.place
+            where = base.playing.place if base.playing else base.legs.place
             if math.dist(where, place[::2]) < reach(actor.puppet) + reach(base.puppet):
                 near[other.name] = partial(_pose_ahead, other)
         return near
@@ -88,15 +88,14 @@ class Lying(Action):
     def __init__(self, actor: Actor, pose: Pose, heading: float, has_room: HasRoom) -> None:
         super().__init__(actor)
         self.seconds, self.pose, self.heading, self._has_room = LIES_FOR, pose, heading, has_room
-        self._planned = physics.worker().submit(rising, pose, actor.ground, self._standing)
+        self._planned = physics.worker().submit(self._plan)
 
     def state(self, time: float) -> ActorState:
         return self.actor.doing(self.name, self.pose, self.heading)
 
     def end(self) -> Action:
         """If the way up leads into something solid, it is planned again from the nearest place that has room."""
-        actor, way, ground = self.actor, self._planned.result(), self.actor.ground
-        joints = np.concatenate([way.at(share * way.seconds).positions for share in np.linspace(0.3, 1, 6)])
+        actor, (way, joints), ground = self.actor, self._planned.result(), self.actor.ground
         room = ELBOW_ROOM * actor.puppet.hip_height
         shift = next(
             (each for each in (np.zeros(3), *SHIFTS) if self._has_room(actor, joints + each, room)), np.zeros(3)
@@ -108,6 +107,11 @@ class Lying(Action):
             )
         actor.take(self._legs_at(way.place, way.heading))
         return GettingUp(self, way, float(np.linalg.norm(shift)))
+
+    def _plan(self) -> tuple[Rising, Array]:
+        """The way up, and places (n, 3) that its joints pass through."""
+        way = rising(self.pose, self.actor.ground, self._standing)
+        return way, np.concatenate([way.at(share * way.seconds).positions for share in np.linspace(0.3, 1, 6)])
 
     def _legs_at(self, place: Array, heading: float) -> Legs:
         """Legs to stand on, with the heading counted the short way round from the present one."""

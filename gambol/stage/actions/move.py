@@ -11,6 +11,7 @@ from gambol.model.show import Played
 from gambol.model.snapshot import ActorState, Footfall
 from gambol.stage.actions.action import Action, Order
 from gambol.stage.actor import Actor
+from puppets import Pose
 from puppets.move import Move
 from puppets.performing import Performance
 from puppets.posing import yaw
@@ -48,6 +49,7 @@ class Performing(Action):
             self._legs = actor.legs_at(place[::2], now.heading + turn)
             end = self._legs.pose()
         self._motion = Performance(self.move, now.pose, now.heading, end, actor.ground.height)
+        self._poses: dict[float, Pose] = {}  # by the moment, in steps; only those of the step under way
         footfalls = []
         for hold in self._motion.holds:
             if hold.start > 0:
@@ -57,10 +59,22 @@ class Performing(Action):
                 footfalls.append(actor.footfall(actor.now + hold.start, hold.leg, place, now.heading + turn, 0.0))
         return footfalls
 
+    @property
+    def place(self) -> Array:
+        shift = self.move.values(self.actor.now - self.start)[0][:3]
+        return (self._motion.start.root + yaw(self._motion.heading) @ shift)[::2]
+
     def state(self, time: float) -> ActorState:
-        pose = self._motion.at(time - self.start, self.actor.walking(time).pose)
         heading = self.turning(*self._headings, time)
-        return self.actor.doing(self.name, pose, heading, self.contacts(time))
+        return self.actor.doing(self.name, self._pose(time), heading, self.contacts(time))
+
+    def _pose(self, time: float) -> Pose:
+        """Each is worked out once, though a screen, a rider, a ragdoll and steering may all ask for it."""
+        actor, moment = self.actor, round(time / STEP, 7)
+        if moment not in self._poses:
+            self._poses = {when: pose for when, pose in self._poses.items() if when >= round(actor.now / STEP)}
+            self._poses[moment] = self._motion.at(moment * STEP - self.start, actor.walking(moment * STEP).pose)
+        return self._poses[moment]
 
     def contacts(self, time: float) -> tuple[bool, ...]:
         return self._motion.contacts(time - self.start)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,9 +10,10 @@ import numpy as np
 
 from gambol.model.body_plan import MAN, neck
 from puppets import Pose, Puppet
+from puppets.hinges import Hinges
 from puppets.ik.two_bone import Limbs
 from puppets.posing import limited, posed, yaw
-from puppets.rotations import Array, X, Y, Z, about, apply, from_euler, from_vector, inverse
+from puppets.rotations import Array, Y, about, apply, inverse
 from puppets.vectors import cross
 
 SIDES = np.array([[1.0, 1, 1], [-1, 1, 1]])  # times a point on the left: it and its mirror image
@@ -30,8 +32,30 @@ class Posture(NamedTuple):
 
 
 def turned(angles: Array) -> Array:
-    """The rotation for a turn, tilt and lean (..., 3). The tilt comes last, so that it may pass a quarter turn."""
-    return from_euler(np.radians(angles)[..., [0, 2, 1]] * [1, -1, 1], "YZX")
+    """The rotation for a turn, tilt and lean (3,). The tilt comes last, so that it may pass a quarter turn."""
+    turn, tilt, lean = map(math.radians, angles.tolist())
+    cy, cz, cx = math.cos(turn), math.cos(lean), math.cos(tilt)
+    sy, sz, sx = math.sin(turn), -math.sin(lean), math.sin(tilt)
+    return np.array(  # Ry · Rz · Rx
+        [
+            [cy * cz, sy * sx - cy * sz * cx, sy * cx + cy * sz * sx],
+            [sz, cz * cx, -cz * sx],
+            [-sy * cz, cy * sx + sy * sz * cx, cy * cx - sy * sz * sx],
+        ]
+    )
+
+
+def _curled(curl: float, lean: float, joints: int) -> Array:
+    """The turn of each of so many `joints` that share a `curl` forward and a `lean` to the left, in degrees."""
+    angle, way = math.radians(math.hypot(curl, lean)) / max(joints, 1), math.atan2(-lean, curl)
+    x, z, cos, sin = math.cos(way), math.sin(way), math.cos(angle), math.sin(angle)
+    return np.array(  # about the level axis (x, 0, z)
+        [
+            [cos + (1 - cos) * x * x, -sin * z, (1 - cos) * x * z],
+            [sin * z, cos, -sin * x],
+            [(1 - cos) * x * z, sin * x, cos + (1 - cos) * z * z],
+        ]
+    )
 
 
 class PersonRig:
@@ -45,15 +69,11 @@ class PersonRig:
         joints = range(1, len(puppet.joints))
         self.spine = [joint for joint in joints if puppet.carries[joint][self.limbs.tops[2:]].all()]
         self.neck = neck(puppet)
-        # How each number of `Posture.back` is shared out among the joints, as turns about X, Y and Z.
-        self._shares = np.zeros((len(puppet.joints), 3, 3))
-        self._shares[self.spine, X, 0] = 1 / max(len(self.spine), 1)
-        self._shares[self.spine, Z, 1] = -1 / max(len(self.spine), 1)
-        self._shares[self.neck, X, 2] = 1 / max(len(self.neck), 1)
         self._hinge_axes = np.array([puppet.joints[joint].axes[0] for joint in self.limbs.hinges])
         tips = [*(leg.ball for leg in puppet.legs), *self.limbs.ends[2:]]
-        self._has_tip, self._tips = [tip is not None for tip in tips], [tip for tip in tips if tip is not None]
-        self._tip_axes = np.array([puppet.joints[joint].axes[0] for joint in self._tips])
+        self._has_tip = np.array([tip is not None for tip in tips])
+        self._flexed = np.array([*self.limbs.hinges, *(tip for tip in tips if tip is not None)])  # then toes and wrists
+        self._flexing = Hinges(np.array([puppet.joints[joint].axes[0] for joint in self._flexed]))
         # (2, 3): from each ankle to the ball of its foot, about which the foot turns on the ground or in a stirrup.
         self.insteps = np.array(
             [puppet.places[leg.ball or leg.toe] - puppet.places[leg.chain[-1]] for leg in puppet.legs]
@@ -61,22 +81,22 @@ class PersonRig:
 
     def trunk(self, hips: Array, pelvis: Array, back: Array) -> Pose:
         """The first three parts of a `Posture`, with the limbs as they are at rest."""
-        local = from_vector(self._shares @ np.radians(back))
+        local, (curl, lean, nod) = self.puppet.rest.local.copy(), back.tolist()
         local[0] = turned(pelvis)
+        local[self.spine], local[self.neck] = _curled(curl, lean, len(self.spine)), _curled(nod, 0, len(self.neck))
         return Pose(self.puppet, local, hips - local[0] @ self.hips)
 
-    def pose(self, posture: Posture) -> Pose:
-        """The nearest that the joints' limits allow."""
+    def pose(self, posture: Posture, trunk: Pose | None = None) -> Pose:
+        """The nearest that the joints' limits allow. `trunk` is that of `posture`, if it is known already."""
         puppet, limbs = self.puppet, self.limbs
-        trunk = self.trunk(posture.hips, posture.pelvis, posture.back)
+        trunk = trunk or self.trunk(*posture[:3])
         local = trunk.local.copy()
 
         upper, flexion = limbs.solve(posture.ends - trunk.positions[limbs.tops], posture.poles)
-        hinges = from_vector(self._hinge_axes * np.radians(flexion)[:, None])
         local[limbs.tops] = inverse(trunk.rotations[puppet.parents[limbs.tops]]) @ upper
-        local[limbs.hinges] = hinges
-        local[limbs.ends[:2]] = inverse(upper[:2] @ hinges[:2]) @ turned(posture.feet)
-        local[self._tips] = from_vector(self._tip_axes * np.radians(posture.tips[self._has_tip])[:, None])
+        flexed = self._flexing.turns(np.radians(np.concatenate([flexion, posture.tips[self._has_tip]])))
+        local[self._flexed] = flexed
+        local[limbs.ends[:2]] = inverse(upper[:2] @ flexed[:2]) @ [turned(foot) for foot in posture.feet]
 
         angles = puppet.angles_from(local)
         allowed = limited(puppet, angles)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import tomllib
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import or_
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ import numpy as np
 from gambol.model.body_plan import MAN
 from puppets import Pose
 from puppets.blend import additive, offset
-from puppets.easing import ease, through_keys
+from puppets.easing import Curve, ease
 from puppets.posing import joint_angles, limited, posed, yaw
 from puppets.rotations import Array
 
@@ -54,16 +54,20 @@ class KeyPlayer:
         self._times = np.array(times) * (last.puppet.leg_length / MAN) ** 0.5
         self.seconds = float(self._times[-1])
         self._keys = keys[0]._make(np.array(part) for part in zip(*keys, strict=True))
+        self._curve = Curve(self._times, np.hstack([part.reshape(len(keys), -1) for part in self._keys]))
+        self._columns = list(pairwise(accumulate((part[0].size for part in self._keys), initial=0)))  # of each part
         self._solve, self._down, self._first, self._last = solve, down, first, last
         self._solved = solve(keys[0]), solve(keys[-1])
 
     def at(self, time: float, last: Pose | None = None) -> Pose:
         """`last` stands in for the last pose, where that has since moved a little, as a saddle does."""
         number, share = self._interval(time)
-        key = self._keys._make(through_keys(self._times, part, time) for part in self._keys)
+        row, parts = self._curve.at(time), zip(self._keys, self._columns, strict=True)
+        key = self._keys._make(row[start:end].reshape(part.shape[1:]) for part, (start, end) in parts)
         for near, away in ((number, share), (number + 1, 1 - share)):
-            held = self._down[near] * (1 - ease(away / STRAIGHT_UP))
-            key.ends[:] += held[:, None] * (self._keys.ends[near] - key.ends) * [1, 0, 1]
+            if away < STRAIGHT_UP:
+                held = self._down[near] * (1 - ease(away / STRAIGHT_UP))
+                key.ends[:] += held[:, None] * (self._keys.ends[near] - key.ends) * [1, 0, 1]
         pose = self._solve(key)
         angles = joint_angles(pose)
         nearness = ease(1 - number - share), ease(number + share + 2 - len(self._times))

@@ -54,7 +54,7 @@ def person_keys(
 
     # A foot turns about its ball, so it is the ball's place that is carried from key to key, and not the ankle's.
     def insteps(key: Posture) -> Array:
-        return np.concatenate([apply(turned(key.feet), body.insteps), np.zeros((2, 3))])
+        return np.concatenate([apply(np.array([turned(foot) for foot in key.feet]), body.insteps), np.zeros((2, 3))])
 
     def solve(key: Posture) -> Pose:
         return out_of(frame, body.pose(mended(key._replace(ends=key.ends - insteps(key)))))

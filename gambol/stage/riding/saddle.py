@@ -10,7 +10,6 @@ import numpy as np
 
 from gambol.stage.riding.body import SIDES, Posture, body_of
 from puppets import Pose, Puppet
-from puppets.attach import out_of
 from puppets.easing import ease, soft_excess
 from puppets.posing import yaw
 from puppets.rotations import Array, X, about
@@ -34,6 +33,7 @@ STEEPEST_DOWN, STEEPEST_UP = 50.0, 15.0  # his forearm, however low or high the 
 THUMBS_UP = about(X, np.radians(-20))  # his hands against his forearms, which keeps his knuckles off the neck
 FIST = 0.08  # from the wrist to where he holds the rein
 ALONG_HAND, HAND_CLEAR = np.array([0, FIST, 0.15]), 0.035  # places from the wrist on, and how clear of the neck
+HAND_EASING = 0.02  # from how much farther than that a hand begins to give way
 NUDGE, NUDGES = 0.03, 6  # a hand gets clear in short steps, because a depth is exact only near the skin
 OFF_THE_NECK = np.array([0.85, 0.5, 0])  # the way that a left hand goes to get clear: out and up
 
@@ -60,18 +60,21 @@ class Saddle:
         self._upper_arm, self._forearm = _size(elbow - shoulder), _size(wrist - elbow)
         # Whatever the mount's size, his hands are as far apart as the seat's would be at his own arm's length.
         self._hand_out = 0.68 * self.body.limbs.longest[2] * seat.hand[0] / _size(seat.hand - seat.place)
+        self._bit_rings = seat.bit * SIDES
         self._fit = self._fitted(mount)
 
     def pose(self, mount: Pose, position: Position, usual: Position, usual_bit: Array) -> Pose:
         """In the world. His reins are of the length that suits the `usual` position, with the bit at `usual_bit`."""
         frame, size = mount.frames[self.seat.joint], self.body.size
-        pitch, roll = (math.degrees(math.asin(min(max(frame[1, axis], -1), 1))) for axis in (2, 0))
-        bit = (self._bits(mount).mean(0) - frame[:3, 3]) @ frame[:3, :3]
+        pitch, roll = (math.degrees(math.asin(min(max(frame.item(1, axis), -1), 1))) for axis in (2, 0))
+        left, right = self._bits(mount)
+        bit = ((left + right) / 2 - frame[:3, 3]) @ frame[:3, :3]
         # The head's nod marks each gait's beat: twice a stride at a walk, once at a canter, and none at a trot.
         # His pelvis rocks with it under a quiet chest.
-        _, up, ahead = bit - usual_bit
+        _, up, ahead = (bit - usual_bit).tolist()
         posture = self._posture(self._fit, position, pitch, roll, math.tanh((ahead - 0.5 * up) / (0.2 * size)))
-        shoulder = self._shoulder(posture)
+        trunk = self.body.trunk(*posture[:3])
+        shoulder = self._shoulder(trunk)
         # His arms make up the change in the distance from shoulder to bit, so that the reins keep their length.
         stretch = _size(bit - shoulder) - _size(usual_bit - _shoulder_in(self, usual))
         give = FOLLOWING * size * math.tanh(stretch / (FOLLOWING * size))
@@ -81,10 +84,10 @@ class Saddle:
             solids(mount), frame, wrist * SIDES, THUMBS_UP @ (wrist - elbow) / self._forearm * SIDES
         )
         posture.ends[2:], posture.poles[2:] = wrists, (elbow - (shoulder + wrist) / 2) * SIDES
-        pose = self.body.pose(posture)
-        local = pose.local.copy()
-        local[self.body.limbs.ends[2:]] = THUMBS_UP
-        return out_of(frame, Pose(pose.puppet, local, pose.root))
+        pose = self.body.pose(posture, trunk)
+        local, turn = pose.local.copy(), frame[:3, :3]
+        local[0], local[self.body.limbs.ends[2:]] = turn @ local[0], THUMBS_UP
+        return Pose(pose.puppet, local, turn @ pose.root + frame[:3, 3])
 
     def sitting(self, mount: Pose) -> Pose:
         """His pose when only the mount's is known: in the sitting seat, with reins that suit the mount's rest pose."""
@@ -95,22 +98,25 @@ class Saddle:
     def reins(self, rider: Pose, mount: Pose, idle: Pose | None = None) -> Array:
         """(2, 2, 3): left and right, from hand to bit. A hand that has left its place in `idle` gives up its rein."""
         wrists = self.body.limbs.ends[2:]
-        fists = rider.positions[wrists] + rider.rotations[wrists] @ [0, -FIST * self.body.size, 0]
+        fists = rider.positions[wrists] + rider.rotations[wrists, :, 1] * (-FIST * self.body.size)
         if idle is not None:
             gone = np.linalg.norm(rider.positions[wrists] - idle.positions[wrists], axis=-1)
             fists += ease(gone / (0.2 * self.body.size))[:, None] * (fists[::-1] - fists)
-        return np.stack([fists, self._bits(mount)], axis=1)
+        return np.array([fists, self._bits(mount)]).swapaxes(0, 1)
 
     def _bits(self, mount: Pose) -> Array:
         frame = mount.frames[self.seat.bit_joint]
-        return (self.seat.bit * SIDES) @ frame[:3, :3].T + frame[:3, 3]
+        return self._bit_rings @ frame[:3, :3].T + frame[:3, 3]
 
     def _posture(self, fit: Array, position: Position, pitch: float = 0, roll: float = 0, nod: float = 0) -> Posture:
         """All but his arms. `pitch` is the saddle's, nose up, `roll` left side up, and `nod` the head's, -1 to 1."""
         size, seat, leap = self.body.size, self.seat, position.leap
-        height, outward, knees_out = fit
-        jumping = np.array([JUMP_RISE, JUMP_FOLD - OPENING * math.hypot(pitch, 5), 0])
-        rise, fold, swing = ((1 - leap) * np.array(position[:3]) + leap * jumping) * [min(size, 1), 1, min(size, 1)]
+        height, outward, knees_out = fit.tolist()
+        rise, swing = (
+            min(size, 1) * ((1 - leap) * position.rise + leap * JUMP_RISE),
+            min(size, 1) * (1 - leap) * position.swing,
+        )
+        fold = (1 - leap) * position.fold + leap * (JUMP_FOLD - OPENING * math.hypot(pitch, 5))
         # He stays upright, and goes with the neck when the horse stands up.
         steep = (1 - leap) * float(soft_excess(np.array(pitch - 18), 10))
         lean = pitch + fold + 0.4 * steep
@@ -120,26 +126,15 @@ class Saddle:
         ahead = SWING_FORWARD * swing + size * (0.012 * nod - HIPS_BACK * fold + LEATHERS * leap * pitch)
         hips = seat.place + np.array([0, lift, ahead])
 
-        ankle = seat.stirrup + self.over_stirrup + [outward, 0, 0]
-        hip = seat.place + np.array([self.body.puppet.places[self.body.limbs.tops[0], 0], height, 0])
-        # Short legs get shorter leathers, and long ones longer.
-        span, longest = _size(ankle - hip), self.body.limbs.longest[0]
-        ankle[1:] = (hip + (ankle - hip) * min(max(span, 0.72 * longest), 0.82 * longest) / span)[1:]
-        ankle[2] -= LEATHERS * size * leap * pitch
-        knee = math.radians(knees_out)
-        poles = np.array([[math.sin(knee), 0.2, math.cos(knee)], [0.45, -0.5, -0.8]])
-        return Posture(
-            hips,
-            np.array([0, tilt, 0.3 * roll]),
-            np.array([lean - tilt, 0.5 * roll, -0.75 * (lean - pitch)]),
-            np.concatenate([ankle * SIDES, seat.hand * SIDES]),
-            (poles[:, None] * SIDES).reshape(4, 3),
-            self._feet,
-        )
+        ends, poles = _limbs_in(self, height, outward, knees_out)
+        ends = ends.copy()
+        ends[:2, 2] -= LEATHERS * size * leap * pitch
+        pelvis, back = np.array([[0, tilt, 0.3 * roll], [lean - tilt, 0.5 * roll, -0.75 * (lean - pitch)]])
+        return Posture(hips, pelvis, back, ends, poles.copy(), self._feet)
 
-    def _shoulder(self, posture: Posture) -> Array:
+    def _shoulder(self, trunk: Pose) -> Array:
         """The left one, as it would be if he were not leaning to a side."""
-        left, right = self.body.trunk(*posture[:3]).positions[self.body.limbs.tops[2:]]
+        left, right = trunk.positions[self.body.limbs.tops[2:]]
         return (left + right * SIDES[1]) / 2
 
     def _arm(self, shoulder: Array, bit: Array, forward: float, give: float) -> tuple[Array, Array]:
@@ -163,9 +158,9 @@ class Saddle:
         for _ in range(NUDGES):
             hands = (wrists + size * ALONG_HAND[:, None, None] * pointing) @ frame[:3, :3].T + frame[:3, 3]
             gaps = mount.distance(hands.reshape(-1, 3)).reshape(-1, 2).min(axis=0)
-            depths = soft_excess(HAND_CLEAR * size - gaps, 0.02 * size)
-            if not depths.any():
+            if min(gaps) >= (HAND_CLEAR + HAND_EASING) * size:
                 break
+            depths = soft_excess(HAND_CLEAR * size - gaps, HAND_EASING * size)
             wrists = wrists + np.minimum(depths, NUDGE * size)[:, None] * OFF_THE_NECK * SIDES
         return wrists
 
@@ -209,7 +204,21 @@ class Saddle:
 @lru_cache(maxsize=16)
 def _shoulder_in(saddle: Saddle, position: Position) -> Array:
     """The rider's left shoulder on a level mount. His usual position changes only with the pace or the seat."""
-    return saddle._shoulder(saddle._posture(saddle._fit, position))
+    return saddle._shoulder(saddle.body.trunk(*saddle._posture(saddle._fit, position)[:3]))
+
+
+@lru_cache(maxsize=64)
+def _limbs_in(saddle: Saddle, height: float, outward: float, knees_out: float) -> tuple[Array, Array]:
+    """The `ends` and `poles` of his posture in that fit, with his feet in the stirrups and his hands at the seat's."""
+    body, seat = saddle.body, saddle.seat
+    ankle = seat.stirrup + saddle.over_stirrup + [outward, 0, 0]
+    hip = seat.place + np.array([body.puppet.places[body.limbs.tops[0], 0], height, 0])
+    # Short legs get shorter leathers, and long ones longer.
+    span, longest = _size(ankle - hip), body.limbs.longest[0]
+    ankle[1:] = (hip + (ankle - hip) * min(max(span, 0.72 * longest), 0.82 * longest) / span)[1:]
+    knee = math.radians(knees_out)
+    poles = np.array([[math.sin(knee), 0.2, math.cos(knee)], [0.45, -0.5, -0.8]])
+    return np.concatenate([ankle * SIDES, seat.hand * SIDES]), (poles[:, None] * SIDES).reshape(4, 3)
 
 
 def _sensible(fit: Array, size: float) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -60,14 +60,18 @@ class RiddenGait:
             fold, (up, nod) = self.folds.min() if self.natural == RISING else RISE_FOLD, self.top
             return Bearing(0, fold, 0, fold + nod / 2, up / 2, *self.bit)
         if seat == self.natural:
-            rise, fold = self._keys(speed, phase)
-            return Bearing(rise, fold, self.rises.mean(), self.folds.mean(), 0, *self.bit)
+            rise, fold = self._keys(speed, phase).tolist()
+            return Bearing(rise, fold, *self._means, 0, *self.bit)
         if seat == LIGHT:
             return Bearing(LIGHT_RISE, LIGHT_FOLD, LIGHT_RISE, LIGHT_FOLD, 0, *self.bit)
         rock = -ROCK * math.cos(4 * math.pi * (phase - FURTHEST_BACK)) if self.beats else 0
         return Bearing(0, rock, 0, 0, 0, *self.bit)
 
-    @property
+    @cached_property
+    def _means(self) -> tuple[float, float]:
+        return float(self.rises.mean()), float(self.folds.mean())
+
+    @cached_property
     def top(self) -> tuple[float, float]:
         """The metres and degrees that the top of a rise adds to his carriage."""
         return (float(self.rises.max()), float(np.ptp(self.folds))) if self.natural == RISING else (RISE, RISE_NOD)
