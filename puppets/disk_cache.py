@@ -39,6 +39,8 @@ def read(path: Path, names: Iterable[str]) -> dict[str, Array] | None:
         with zipfile.ZipFile(path) as archive:
             if archive.testzip() is not None:
                 return None
+        with suppress(OSError):
+            os.utime(path)  # what is in use is the last to be dropped
         with np.load(path) as arrays:
             return {name: arrays[name] for name in names}
     except Exception:  # zipfile and numpy raise half a dozen kinds, by where the damage lies
@@ -46,7 +48,7 @@ def read(path: Path, names: Iterable[str]) -> dict[str, Array] | None:
 
 
 def write(path: Path, arrays: Mapping[str, Array], kept: int) -> None:
-    """Save them whole or not at all, and drop all but the newest `kept` files of their kind."""
+    """Save them whole or not at all, and drop all but the `kept` files of their kind that were last used."""
     draft = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

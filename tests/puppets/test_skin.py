@@ -1,3 +1,4 @@
+import os
 import re
 from dataclasses import replace
 from functools import cache as remembered
@@ -20,7 +21,7 @@ BALL = 'joint = [{ name = "a", at = [0, 1, 0] }]\n[[blob]]\njoint = "a"\nat = [0
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, fresh_puppets):
     monkeypatch.setenv("GAMBOL_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
@@ -219,6 +220,17 @@ def test_the_cache_stays_small_and_leaves_other_files_alone(ball, folder, monkey
         skin(replace(ball, colour=(shade / 4, 0, 0)))
     assert len(list(folder.iterdir())) == 3
     assert (folder / "skin-mine.npz").exists()
+
+
+def test_a_full_cache_keeps_what_was_used_last(ball, folder, monkeypatch):
+    monkeypatch.setattr("puppets.skin.KEPT", 2)
+    used, idle, new = (replace(ball, colour=(shade / 4, 0, 0)) for shade in range(3))
+    for age, puppet in enumerate((used, idle)):
+        skin(puppet)
+        os.utime(cache_path(puppet), (age, age))
+    skin(replace(used))
+    skin(new)
+    assert set(folder.iterdir()) == {cache_path(used), cache_path(new)}
 
 
 def test_the_example_in_the_docs_works():
