@@ -1,14 +1,20 @@
 import gc
 import os
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from puppets.loading import build
 
 # Tests start Python a hundred times, and without bytecode each start compiles every library again.
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 gc.set_threshold(50_000)  # new objects between collections; with the usual 700 the caches are searched again and again
+
+ROOT = Path(__file__).parents[1]
+BUILD = build._built
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -51,3 +57,26 @@ def _own_cache(tmp_path_factory, pytestconfig):
         patch.setenv("GAMBOL_CACHE", str(pytestconfig.cache.mkdir("gambol")))
         patch.setenv("GAMBOL_DATA", str(tmp_path_factory.mktemp("data")))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_puppets():
+    """A puppet file of this repository is built once, so its gait table, saddles, jumps and skin are made once too."""
+    kept = {}
+
+    def built(document):
+        if not (document.text and document.path.is_relative_to(ROOT)):
+            return BUILD(document)
+        if (key := (document.path, document.text)) not in kept:
+            kept[key] = BUILD(document)
+        return kept[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(build, "_built", built)
+        yield
+
+
+@pytest.fixture
+def fresh_puppets(monkeypatch):
+    """Each load gives a new puppet, as it does for a user: for a test of what happens the first time."""
+    monkeypatch.setattr(build, "_built", BUILD)

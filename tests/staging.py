@@ -1,6 +1,7 @@
 """Writing small shows, playing them, and measuring what comes out, for the tests of the stage."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -10,17 +11,12 @@ from puppets.posing import joint_angles, limited
 from puppets.rotations import inverse, to_vector
 from puppets.solids import clearance, solids
 
-SCALED = {
-    "pony": 'based_on = "horse"\nscale = 0.7\n',
-    "child": 'based_on = "human"\nscale = 0.68\n',
-}
+SIZES = {path.stem: path.as_posix() for path in Path(__file__).with_name("sizes").glob("*.toml")}
 
 
-def puppet_name(folder, name):
-    if name not in SCALED:
-        return name
-    (folder / f"{name}.toml").write_text(SCALED[name])
-    return (folder / f"{name}.toml").as_posix()
+def puppet_name(name):
+    """A `pony` is a small horse and a `child` a small human."""
+    return SIZES.get(name, name)
 
 
 def show(folder, text, cues=(), **flags):
@@ -36,8 +32,8 @@ def actor(name, puppet, rest=""):
 
 def pair(folder, speed=0, cues=(), mount="horse", rider="human", ground='"flat"', heading=0):
     """A show of a `mare` under her `rider`."""
-    mare = actor("mare", puppet_name(folder, mount), f"speed = {speed}\nheading = {heading}")
-    return show(folder, f"ground = {ground}\n{mare}{actor('rider', puppet_name(folder, rider), RIDES)}", cues)
+    mare = actor("mare", puppet_name(mount), f"speed = {speed}\nheading = {heading}")
+    return show(folder, f"ground = {ground}\n{mare}{actor('rider', puppet_name(rider), RIDES)}", cues)
 
 
 RIDES = 'rides = "mare"'

@@ -1,14 +1,13 @@
 """Drive walkers, and measure their motion from world positions alone."""
 
-from dataclasses import fields
 from functools import cache
 
 import numpy as np
+from reel import Reel
 from scipy.ndimage import gaussian_filter1d
 
 import gaits
 import puppets
-from puppets.pose import stack
 from puppets.rotations import compose
 from puppets.skeleton import GRAVITY
 
@@ -26,20 +25,13 @@ def cycle(name, gait=None, speed=None, lead="left", count=200):
 
 def record(walker, seconds, order=lambda step: None):
     """Each actor's sample at `FPS`; `order` is called before every step."""
-    samples = []
+    reel = Reel(walker)
     for step in range(round(seconds / gaits.STEP)):
         order(step)
         walker.step()
-        samples += [walker.sample(part / FPS) for part in range(4)]
-    poses = stack(sample.pose for sample in samples)
-    figures = {f.name: np.array([getattr(s, f.name) for s in samples]) for f in fields(gaits.Sample)[1:-1]}
-
-    def track(actor):
-        own = {name: values[:, actor] for name, values in figures.items()}
-        words = {name: own[name].tolist() for name in ("gait", "lead")}
-        return gaits.Sample(poses.pick((slice(None), actor)), **own | words, find_forces=None)
-
-    return [track(actor) for actor in range(len(walker.size))]
+        for part in range(4):
+            reel.take(part / FPS)
+    return reel.tracks()
 
 
 def on_cue(walker, cues):

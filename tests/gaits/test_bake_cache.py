@@ -7,7 +7,7 @@ from gaits import bake
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, fresh_puppets):
     monkeypatch.setenv("GAMBOL_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
 

@@ -5,11 +5,11 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 from random_bodies import random_body
+from reel import Reel
 from strolling import past_limits, sink, slide
 
 import gaits
 import puppets
-from puppets.pose import stack
 
 
 def outing(puppet):
@@ -18,7 +18,7 @@ def outing(puppet):
     speeds = [0, 0.6 * known[ladder[1]][1], np.mean(known[ladder[2]]), np.mean(known[ladder[-1]]) * 1.2]
     walker = gaits.Walker(puppet, speeds, at=np.zeros((4, 2)))
     steps = round(gaits.stride(puppet, speeds[1]).seconds / gaits.STEP)
-    poses = []
+    reel = Reel(walker)
     for step in range(4 * steps):
         if step == steps // 2:
             walker.steer(1)
@@ -28,8 +28,9 @@ def outing(puppet):
         if step == 5 * steps // 2:
             walker.ask(gait="back", who=[0])
         walker.step()
-        poses += [walker.sample(part * gaits.STEP / 2).pose for part in range(2)]
-    return stack(poses)
+        reel.take()
+        reel.take(gaits.STEP / 2)
+    return reel.poses()
 
 
 def nearest_bones(pose):

@@ -5,12 +5,12 @@ from itertools import cycle
 
 import numpy as np
 import pytest
+from reel import Reel
 from strolling import closest_feet, load, past_limits, sink, slide
 
 import gaits
 from gaits.terrain import Hills, Steps
 from puppets import GambolError
-from puppets.pose import stack
 
 GAME = 5
 BODIES = ["human", "dog", "horse"]
@@ -23,12 +23,12 @@ def quick(name):
 
 def played(walker, seconds, frame, fps=120):
     """Each actor's poses, with `frame` called after each step."""
-    poses = []
+    reel = Reel(walker)
     for number in range(round(seconds * fps)):
         walker.step(1 / fps)
         frame(number)
-        poses.append(walker.sample().pose)
-    return [stack(poses).pick((slice(None), actor)) for actor in range(len(walker.size))]
+        reel.take()
+    return [sample.pose for sample in reel.tracks()]
 
 
 def assert_sound(pose, ground=None):

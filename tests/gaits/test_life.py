@@ -4,12 +4,12 @@ from functools import cache
 
 import numpy as np
 import pytest
+from reel import Reel
 from strolling import SPECIES, at_random, heights, jolt, load, past_limits, record, runs, sink, slide
 
 import gaits
 import puppets
 from puppets.errors import GambolError
-from puppets.pose import stack
 
 FPS = 60
 JOLTS = {"horse": 5, "dog": 8, "human": 2.5, "trex": 1}  # degrees
@@ -21,11 +21,11 @@ def herd(puppet, count, speed=None, **more):
 
 def film(walker, seconds):
     """Poses (frame, actor) at `FPS`, and the landings."""
-    poses, landings = [], []
+    reel, landings = Reel(walker), []
     for _ in range(round(seconds * FPS)):
         landings += walker.step()
-        poses.append(walker.sample().pose)
-    return stack(poses), landings
+        reel.take()
+    return reel.poses(), landings
 
 
 def own(tmp_path, table, puppet="horse"):

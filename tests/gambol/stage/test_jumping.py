@@ -56,7 +56,7 @@ def test_who_cannot_jump_is_told(tmp_path, text, why):
         show(tmp_path, text, JUMP)
 
 
-def test_the_key_is_answered_at_once_and_the_jump_is_solved_apart(tmp_path):
+def test_the_key_is_answered_at_once_and_the_jump_is_solved_apart(tmp_path, fresh_puppets):
     player, seen = Player(pair(tmp_path, 5.5), keys.WINDOW), set()
     player.act(keys.KeyAction("jump"))
     assert "jump" in player.busy and not player.notice

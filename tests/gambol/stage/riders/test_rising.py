@@ -14,7 +14,7 @@ def dragged(track, joints):
 
 
 def getting_up(folder, puppet, direction, ground):
-    text = f'ground = "{ground}"\n' + actor("a", puppet_name(folder, puppet), "at = [5, 9.6]")
+    text = f'ground = "{ground}"\n' + actor("a", puppet_name(puppet), "at = [5, 9.6]")
     stage = show(folder, text, [(0, "a", f'do = "shove"\nstrength = 1.3\ndirection = {direction}')])
     lies = until(stage, "a", "lying")
     rises = until(stage, "a", "rising", lies)

@@ -64,7 +64,7 @@ def slope(vectors):
 
 
 def stage(folder, horse, rider="", cues=(), pair=PAIRS[0]):
-    mount, person = (puppet_name(folder, name) for name in pair)
+    mount, person = (puppet_name(name) for name in pair)
     return show(folder, actor("mare", mount, horse) + actor("rider", person, f"{RIDES}\n{rider}"), cues)
 
 
