@@ -35,6 +35,8 @@ STEP_KEYS = 4  # gaps between halved keys that a step lasts: it is written with 
 STEP_HEIGHT = 0.1  # of the hips' height
 LOWERED = 45.0  # degrees below the level, of a neck whose muzzle is on the ground
 FEEDING = 0.3  # in place of RESTING for a muzzle: a short neck falls short of the ground before the legs give way
+DEEPEST = 0.1  # of the hips' height: how far under the ground a key may put a muzzle before it is solved
+EASINGS = np.linspace(1, 0, 21)  # the shares of a neck's bend that are tried, to keep it from going deeper
 NEAR = 0.02  # of the body's size: a point that is nearer to the ground than this begins to feel it
 
 
@@ -83,14 +85,35 @@ def lowering_share(own: Puppet, other: Puppet) -> Array:
         return np.ones((len(other.joints), 1))
     spans = [body.places[body.index("head")] - body.places[body.index("neck")] for body in (own, other)]
     ours, theirs = (np.degrees(np.arctan2(y, z)) + LOWERED for _, y, z in spans)
-    is_lowered = np.array([[name.startswith(("neck", "head"))] for name in other.names])
-    return np.where(is_lowered, np.clip(theirs / ours, 0, 1), 1)
+    return np.where(_neck_and_head(other), np.clip(theirs / ours, 0, 1), 1)
+
+
+def _neck_and_head(puppet: Puppet) -> Array:
+    """(joint, 1) bool."""
+    return np.array([[name.startswith(("neck", "head"))] for name in puppet.names])
+
+
+def _is_feeding(move: Move) -> bool:
+    return "muzzle" in move.puppet.names and bool(move.resting[:, move.puppet.index("muzzle")].any())
+
+
+def _eased(move: Move) -> Move:
+    """`move` with its neck bent no further than the ground, which a long neck reaches sooner.
+
+    Pushed out of the ground from far below, a neck that hangs straight down buckles, and the body gives way with it.
+    """
+    puppet = move.puppet
+    for share in EASINGS:
+        eased = replace(move, angles=move.angles * np.where(_neck_and_head(puppet), share, 1))
+        if eased.sketch(move.times, puppet.rest).position("muzzle")[:, 1].min() > -DEEPEST * puppet.hip_height:
+            return eased
+    return move
 
 
 def settled(move: Move) -> Move:
     """`move`, which starts and ends at rest and says which feet are planted, with its keys fitted to the ground."""
     # A foot that steps finds its place in the first pass. The second holds it there, and mends what is between keys.
-    body = Body(move.puppet, kinematic=True)
+    body, move = Body(move.puppet, kinematic=True), _eased(move) if _is_feeding(move) else move
     return _solved(_halved(_solved(move, body, may_step=True)), body, may_step=False)
 
 
@@ -113,7 +136,7 @@ def _solved(move: Move, body: Body, may_step: bool) -> Move:
     feet = np.array([(leg.chain[-1], leg.toe) for leg in puppet.legs])
     prints, holds = _footprints(move, feet, sketch.positions, may_step)
     floor = np.minimum(lowest_points(puppet.rest)[:, 1], 0)
-    is_feeding = "muzzle" in puppet.names and move.resting[:, puppet.index("muzzle")].any()
+    on_ground = FEEDING if _is_feeding(move) else RESTING
     for _ in range(ROUNDS):
         pose = body.pose(rows)
         places = lowest_points(pose)
@@ -121,7 +144,7 @@ def _solved(move: Move, body: Body, may_step: bool) -> Move:
         weights = SUNK * smoothstep(0.5 - gaps / (NEAR * body.size))
         for key, part in resting:
             lowest = part[gaps[key, part].argmin()]
-            weights[key, lowest] = max(weights[key, lowest], FEEDING if is_feeding else RESTING)
+            weights[key, lowest] = max(weights[key, lowest], on_ground)
         near = np.flatnonzero(weights.any(axis=0))
         touching = Points.at(pose, owners(puppet)[near], places[:, near])
         points = Points(np.append(touching.joints, feet), np.hstack([touching.places, 0 * prints]))
