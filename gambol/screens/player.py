@@ -10,13 +10,11 @@ while player.running:
 from __future__ import annotations
 
 import math
-from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-import gaits
-from gambol.model.commands import FROUDE, MATCHES, SPEED, Command
+from gambol.model.commands import Command
 from gambol.model.snapshot import ActorState, Snapshot, Source
 from gambol.scene import framing, keys
 from gambol.scene.camera import MODES, Camera, lane_of, suits_true_size
@@ -26,11 +24,11 @@ from gambol.scene.history import History
 from gambol.scene.keys import KeyAction
 from gambol.scene.look import Look
 from gambol.scene.readout import Readout, read
-from gambol.screens.choices import choices
+from gambol.screens import actor_orders
 from gambol.screens.menu import Menu
 from gambol.screens.opening import Opening
 from gambol.stage.reloading import Reloading
-from puppets import GambolError, move
+from puppets import GambolError
 
 FRAME = 1 / 60  # seconds that one frame on or back moves
 LONGEST_FRAME = 0.1  # seconds; if a frame takes longer, the show slows down rather than fall ever further behind
@@ -38,7 +36,6 @@ RATES = (1.0, 0.5, 0.25, 0.1)
 TAP_SECONDS, TAP_DEGREES = 0.15, 10.0  # a steering key that is let go this soon turns this far
 NOTCHES_A_SECOND = 4.0  # with the stick fully forward
 NOTICE_SECONDS = 4.0
-SAME_SPEED = 0.01  # m/s
 LATEST_KEPT = 20.0  # seconds; a reload comes back to a paused moment up to this far in
 
 
@@ -146,7 +143,7 @@ class Player:
         if not self.paused:
             if self._stick[1]:
                 self.order(Command(self.figure.name, faster=self._stick[1] * NOTCHES_A_SECOND * elapsed))
-            self._go_to(self.snapshot.time + elapsed * self.rate)
+            self.go_to(self.snapshot.time + elapsed * self.rate)
         self.running &= not self.snapshot.is_over
         self.camera.update(self.snapshot, elapsed, selected=self.selected)
 
@@ -192,6 +189,10 @@ class Player:
         """Show `line` for a few seconds."""
         self.notice, self._notice_left, self._jump_left = line, NOTICE_SECONDS, 0.0
 
+    def await_jump(self) -> None:
+        """Say that a jump is being prepared, until it begins."""
+        self._jump_left = NOTICE_SECONDS
+
     def order(self, command: Command) -> bool:
         """Give the user's order. If it is refused, the notice says why."""
         try:
@@ -201,7 +202,7 @@ class Player:
             return False
         if (command.speed, command.gait, command.gait_number, command.faster) != (None,) * 4:
             self.asked_speed = command.speed
-        self._go_to(self.history.end)  # the past cannot be changed, so show where the order takes effect
+        self.go_to(self.history.end)  # the past cannot be changed, so show where the order takes effect
         return True
 
     def act(self, action: KeyAction) -> None:
@@ -209,21 +210,23 @@ class Player:
         name, value = action.name, action.value
         if isinstance(value, float) and not math.isfinite(value):
             return
-        is_done = self._act_on_time(name, value) or self._act_on_actor(name, value) or self._act_on_view(name, value)
+        is_done = (
+            self._act_on_time(name, value) or actor_orders.act(self, name, value) or self._act_on_view(name, value)
+        )
         if not is_done and action in keys.actions(self.screen).values() and not action.held:
             self._for_screen.append(action)
 
     def _act_on_time(self, name: str, value: object) -> bool:
-        """Each of these three returns whether the action was one of its own."""
+        """This and the next return whether the action was one of their own."""
         match name, value:
             case "pause", _:
                 self.paused = not self.paused
             case "frame", 1 | -1:
                 self.paused = True
-                self._go_to(self.snapshot.time + (FRAME if value == 1 else -FRAME))
+                self.go_to(self.snapshot.time + (FRAME if value == 1 else -FRAME))
             case "scrub", int(time) | float(time):
                 self.paused = True
-                self._go_to(min(max(time, self.history.start), self.history.end))
+                self.go_to(min(max(time, self.history.start), self.history.end))
             case "rate", int(rate) | float(rate) if rate in RATES:
                 self.rate = float(rate)
             case "slow", 1 | -1:
@@ -243,54 +246,17 @@ class Player:
                 return False
         return True
 
-    def _act_on_actor(self, name: str, value: object) -> bool:
-        actor = self.figure.name
-        match name, value:
-            case "gait", str(gait):
-                self._ask_for_gait(gait)
-            case "gait", int(number) | float(number):
-                self.order(Command(actor, gait_number=int(number)))
-            case "gait_on_request", int(number) | float(number):
-                self._ask_on_request(int(number))
-            case "speed", int(speed) | float(speed):
-                self.order(Command(actor, speed=speed))
-            case "faster", int(notches) | float(notches):
-                self.order(Command(actor, faster=notches))
-            case "match", 0:
-                self.order(Command(actor, match=FROUDE if self.snapshot.match == SPEED else SPEED))
-            case "match", str(match) if match in MATCHES:
-                self.order(Command(actor, match=match))
-            case keys.OWN, str(key):
-                for each in self.snapshot.keys:
-                    if each.key == key:
-                        each.press()
-                self._go_to(self.history.end)
-            case "sync", _:
-                self.order(Command(actor, sync=True))
-            case "jump", _:
-                if self.order(Command(actor, do="jump")):
-                    self._jump_left = NOTICE_SECONDS
-            case _ if name in ("mount", "fall", *move.names()):
-                self.order(Command(actor, do=name))
-            case "shove", int(strength) | float(strength):
-                self.order(Command(actor, do="shove", strength=strength))
-            case _, str() | int() | float() if name in self.settings:
-                self._set(name, value)
-            case _:
-                return False
-        return True
-
     def _act_on_view(self, name: str, value: object) -> bool:
         match name, value:
             case "actor", _:
-                self._select(self.selected + 1)
+                self.select(self.selected + 1)
             case "herd", _:
                 starts = accumulate([*[1] * len(self.snapshot.figures), *map(len, self.snapshot.herds)])
-                self._select(next(start for start in starts if start > self.selected))
+                self.select(next(start for start in starts if start > self.selected))
             case "lane", int(number) | float(number) if number in range(len(self.snapshot.split())):
                 names = self.snapshot.split()[int(number)].names
                 if self.figure.name not in names:
-                    self._select(self.snapshot.names.index(names[0]))
+                    self.select(self.snapshot.names.index(names[0]))
             case "camera", 0:
                 self.camera.next()
             case "camera", str(mode) if mode in MODES:
@@ -303,35 +269,8 @@ class Player:
                 return False
         return True
 
-    def _set(self, name: str, value: Any) -> None:
-        """Give one of the selected actor's `settings` one of the values that are offered."""
-        mover = framing.carrier(self.snapshot, self.figure)
-        if value not in choices(name, mover.pose.puppet):
-            return
-        if name != "rider":
-            self.order(Command(mover.name, **{name: value}))
-        elif value != self.settings[name]:
-            own = self.snapshot.lane_of(mover.name)
-            ridden = [len(lane.figures) > 1 for lane in self.snapshot.split()]
-            self.menu.recast([*ridden[:own], bool(value), *ridden[own + 1 :]])
-
-    def _ask_for_gait(self, gait: str) -> None:
-        """If the selected actor lacks it and one in another lane has it, that one is selected to lead."""
-        able = [each.name for each in self.walkers if gait in gaits.ranges(each.pose.puppet)]
-        if able and framing.carrier(self.snapshot, self.figure).name not in able:
-            self._select(self.snapshot.names.index(able[0]))
-        self.order(Command(self.figure.name, gait=gait))
-
-    def _ask_on_request(self, number: int) -> None:
-        """Ask for one of the gaits that the animal never picks by itself, counted from 0."""
-        mover = framing.carrier(self.snapshot, self.figure)
-        names = list(gaits.ranges(mover.pose.puppet))[len(gaits.natural(mover.pose.puppet)) :]
-        if number in range(len(names)):
-            self.order(Command(self.figure.name, gait=names[number]))
-        else:
-            self.say(f"{mover.name} has no {'more gaits' if names else 'gait that is done only'} on request")
-
-    def _select(self, number: int) -> None:
+    def select(self, number: int) -> None:
+        """Attend to that actor, counted round from the first."""
         self._stick = (0.0, 0.0)
         self.release_all()
         self.selected, self.asked_speed = number % len(self.snapshot.names), None
@@ -355,28 +294,10 @@ class Player:
         self.source, self.selected, self.paused = source, 0, False
         self._begin()
         if self.menu.is_recast:
-            self._go_on_as(before, lane)
+            actor_orders.go_on_as(self, before, lane)
         else:
             self.rate = 1.0
             self.support, self.camera.true_size = bool(self.snapshot.lanes), suits_true_size(self.snapshot)
-
-    def _go_on_as(self, before: Snapshot, lane: int) -> None:
-        """A rider has come or gone in that lane. All take up the settings and the pace that they had `before`."""
-        pairs = [(old.actor(0), new.actor(0)) for old, new in zip(before.split(), self.snapshot.split(), strict=True)]
-        for old, new in pairs:
-            for name, value in old.settings.items():
-                if name in ("grade", *new.settings) and value != new.settings.get(name):
-                    with suppress(GambolError):
-                        self.source.send(Command(new.name, **{name: value}, by_user=True))
-        old, new = pairs[lane]
-        self.selected = self.snapshot.names.index(new.name)
-        if before.match != self.snapshot.match:
-            self.order(Command(new.name, match=before.match))
-        if old.gait in gaits.ranges(new.pose.puppet) and (
-            old.gait != new.gait or abs(old.speed - new.speed) > SAME_SPEED
-        ):
-            slowest, fastest = gaits.ranges(new.pose.puppet)[old.gait]
-            self.order(Command(new.name, min(max(old.speed, slowest), fastest), old.gait))
 
     def _begin(self) -> None:
         self.snapshot = self.source.at(0.0)
@@ -393,11 +314,12 @@ class Player:
             names = self.snapshot.names
             self.selected = names.index(name) if name in names else 0
             if self.paused and moment <= LATEST_KEPT:
-                self._go_to(moment)
+                self.go_to(moment)
         elif source.fault and not source.busy and self._notice_left <= 0:
             self.notice = source.fault
 
-    def _go_to(self, time: float) -> None:
+    def go_to(self, time: float) -> None:
+        """Show that moment: from the history, or else by playing on."""
         if time > self.history.end + 1e-9:
             before, self.snapshot = self.snapshot, self.source.at(time)
             if self.snapshot.notice not in ("", before.notice):
