@@ -33,7 +33,12 @@ class Capture:
     def __init__(self, path: str | Path, on: Puppet | None = None, hints: Hints | None = None) -> None:
         hints = hints or Hints()
         if is_bap(path):  # it has no skeleton of its own, and its axes are fixed
-            on, hints = on or load("human"), replace(hints, up=hints.up or "y")
+            if hints != Hints(map=hints.map):
+                raise GambolError(
+                    f"{path}: a .bap file's build, size and axes are fixed,"
+                    " so it takes no --like, --height, --file-units or --file-up"
+                )
+            on, hints = on or load("human"), replace(hints, up="y")
         file, self.on = read_recording(path), on
         found = read_rig(file, on, hints)
         self.anatomy, self.measures, self.body = found.anatomy, found.measures, found.rig
