@@ -32,9 +32,13 @@ def paint(
     head: Head | None = None,
     density: float = 1.0,
     periods: Sequence[float] = (),
+    resolution: float = 1.0,
 ) -> None:
-    """`density` is the display's pixels to the point. `periods` are each lane's own `Look.period`, for a loop."""
-    renderer.begin(size)
+    """`density` is the display's pixels to the point. `periods` are each lane's own `Look.period`, for a loop.
+
+    The scene is drawn at `resolution` times the picture's width and height, and the words always in full.
+    """
+    renderer.begin(size, resolution=resolution)
     looks = [replace(look, period=period) for period in periods] or [look] * len(player.camera.framings)
     if rig.room:
         _in_a_room(renderer, size, player, rig, looks, readout, head, density)

@@ -18,9 +18,11 @@ def way_out(blobs: Solids, points: Array, directions: Array, gap: float = 0.0) -
     It is negative for a point that is beyond them already. Where a line just misses a blob, that blob's distance falls
     away steeply and does not stop, so the result has no jumps as the body moves.
     """
-    squeeze = blobs.axes / (blobs.radii[:, None] + gap)  # to the frame in which each is a unit ball
-    start, along = (points - blobs.centres[:, None]) @ squeeze, directions @ squeeze
-    a, b, c = (np.einsum("...i,...i", *pair) for pair in ((along, along), (start, along), (start, start)))
+    # To the frame in which each blob is a unit ball.
+    squeeze = (blobs.axes / (blobs.radii[:, None] + gap)).transpose(2, 0, 1)
+    centres = (squeeze * blobs.centres).sum(axis=-1, keepdims=True)
+    start, along = squeeze @ points.T - centres, squeeze @ directions.T  # (3, blob, point)
+    a, b, c = (along * along).sum(axis=0), (start * along).sum(axis=0), (start * start).sum(axis=0)
     inside = 1 - c + b * b / a  # 1 for a line through the centre, and 0 for one that touches
     half_chord = np.where(inside > 0, np.sqrt(np.abs(inside)), 3 * inside) / np.sqrt(a)
     return np.asarray((half_chord - b / a).max(axis=0, initial=-np.inf))

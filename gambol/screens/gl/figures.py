@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from weakref import WeakKeyDictionary
 
 import moderngl
@@ -11,6 +11,7 @@ import numpy as np
 
 from gambol.scene.colours import leg_paint
 from gambol.scene.draw_list import DrawList, Tint, body_mesh
+from gambol.scene.framing import CORNERS
 from gambol.screens.gl import skinning
 from gambol.screens.gl.context import bind, program, put, refill
 from gambol.screens.gl.materials import UploadedMaterial, by_material
@@ -45,6 +46,17 @@ def bone_row(pose: Pose, coat: Colour | Tint, origin: Array) -> Array:
     return row
 
 
+@lru_cache(maxsize=128)
+def _boxes_at_rest(mesh: meshes.Mesh, puppet: Puppet) -> tuple[Array, Array]:
+    """The joints that carry `mesh`, and the corners (joint, 8, 3), from each, of a box round its triangles."""
+    carriers, boxes = mesh.joints[mesh.triangles, 0], []
+    joints = np.unique(carriers)
+    for joint in joints:
+        points = mesh.vertices[mesh.triangles[(carriers == joint).any(axis=1)].ravel()] - puppet.places[joint]
+        boxes.append(points.min(axis=0) + CORNERS * np.ptp(points, axis=0))
+    return joints, np.reshape(boxes, (-1, 8, 3))
+
+
 class Figures:
     """For each moment `pose`, and `cast` for each shadow tile; then for each pane `draw`, and last `draw_ghosts`."""
 
@@ -73,6 +85,19 @@ class Figures:
         rods = np.concatenate(items.rods) - np.concatenate([origin, [0], origin, np.zeros(5)])
         refill(self._rods, rods.astype("f4"))
         self._rod_count = len(rods)
+
+    def boxes(self) -> Array:
+        """(n, 8, 3): the corners in the world of boxes that between them hold all the bodies and rods."""
+        rods = np.concatenate(self._items.rods)[:, None]
+        radii = np.maximum(rods[..., 3:4], rods[..., 7:8])
+        low, high = np.minimum(rods[..., :3], rods[..., 4:7]) - radii, np.maximum(rods[..., :3], rods[..., 4:7]) + radii
+        boxes = [np.where(CORNERS, high, low)]
+        for body in self._items.bodies:
+            pose = body.figure.pose
+            for mesh in filter(None, [body_mesh(pose.puppet, self._items.look.body), body.harness]):
+                joints, corners = _boxes_at_rest(mesh, pose.puppet)
+                boxes.append(pose.positions[joints, None] + corners @ pose.rotations[joints].swapaxes(1, 2))
+        return np.concatenate(boxes)
 
     def draw(self) -> None:
         self._render(SEEN, None, by_side=0.9 * self._items.look.sides, far_side=self._items.look.far_side)

@@ -39,7 +39,7 @@ def _font(name: str) -> imgui.Font:
 
 
 class Overlay:
-    """`begin`, then `box`, `text` and ImGui's own calls, then `draw` on top of the framebuffer in use.
+    """`begin`, then `box`, `text` and ImGui's own calls, then `end`; then `draw` on the framebuffer in use.
 
     Places are points from the top left. Later things cover earlier ones.
     """
@@ -90,11 +90,15 @@ class Overlay:
         imgui.pop_font()
         return width
 
-    def draw(self) -> None:
+    def end(self) -> None:
         imgui.render()
-        data, target = imgui.get_draw_data(), self._context.fbo
-        for texture in data.textures or ():
+        for texture in imgui.get_draw_data().textures or ():
             self._update(texture)
+
+    def draw(self) -> None:
+        imgui.set_current_context(self._own)
+        data, target = imgui.get_draw_data(), self._context.fbo
+        _, _, width, height = target.viewport  # a window's framebuffer does not know that it was resized
         put(self._array.program, size=self.io.display_size)
         self._context.enable_only(moderngl.BLEND)
         for drawn in data.commands_lists:
@@ -106,10 +110,10 @@ class Overlay:
             for command in drawn.commands:
                 left, top, right, bottom = (round(edge * self._scale) for edge in command.clip_rect)
                 if right > left and bottom > top and command.elem_count:
-                    target.scissor = left, target.height - bottom, right - left, bottom - top
+                    target.scissor = left, height - bottom, right - left, bottom - top
                     self._textures[command.tex_ref.get_tex_id()].use(UNITS["glyphs"])
                     self._array.render(vertices=command.elem_count, first=command.idx_offset)
-        target.scissor = 0, 0, *target.size
+        target.scissor = 0, 0, width, height
 
     def _update(self, texture: imgui.TextureData) -> None:
         status = imgui.TextureStatus

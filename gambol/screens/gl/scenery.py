@@ -97,20 +97,24 @@ class Scenery:
         refill(self._marks, laid.astype("f4", order="C"))
         self._mark_count = len(laid)
 
-    def draw(self, pane: Pane, tiles: int) -> None:
-        """After the figures, so that no time goes on what they hide."""
+    def draw_ground(self) -> None:
+        """In full sun."""
         self._grain.use(UNITS["grain"])
-        self._ridges.use(UNITS["ridges"])
         self._context.enable_only(moderngl.DEPTH_TEST)
         self._patch.lit.render()
 
+    def draw_sky(self, pane: Pane) -> None:
+        self._ridges.use(UNITS["ridges"])
+        self._context.enable_only(moderngl.DEPTH_TEST)
         to_ray = np.array([pane.axes[0] * pane.half[0], pane.axes[1] * pane.half[1], pane.middle - pane.eye])
         put(self._sky.program, to_ray=tuple(to_ray.flat))
         self._sky.render(moderngl.TRIANGLE_STRIP)
 
+    def draw_marks(self, tiles: int) -> None:
+        """The shadows of so many tiles, and the prints. After the figures, so that no time goes on what they hide."""
         target = self._context.fbo
         target.depth_mask = False
-        self._context.enable(moderngl.BLEND)
+        self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         self._shade(tiles)
         if self._mark_count:
             self._mark.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=self._mark_count)

@@ -6,7 +6,7 @@ import ctypes
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import moderngl
@@ -30,7 +30,7 @@ def sdl() -> ctypes.CDLL | None:
     """The SDL that pygame has loaded, for the calls that pygame does not wrap."""
     try:
         library = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
-        library.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
+        library.SDL_GL_GetCurrentWindow.restype = library.SDL_GL_GetProcAddress.restype = ctypes.c_void_p
     except (OSError, AttributeError):
         return None
     return library
@@ -69,8 +69,10 @@ class Display:
             raise no_opengl(error) from None
         self.window.minimum_size = min(SMALLEST[0], self._usual[0]), min(SMALLEST[1], self._usual[1])
         self.window.set_icon(_icon())
+        self.flush: Callable[[], None] = lambda: None  # OpenGL's glFlush, which moderngl does not wrap
         if library := sdl():
             library.SDL_GL_SetSwapInterval(1)
+            self.flush = ctypes.CFUNCTYPE(None)(library.SDL_GL_GetProcAddress(b"glFlush"))
 
     @property
     def pixels(self) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -16,10 +17,11 @@ from gambol.screens import picture
 from gambol.screens.gl.context import is_software
 from gambol.screens.gl.renderer import Renderer
 from gambol.screens.player import LONGEST_FRAME, Player
-from gambol.screens.rig import CameraRig
+from gambol.screens.rig import CameraRig, Head
 from gambol.screens.window.display import Display
 from gambol.screens.window.gamepad import Gamepads
 from gambol.screens.window.keyboard import Keyboard
+from gambol.screens.window.resolution import Resolution
 from gambol.screens.window.speaker import Speaker
 from gambol.screens.window.tracking import Tracker, Tracking
 from puppets.errors import GambolError
@@ -29,34 +31,44 @@ from puppets.rotations import Array
 class Game:
     def __init__(self, player: Player, rig: CameraRig, display: Display, tracker: Tracker | None = None) -> None:
         self.player, self.rig, self.display = player, rig, display
-        self.renderer = Renderer(display.context, fast=is_software(display.context))
+        self.renderer = Renderer(display.context, is_software(display.context), display.flush)
+        self.resolution = Resolution()
         self.keyboard, self.gamepads, self.speaker = Keyboard(player), Gamepads(player), Speaker()
         self.tracking = Tracking(rig.room, tracker) if rig.room else None
         self.body = "skin"
         self._hidden = self._picture_wanted = False
 
     def frame(self, elapsed: float) -> None:
-        """Take the input, go on by `elapsed` seconds, and show the result."""
-        player = self.player
+        """Take the input, show the present moment, and go on by `elapsed` seconds while its pixels are filled in."""
+        player, start = self.player, time.perf_counter()
         for event in pygame.event.get():
             self._handle(event)
         for action in player.take_actions():
             self._act(action)
-        size, step = self.display.pixels, min(elapsed, LONGEST_FRAME)
+        step = min(elapsed, LONGEST_FRAME)
         self.gamepads.advance(step)
         head = self.tracking.advance(player, step) if self.tracking else None
-        player.advance(elapsed)
+        if not self._hidden:
+            self._paint(head)
         self.speaker.play(player)
+        player.advance(elapsed)
         if self._hidden:
             return
+        self.renderer.show()
+        self.display.context.finish()
+        if not player.paused:
+            self.resolution.record(time.perf_counter() - start, self.renderer.waited)
+        self.display.window.flip()
+
+    def _paint(self, head: Head | None) -> None:
+        player, density = self.player, self.display.density
+        scene = self.renderer, self.display.pixels, player, self.rig, Look(self.body)
         if self._picture_wanted:
-            picture.paint(self.renderer, size, player, self.rig, Look(self.body), None, head, self.display.density)
+            picture.paint(*scene, None, head, density)
             self._picture_wanted = False
             player.say(save(self.renderer.read(), Path()))
-        words = player.readout()
-        picture.paint(self.renderer, size, player, self.rig, Look(self.body), words, head, self.display.density)
-        self.renderer.show()
-        self.display.window.flip()
+        resolution = 1.0 if player.paused else self.resolution.scale
+        picture.paint(*scene, player.readout(), head, density, resolution=resolution)
 
     def _handle(self, event: pygame.Event) -> None:
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):

@@ -3,11 +3,11 @@
 uniform vec2 texel;
 
 #ifdef VERTEX
-in vec2 corner;
-in vec4 box;  // left, top, width and height in pixels
+uniform float cell;  // pixels a side of the square that is smoothed
+in vec2 middle;      // of that square, in pixels from the top left
 void main() {
-    vec2 at = (box.xy + box.zw * (0.5 + 0.5 * corner)) * texel;
-    gl_Position = vec4(2.0 * at.x - 1.0, 1.0 - 2.0 * at.y, 0.0, 1.0);
+    gl_Position = vec4((2.0 * middle * texel - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+    gl_PointSize = cell;
 }
 #else
 uniform sampler2D canvas;
