@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -17,17 +18,18 @@ from gaits.fading import Fade, weighted
 from gaits.footholds import Surveyor
 from gaits.lameness import GRADES, MILDEST, USUAL_GRADE, WORST, checked
 from gaits.life import Life, keys_from
+from gaits.moment import Moment, Standstill
 from gaits.plan import LONGEST_PUSH, StepPlanner, advanced
-from gaits.pose import sample
 from gaits.pushes import Pushes
 from gaits.root_motion import FREE_CHOICE, Orders
-from gaits.sample import Manoeuvre, Sample, at_rest
+from gaits.sample import Sample
 from gaits.state import Foothold, State, steady_state
 from gaits.strides import can_walk, choose, natural, ranges
 from gaits.styles.bound_style import bind
 from gaits.styles.files import StyleLike, load
 from gaits.styles.pacing import paced
 from gaits.styles.style import Style
+from gaits.subsets import style_of
 from gaits.table import ALL, GaitTable
 from gaits.terrain import FLAT, GroundLike, named
 from gaits.transitions import LEADS
@@ -35,8 +37,7 @@ from puppets import checks
 from puppets.calls import public
 from puppets.errors import GambolError
 from puppets.loading.build import PuppetLike, as_puppet
-from puppets.pose import Pose
-from puppets.rotations import Array, vectors
+from puppets.rotations import Array
 
 STEP = 1 / 60
 SMALLEST, LARGEST = 0.05, 20.0  # an actor's size, against its puppet's
@@ -50,8 +51,6 @@ MILLISECONDS = 4  # a time step that is an int, and at least this, is taken for 
 ROUNDING = 1e-9  # seconds: a moment so near the end of a step is at it
 COAST = 0.7  # of its response: for how long a turn carries on when the steering is let go
 DELIBERATE = 0.25  # seconds of response, from which an animal plans only at every second step
-ON_THE_SPOT = 0.02  # hip heights a beat, below which an animal goes nowhere
-TURNING = 1.0  # degrees left to turn, from which it is turning
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +147,7 @@ class Walker:
         self.hold_lead(lead)
         self._start, self._planner = (start, facing), None
         self._pushes = Pushes(count)
-        self._stint = 1  # steps that one plan lasts
+        self._stint, self._lag = 1, 0  # steps that one plan lasts, and how many of the first have gone at the start
         many = isinstance(speed, np.ndarray | list | tuple)
         asked: list[Any] = checks.each(speed, count, "speed", "m/s").tolist() if many else [speed]
         if many:
@@ -170,14 +169,18 @@ class Walker:
             speeds,
             np.where(speeds * [bool(name) for _, name in paces], variants, FREE_CHOICE),
         )
-        self._stint = 2 if table.response / self._tempo.max() > DELIBERATE else 1
+        self._stint, self._lag = self._schedule(table)
         time = phase / table.cadence(np.column_stack([variants, variants]), none, speeds)[1]
-        start = start / self.size - np.exp(1j * facing) * speeds * time
+        start = start / self.size - np.exp(1j * facing) * speeds * (time + self._late)
         state = steady_state(table, variants, speeds, time, start, facing)
         seconds, members = self._stint * STEP * self._tempo, np.arange(count) * (np.size(seed) == 1)
         alive = Life(table, life, keys_from(seeds, members), seconds)
         self._planner = StepPlanner(table, Surveyor(table, ground, self.size), state, self._orders, alive, seconds)
         self._bake_new_gaits(self._planner)
+
+    def _schedule(self, table: GaitTable) -> tuple[int, int]:
+        """`_stint` and `_lag`."""
+        return 2 if table.response / self._tempo.max() > DELIBERATE else 1, 0
 
     def _table_for(self, variants: Array) -> GaitTable:
         """The table with those `variants` baked, as well as all that have been used so far."""
@@ -195,8 +198,12 @@ class Walker:
             for lameness, share in zip(self._lameness.options, self._lameness.shares(time).T, strict=True)
             if lameness is not None
         )
-        style = weighted(self._bound, self._styles.shares(time))
-        fading = sum(2 * (1 - (fade.shares(time) ** 2).sum(axis=1)) for fade in (self._lameness, self._styles))
+        fades = [fade for fade in (self._lameness, self._styles) if fade.is_under_way(time)]
+        fading = sum(2 * (1 - (fade.shares(time) ** 2).sum(axis=1)) for fade in fades)
+        if self._styles in fades:
+            style = weighted(self._bound, self._styles.shares(time))
+        else:
+            style = style_of(self._bound, self._styles.chosen)
         table = replace(partly_baked(self.puppet, variants), bound_style=style, limps=limps, fading=fading)
         if self._agility == 1:
             return table
@@ -339,7 +346,7 @@ class Walker:
         self.steps += 1
         if self._planner is None:
             return
-        work, orders, into = self._planner, self._orders, self.steps % self._stint
+        work, orders, into = self._planner, self._orders, self._into
         if orders.steer.any():  # let go, and it straightens where its swing carries it
             coast = work.state.turn_rate * work.table.response * COAST
             orders.heading = np.where(orders.steer == 0, orders.heading, work.state.heading + coast)
@@ -351,14 +358,14 @@ class Walker:
 
     def _landings(self, who: Any) -> list[Landing]:
         """The footfalls of the step under way."""
-        if self._planner is None:
+        told = np.zeros((len(self.size), 1), bool)
+        told[who] = True
+        if self._planner is None or not told.any():
             return []
-        work, into = self._planner, self.steps % self._stint
+        work, into = self._planner, self._into
         state, rates = work.state, work.rates
         # A foot lands in this step if the rest of its cycle runs out in it; the plan was made `into` steps ago.
         left, step = 1 - state.cycles, rates.cycles * (STEP * self._tempo)[:, None]
-        told = np.zeros((len(left), 1), bool)
-        told[who] = True
         actors, _ = landing = np.nonzero(told & (into * step < left) & (left <= (into + 1) * step))
         if not len(actors):
             return []
@@ -375,7 +382,7 @@ class Walker:
             shape = len(self.size), len(self.puppet.legs)
             return np.ones(shape, bool), np.zeros(shape)
         work, step = self._planner, STEP * self._tempo[:, None]
-        late = self.steps % self._stint * step
+        late = self._into * step
         # A foot lands as its cycle passes 1, and lifts as the cycle passes its duty factor.
         cycle, cycling = work.state.cycles + work.rates.cycles * late, work.rates.cycles * step
         stance, lifting = work.duty + work.duty_rate * late - cycle, cycling - work.duty_rate * step
@@ -388,38 +395,25 @@ class Walker:
     def sample(self, ahead: float = 0.0) -> Sample:
         """The motion now, or `ahead` seconds from now, at most `STEP`."""
         ahead = checks.number(ahead, "ahead", f"from 0 to a step, {STEP:.4f} s", -1e-6, STEP + 1e-6)
-        if self._planner is None:
-            return at_rest(self.puppet, self.ground, *self._start)
-        work, size, tempo = self._planner, self.size, self._tempo
-        state = work.after(self._late + ahead * tempo)
-        table = work.table if self._is_settled else self._table_at(self._time + (self._ahead or 0) + ahead)
-        found = sample(table, state) if self._single is None else sample(self._single, precision.about_each(state))
-        manoeuvre = self._manoeuvre(work.table, state) * (found.hz > 0)
-        turn_rate = np.degrees(state.turn_rate) * tempo
-        found = replace(found, heading=np.degrees(state.heading), turn_rate=turn_rate, manoeuvre=manoeuvre)
-        if self._single is None:
-            if (size == 1).all():
-                return found
-            root = found.pose.root
-        else:
-            root = found.pose.root + vectors(state.place.imag, 0 * size, state.place.real)
-        pose = Pose(self.puppet, found.pose.local, root * size[:, None], found.pose.shifts, size)
-        return replace(
-            found,
-            pose=pose,
-            speed=found.speed / tempo,
-            hz=found.hz * tempo,
-            length=found.length * size,
-            rise=found.rise * size,
-        )
+        return self._at(ahead).sample()
 
-    def _manoeuvre(self, table: GaitTable, state: State) -> Array:
-        orders, slow = self._orders, ON_THE_SPOT * table.height / table.beat
-        turn = np.where(orders.steer == 0, np.degrees(orders.heading - state.heading) / TURNING, np.sign(orders.steer))
-        halts = orders.speed == 0
-        pivots = halts & (np.abs(state.speed) < slow) & (np.abs(turn) >= 1)
-        found = np.where(halts, Manoeuvre.STOPPING, (state.speed < 0) * Manoeuvre.BACKING)
-        return np.where(pivots, np.where(turn > 0, Manoeuvre.TURNING_LEFT, Manoeuvre.TURNING_RIGHT), found)
+    def _at(self, ahead: float) -> Moment | Standstill:
+        """The moment `ahead` seconds from now, to be read before the next step or order."""
+        if self._planner is None:
+            return Standstill(self.puppet, self.ground, *self._start)
+        work, life, seconds = self._planner, self._planner.life, self._late + ahead * self._tempo
+        table = work.table if self._is_settled else self._table_at(self._time + (self._ahead or 0) + ahead)
+        table = table if self._single is None else self._single
+        return Moment(table, work.state, work.rates, seconds, life.springs, life.lifts, self._orders, self.size)
+
+    def _keep(self, ahead: float) -> Moment | Standstill:
+        """`_at`, with copies of what later steps and orders would change."""
+        now = self._at(ahead)
+        if isinstance(now, Standstill):
+            return now
+        orders = Orders(**{name: each.copy() for name, each in vars(now.orders).items()})
+        state = replace(now.state, gaits=now.state.gaits.copy(order="K"))
+        return replace(now, state=state, springs=list(map(copy, now.springs)), orders=orders)
 
     def _actors(self, who: Any) -> Any:
         """`who`, if it is an index that picks among the actors."""
@@ -435,13 +429,18 @@ class Walker:
         return self.steps * STEP
 
     @property
+    def _into(self) -> int:
+        """Whole steps since the last plan."""
+        return (self.steps + self._lag) % self._stint
+
+    @property
     def _fading(self) -> bool:
         return self._styles.is_under_way(self._time) or self._lameness.is_under_way(self._time)
 
     @property
     def _late(self) -> Array:
         """How far each one's own time has gone past its last plan."""
-        return (self.steps % self._stint * STEP + (self._ahead or 0)) * self._tempo
+        return (self._into * STEP + (self._ahead or 0)) * self._tempo
 
     def _moment(self, work: StepPlanner) -> tuple[State, Array | float]:
         """A state, and the seconds until now. In whole steps it is the last plan's, which costs a herd far less."""

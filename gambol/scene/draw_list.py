@@ -77,7 +77,7 @@ def draw_list(snapshot: Snapshot, look: Look, eye: Array, target: Array, selecte
     for herd in snapshot.herds:
         names, shown = herd.looks.names, np.ones(len(herd), bool)
         if skeletons or not herd.puppet.blobs:
-            shown[np.linalg.norm(herd.pose.root - target, axis=1).argsort()[:SKELETONS]] = False
+            shown[np.linalg.norm(herd.places - target, axis=1).argsort()[:SKELETONS]] = False
             items.figures += map(herd.figure, np.flatnonzero(~shown).tolist())
         if herd.puppet.blobs:
             items.crowds.append(CrowdItem(herd, shown, names.index(look.headless) if look.headless in names else -1))

@@ -27,9 +27,9 @@ def around(snapshot: Snapshot, subject: ActorState, origin: Array, selected: int
     points, hip = [np.zeros((0, 3))], subject.pose.puppet.hip_height
     reach = CLOSE * hip if selected >= max(len(snapshot.figures), 1) else max(WIDE * hip, LEAST_WIDE)
     for herd in snapshot.herds:
-        places = (herd.pose.root - origin)[:, ::2]
-        away = np.hypot(*places.T) / reach
-        weights = 1 / (1 + away**6)
+        places = herd.places[:, ::2] - origin[::2]
+        away = np.sqrt(places[:, 0] ** 2 + places[:, 1] ** 2) / reach
+        weights = 1 / (1 + (away * away * away) ** 2)
         weights /= weights.sum()
         middle = weights @ places
         variances, axes = np.linalg.eigh((places - middle).T * weights @ (places - middle))

@@ -67,7 +67,7 @@ def shown(snapshot: Snapshot, target: Array, distance: float, colour: Colour) ->
     """
     figures = list(snapshot.figures)
     for herd in snapshot.herds:
-        figures += map(herd.figure, np.linalg.norm(herd.pose.root - target, axis=1).argsort()[:MEMBERS].tolist())
+        figures += map(herd.figure, np.linalg.norm(herd.places - target, axis=1).argsort()[:MEMBERS].tolist())
     return np.concatenate([rods.NONE, *(_of_figure(snapshot, figure, distance, colour) for figure in figures)])
 
 

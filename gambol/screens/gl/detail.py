@@ -70,23 +70,25 @@ def in_view(pane: Pane, middles: Array, radii: Array) -> tuple[Array, Array]:
     """Which of some balls `pane` may show, largest first, and how many pixels across each of those is."""
     planes = pane.matrix(pane.eye, 1, 2)
     sides = np.concatenate([planes[3] + planes[:2], planes[3] - planes[:2]])
-    seen = middles - pane.eye
-    inside = (seen @ sides[:, :3].T + sides[:, 3]) / np.linalg.norm(sides[:, :3], axis=1) > -1.5 * radii[:, None]
-    depth = np.maximum(seen @ planes[3, :3] + planes[3, 3], 1e-3)
+    seen, sides = (middles - pane.eye).T, sides / np.linalg.norm(sides[:, :3], axis=1, keepdims=True)
+    inside = (sides[:, :3] @ seen + sides[:, 3:]).min(axis=0) > -1.5 * radii
+    depth = np.maximum(planes[3, :3] @ seen + planes[3, 3], 1e-3)
     pixels = radii * np.linalg.norm(planes[1, :3]) * pane.box[3] / depth
-    rows = np.flatnonzero(inside.all(axis=1))
-    rows = rows[np.argsort(-pixels[rows], kind="stable")]
+    rows = np.flatnonzero(inside)
+    rows = rows[np.argsort(-pixels[rows])]
     return rows, pixels[rows]
 
 
 def levels(pixels: Array, budget: float, finest: int = TRIANGLES[0]) -> Array:
     """The level of detail for members of so many `pixels`, made coarser until all fit in `budget` triangles.
 
-    The skin itself has `finest` triangles.
+    The largest member is first. The skin itself has `finest` triangles.
     """
     triangles = np.minimum([finest, *TRIANGLES[1:]], finest)
+    rising = pixels[::-1].copy()
     for coarseness in 1.25 ** np.arange(12):
-        chosen = (pixels[:, None] < coarseness * PIXELS).sum(axis=1)
-        if (triangles[chosen] - triangles[-1]).sum() <= budget:
+        ends = len(pixels) - np.searchsorted(rising, coarseness * PIXELS)
+        counts = np.diff([0, *ends, len(pixels)])
+        if counts @ (triangles - triangles[-1]) <= budget:
             break
-    return chosen
+    return np.repeat(np.arange(len(counts)), counts)

@@ -1,4 +1,7 @@
-"""Drawing crowds and props. Members out of sight are left out; the rest take one call for each level of detail."""
+"""Drawing crowds and props. Members out of sight are left out; the rest take one call for each level of detail.
+
+Only the largest members in the picture are posed. The rest are read from their steady strides, on the GPU.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,9 @@ from functools import lru_cache
 import moderngl
 import numpy as np
 
+from gaits.moment import Outline
 from gaits.terrain import Ground
+from gambol.model.herd_state import HerdState
 from gambol.model.side_by_side import MAX_LANES
 from gambol.scene import terrain
 from gambol.scene.colours import leg_paint, palette_slots
@@ -18,18 +23,24 @@ from gambol.scene.panes import Pane
 from gambol.scene.props import Props
 from gambol.screens.gl import detail, props
 from gambol.screens.gl.context import bind, program, put
+from gambol.screens.gl.far_members import StrideAtlas, joint_frames
 from gambol.screens.gl.materials import UploadedMaterial, by_material
 from gambol.screens.gl.skinning import BoneTable, vertices
 from puppets import Puppet
 from puppets.bounds import bounds
 from puppets.colours import Colour
-from puppets.rotations import Array
+from puppets.easing import smoothstep
+from puppets.rotations import Array, apply
 from puppets.skin import meshes
 
 HEAD = 6  # texels of a row of shaders/herd.glsl before its joints
 BUDGET = {True: 45_000, False: 1_500_000}  # triangles beyond the simplest meshes, by whether a CPU must keep up
+POSED = 200  # members of a herd that are posed, at most, besides those that are actors
+LEAST_POSED = 24  # pixels that a member of a larger herd must measure to be posed
+CROSSING = 0.2  # how much larger than the smallest posed member one must be, to owe nothing to its steady stride
 INFLUENCES = (4, 2, 2, 1, 1)  # joints that move a vertex, at each level
 SHADOWS = (1, 2, 3, 4, 4)  # the level whose mesh casts the shadow
+SHRUNK = 1e-3  # the size of a head that the camera is in
 LEAST_SHADOW = 9  # pixels that a member must measure to have one
 EARTH = {False: (0.18, 0.3, 0.08), True: (0.37, 0.345, 0.31)}  # of shaders/ground.glsl, by whether it is paved
 
@@ -46,6 +57,7 @@ class Batch:
     count: int
     parts: Parts
     opacity: float = 1.0
+    atlas: StrideAtlas | None = None  # for members that are not posed
 
 
 class Herds:
@@ -57,7 +69,8 @@ class Herds:
         self._program = lru_cache(None)(lambda *more: program(context, "herd", *defines, *more))
         self._level = lru_cache(maxsize=512)(self._upload_level)
         self._props = lru_cache(maxsize=MAX_LANES)(self._upload_props)
-        self._tables: dict[str, BoneTable] = defaultdict(lambda: BoneTable(context))
+        self._atlas = lru_cache(maxsize=64)(lambda strides: StrideAtlas(context, strides))
+        self._tables: dict[tuple[str, bool], BoneTable] = defaultdict(lambda: BoneTable(context))
         self._shadows: list[Batch] = []
         self._faded: list[Batch] = []
 
@@ -92,6 +105,8 @@ class Herds:
         earth, by_side = EARTH[self._items.paved], 0.9 * self._items.look.sides
         for batch in batches:
             batch.table.use()
+            if batch.atlas:
+                batch.atlas.use()
             for paint, array in batch.parts:
                 put(array.program, first_row=batch.first, by_side=by_side, earth=earth, opacity=batch.opacity)
                 paint.render(array, instances=batch.count)
@@ -99,7 +114,7 @@ class Herds:
     def _obstacles(self) -> Batch:
         """Rows for the shadows, for what is solid, and for each faded tree. What a row leaves out has no size in it."""
         solid, flat = self._props(self._items.props, self._items.ground)
-        opacities, table = self._items.opacities, self._tables[""]
+        opacities, table = self._items.opacities, self._tables["", False]
         faded = np.flatnonzero(opacities < 1)
         shown = np.vstack([opacities > 0, opacities == 1, np.arange(len(opacities)) == faded[:, None]])
         frames = shown[..., None, None] * np.column_stack([np.eye(3), -self._origin])
@@ -110,62 +125,101 @@ class Herds:
 
     def _batches(self, crowd: CrowdItem, pane: Pane, budget: float) -> list[Batch]:
         herd, puppet, looks = crowd.herd, crowd.herd.puppet, crowd.herd.looks
-        # All levels are made at once, or the show would stall when one is first needed.
-        skins = [self._level(puppet, looks.replaced, "skin", level) for level in range(len(SHADOWS))]
         low, high = bounds(puppet)
-        ahead = herd.pose.local[:, 0] @ ((low + high) / 2 - [0, puppet.places[0, 1], 0])
-        middles, radii = herd.pose.root + ahead * looks.sizes[:, None], np.max(high - low) / 2 * looks.sizes
-        rows, pixels = detail.in_view(pane, middles, radii)
+        middles, reach = herd.places, np.max(high - low) / 2 * looks.sizes
+        if (outline := herd.outline) is not None:
+            middles = middles + outline.turn[..., 2] * ((low + high)[2] / 2 * looks.sizes[:, None])
+        rows, pixels = detail.in_view(pane, middles, reach)
         rows, pixels = rows[crowd.shown[rows]], pixels[crowd.shown[rows]]
-        if not len(rows):
-            return []
-        table, bodies = self._tables[herd.name], []
-        table.write(self._rows(crowd, rows))
         finest = len(puppet.model.mesh.triangles) if puppet.model else detail.TRIANGLES[0]
         chosen = detail.levels(pixels * self._detail_bias, budget, finest)
-        levels = np.unique(chosen, return_index=True, return_counts=True)
-        for level, first, count in np.transpose(levels).tolist():
-            blobs = self._items.look.body == "blobs" and level < 3
-            seen = self._level(puppet, looks.replaced, "blobs", 0) if blobs else skins[level]
-            bodies.append(Batch(table, first, count, seen[0]))
-            if casting := int((pixels[first : first + count] > LEAST_SHADOW).sum()):
-                self._shadows.append(Batch(table, first, casting, skins[SHADOWS[level]][1]))
+
+        exact, groups = np.ones(len(rows)), [False]  # how much of each one's pose is its own, and not its stride's
+        if outline is not None and len(herd) > POSED:
+            least = max(pixels[POSED] if len(rows) > POSED else 0, LEAST_POSED)
+            exact, groups = smoothstep((pixels / least - 1) / CROSSING), [False, True]
+            exact[np.isin(rows, [*herd.actors, crowd.headless])] = 1
+        bodies = []
+        for baked in groups:
+            # All levels are made at once, or the show would stall when one is first needed.
+            skins = [self._level(puppet, looks.replaced, "skin", level, baked) for level in range(len(SHADOWS))]
+            if not len(some := np.flatnonzero((exact == 0) == baked)):
+                continue
+            table, atlas = self._tables[herd.name, baked], self._atlas(herd.strides) if baked else None
+            table.write(self._far_rows(herd, rows[some]) if baked else self._rows(crowd, rows[some], exact[some]))
+            counts = np.bincount(chosen[some], minlength=len(SHADOWS))
+            for level in np.flatnonzero(counts).tolist():
+                first, count = int(counts[:level].sum()), int(counts[level])
+                blobs = self._items.look.body == "blobs" and level < 3
+                seen = self._level(puppet, looks.replaced, "blobs", 0, baked) if blobs else skins[level]
+                bodies.append(Batch(table, first, count, seen[0], atlas=atlas))
+                if casting := int((pixels[some[first : first + count]] > LEAST_SHADOW).sum()):
+                    self._shadows.append(Batch(table, first, casting, skins[SHADOWS[level]][1], atlas=atlas))
         return bodies
 
-    def _rows(self, crowd: CrowdItem, rows: Array) -> Array:
-        """(row, texel, 4), as the shader reads them."""
-        pose, colours = crowd.herd.pose, crowd.herd.looks.colours
-        table = np.zeros((len(rows), HEAD + 3 * len(pose.puppet.joints), 4), "f4")
-        x, _, z = pose.root[rows].T
+    def _heads(self, herd: HerdState, rows: Array, texels: int) -> Array:
+        """(row, texel, 4), as the shader reads them, with room for so many more `texels`."""
+        table, colours = np.zeros((len(rows), HEAD + texels, 4), "f4"), herd.looks.colours
+        x, z = herd.places[rows, 0], herd.places[rows, 2]
         height, east, north = terrain.tangent(self._items.ground, x, z)
-        up, under = np.column_stack([-east, np.ones_like(x), -north]), np.column_stack([x, height, z])
-        table[:, 0, :3], table[:, 0, 3] = up, (up * (self._origin - under)).sum(axis=1)
-        table[:, 1 : 1 + colours.shape[1], :3] = colours[rows]
-        frames = table[:, HEAD:].reshape(len(rows), -1, 3, 4)
-        turns = pose.rotations[rows] * crowd.herd.looks.sizes[rows, None, None, None]
-        if crowd.headless >= 0:
-            turns[np.ix_(rows == crowd.headless, meshes.head_joints(pose.puppet))] *= 1e-3
-        frames[..., :3] = turns
-        frames[..., 3] = pose.positions[rows] - self._origin - np.einsum("njik,jk->nji", turns, pose.puppet.places)
+        plane, (origin_x, origin_y, origin_z) = table[:, 0].T, self._origin
+        plane[0], plane[1], plane[2] = -east, 1, -north
+        plane[3] = origin_y - height - east * (origin_x - x) - north * (origin_z - z)
+        table[:, 1 : 1 + colours.shape[1], :3] = colours.take(rows, axis=0)
         return table
 
-    def _upload_level(self, puppet: Puppet, replaced: tuple[Colour, ...], body: str, level: int) -> list[Parts]:
+    def _rows(self, crowd: CrowdItem, rows: Array, exact: Array) -> Array:
+        """For members that are posed. Where `exact` is less than 1, the rest of the pose is the steady stride's."""
+        herd, order = crowd.herd, np.argsort(rows)
+        table, pose = self._heads(herd, rows, 3 * len(herd.puppet.joints)), herd.posed(rows[order])
+        frames = table[:, HEAD:].reshape(len(rows), -1, 3, 4)
+        frames[order] = joint_frames(pose, self._origin)
+        if herd.outline is not None and len(some := np.flatnonzero(exact < 1)):
+            atlas, placing = self._atlas(herd.strides), self._placing(herd, herd.outline, rows[some])[:, None]
+            steady = atlas.frames(atlas.find(herd.outline, rows[some], herd.stoop), herd.outline.blend[rows[some]])
+            steady = placing[..., :3] @ steady.astype("f4")
+            steady[..., 3] += placing[..., 3]
+            frames[some] = steady + (frames[some] - steady) * exact[some, None, None, None].astype("f4")
+        for row in np.flatnonzero(rows == crowd.headless):  # its head shrinks to its joints
+            head = meshes.head_joints(herd.puppet)
+            frames[row, head, :, 3] += (1 - SHRUNK) * apply(frames[row, head, :, :3], herd.puppet.places[head])
+            frames[row, head, :, :3] *= SHRUNK
+        return table
+
+    def _far_rows(self, herd: HerdState, rows: Array) -> Array:
+        """For members that are read from their strides."""
+        assert herd.outline is not None
+        table, atlas = self._heads(herd, rows, 5), self._atlas(herd.strides)
+        table[:, HEAD : HEAD + 3] = self._placing(herd, herd.outline, rows)
+        table[:, HEAD + 3] = atlas.texels(atlas.find(herd.outline, rows, herd.stoop)).reshape(-1, 4)
+        table[:, HEAD + 4, 0] = herd.outline.blend[rows]
+        return table
+
+    def _placing(self, herd: HerdState, outline: Outline, rows: Array) -> Array:
+        """(row, 3, 4): from a stride at the origin to where each member is."""
+        placing = np.empty((4, 3, len(rows)), "f4")
+        placing[:3] = outline.turn.T.take(rows, axis=-1) * herd.looks.sizes[rows].astype("f4")
+        placing[3] = herd.floors.T.take(rows, axis=-1) - self._origin[:, None]
+        return placing.T
+
+    def _upload_level(
+        self, puppet: Puppet, replaced: tuple[Colour, ...], body: str, level: int, baked: bool
+    ) -> list[Parts]:
         mesh = _simplified(puppet, level) if level else body_mesh(puppet, body)
-        return self._upload(
-            mesh, palette_slots(mesh.colours, mesh.coat, replaced), leg_paint(puppet), INFLUENCES[level]
-        )
+        slots = palette_slots(mesh.colours, mesh.coat, replaced)
+        return self._upload(mesh, slots, leg_paint(puppet), INFLUENCES[level], *["BAKED"] * baked)
 
     def _upload_props(self, shapes: Props, ground: Ground) -> tuple[Parts, Parts]:
         mesh = props.solid(shapes)
         solid, flat = (self._upload(each, mesh.coat - 1, None, 1) for each in (mesh, props.shadow(mesh, ground)))
         return solid[0], flat[1]
 
-    def _upload(self, mesh: meshes.Mesh, slots: Array, legs: Array | None, influences: int) -> list[Parts]:
+    def _upload(self, mesh: meshes.Mesh, slots: Array, legs: Array | None, influences: int, *more: str) -> list[Parts]:
         """To be seen, and to be laid flat."""
-        layout, shader = vertices(self._context, mesh, slots, legs, influences), f"INFLUENCES {influences}"
+        layout, shader = vertices(self._context, mesh, slots, legs, influences), (f"INFLUENCES {influences}", *more)
         parts = by_material(self._context, mesh)
-        seen = [(paint, bind(self._program(shader, *paint.defines), layout, triangles=own)) for paint, own in parts]
-        return [seen, [(paint, bind(self._program(shader, "FLAT"), layout, triangles=own)) for paint, own in parts]]
+        seen = [(paint, bind(self._program(*shader, *paint.defines), layout, triangles=own)) for paint, own in parts]
+        return [seen, [(paint, bind(self._program(*shader, "FLAT"), layout, triangles=own)) for paint, own in parts]]
 
 
 @lru_cache(maxsize=64)

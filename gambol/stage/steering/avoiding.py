@@ -84,7 +84,8 @@ def avoid(
     most = prudent(traffic, who, others)
     speed = np.minimum(speed, most)
     wished = crowding(traffic, who, traffic.paths(who, speed, heading), others, paths)
-    troubled = np.flatnonzero(wished.sum(axis=0) > TOLERATED)
+    traffic.restless[who] = wished.sum(axis=0) > TOLERATED
+    troubled = np.flatnonzero(traffic.restless[who])
     balked = traffic.balked[who]
     traffic.balked[who] = np.maximum(balked - RELIEF, 0)
     if not len(troubled):

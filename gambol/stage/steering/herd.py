@@ -1,34 +1,33 @@
-"""A herd on a stage: one walker for all. A member is an actor only while something particular happens to it."""
+"""A herd on a stage: all walk as one array. A member is an actor only while something particular happens to it."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from copy import copy
 from dataclasses import replace
 
 import numpy as np
 
 import gaits
+from gaits.cohorts import Cohorts
 from gaits.strides import choose
 from gaits.terrain import Ground
 from gambol.model.feet import sole
 from gambol.model.herd_spec import Breed, free_choice
 from gambol.model.herd_state import HerdState, individual
+from gambol.model.herd_strides import Grazing, HerdStrides
 from gambol.model.show import ActorSpec, ShowSpec, top_speed
 from gambol.model.snapshot import ActorState, Footfall
 from gambol.model.tone import USUAL
 from gambol.stage.actor import Actor
-from gambol.stage.legs import Legs, Pace, sample_of
+from gambol.stage.legs import Legs, Pace
 from gambol.stage.manner import for_gaits
 from gambol.stage.steering import variety
 from gambol.stage.steering.traffic import build_of
 from puppets.colours import Colour
-from puppets.easing import smoothstep
-from puppets.rotations import Array, compose, from_vector
+from puppets.rotations import Array
 
 STOOPING, STARTLED = 2.0, 0.6  # seconds in which a head goes down to graze, and comes up
-LEVELS = 240  # depths of that stoop whose rotations are worked out beforehand
 
 
 class Herd:
@@ -38,35 +37,24 @@ class Herd:
         self.spec, self.name, self.puppet, self.breed, self.ground = role, role.name, role.puppet, breed, ground
         self.pace, self.turned = Pace(role.speed, free_choice(role.puppet, role.gait)), 0.0
         self.looks = variety.looks(role.name, breed, role.colour)
-        self.styles = variety.styles(breed, role.puppet)
+        self.styles, bases = variety.styles(breed, role.puppet)
+        self.strides = HerdStrides(
+            role.puppet, Grazing(role.puppet, breed.graze), breed.styles or (gaits.Style(),), bases
+        )
         self.actors: dict[int, Member] = {}  # by row
         self._heard = np.zeros(0, int)  # the members whose footfalls are told of
 
         chance, pace = np.random.default_rng([breed.seed, 5]), choose(role.puppet, role.speed, role.gait)[0]
         in_step = role.instincts.flocks
         heading = role.heading + chance.uniform(-1, 1, breed.count) * (180 if not in_step else 2 if pace else 55)
-        self.walker = gaits.Walker(
-            role.puppet,
-            pace,
-            role.gait,
-            at=np.column_stack([places.imag, places.real]),
-            heading=heading,
-            ground=ground,
-            size=self.looks.sizes,
-            phase=variety.phases(breed),
-            life=role.life,
-            agility=role.agility,
-            seed=int(chance.spawn(1)[0].integers(2**32)),
-            **for_gaits(vars(role) | {"style": self.styles}),
-        )
+        shared = for_gaits(vars(role) | {"style": self.styles}) | {"speed": pace, "gait": role.gait, "life": role.life}
+        each = {"at": np.column_stack([places.imag, places.real]), "heading": heading, "style": shared.pop("style")}
+        each |= {"size": self.looks.sizes, "phase": variety.phases(breed)}
+        seed = int(chance.spawn(1)[0].integers(2**32))
+        self.walker = Cohorts(role.puppet, each, seed, role.agility, ground=ground, **shared)
         self._appetite = chance.uniform(0, 2 * np.pi, breed.count), chance.uniform(0.25, 0.6, breed.count)
         self._idle = np.full(breed.count, not pace)  # who has nothing better to do than graze
         self._stoop, self._stooping = self._hungry(0.0).astype(float), np.zeros(breed.count)
-        depths = smoothstep(np.linspace(0, 1, LEVELS + 1))[:, None]
-        self._stoops = [
-            (joint, from_vector(depths * math.radians(degrees) * role.puppet.joints[joint].axes[0]))
-            for joint, degrees in breed.graze
-        ]
 
     def actor(self, row: int) -> Member:
         if row not in self.actors:
@@ -103,29 +91,22 @@ class Herd:
     def step(self, now: float) -> list[Footfall]:
         for row, member in self.actors.items():
             self._idle[row] &= member.is_led_by_instincts and not member.saddled
-        if self._stoops:
+        if self.breed.graze:
             self._stoop += self._stooping * gaits.STEP
             goal = self._stoop + np.where(self._hungry(now), 1 / STOOPING, -1 / STARTLED) * gaits.STEP
             self._stooping = (np.clip(goal, 0, 1) - self._stoop) / gaits.STEP
         absent = [row for row, member in self.actors.items() if not (member.is_on_row and member.is_walking)]
-        return [self._footfall(each) for each in self.walker.step(who=self._heard) if each.actor not in absent]
+        return [self._footfall(each) for each in self.walker.step(self._heard) if each.actor not in absent]
 
     def state(self, time: float, states: Mapping[Actor, ActorState]) -> HerdState:
         """At `time`, up to a step after the last. `states` has those of the members that are actors."""
         ahead = min(max(time - self.walker.steps * gaits.STEP, 0.0), gaits.STEP)
-        sample = sample_of(self.walker, self.walker.steps, ahead)
-        sample_of.cache_clear()  # it is written to below, so nobody else may have it
-        self.graze(sample.pose.local, slice(None), ahead)
-        for row, member in self.actors.items():
-            sample = _written(sample, row, states[member])
-        return HerdState(self.name, self.looks, sample)
+        actors = {row: states[member] for row, member in self.actors.items()}
+        return HerdState(self.name, self.looks, self.walker.moment(ahead), self.strides, self.stoop(ahead), actors)
 
-    def graze(self, local: Array, who: slice, ahead: float) -> None:
-        """Lower the heads of the rows `who`, whose joints' turns are `local` (who, joint, 3, 3)."""
-        if self._stoops and (self._stoop[who].any() or self._stooping[who].any()):
-            levels = np.rint(np.clip(self._stoop[who] + self._stooping[who] * ahead, 0, 1) * LEVELS).astype(int)
-            for joint, turns in self._stoops:
-                local[:, joint] = compose(local[:, joint], np.asfortranarray(turns[levels]))
+    def stoop(self, ahead: float, who: slice = slice(None)) -> Array:
+        """How far the rows `who` have their heads down, from 0 to 1."""
+        return np.clip(self._stoop[who] + self._stooping[who] * ahead, 0, 1) * bool(self.breed.graze)
 
     def _hungry(self, now: float) -> Array:
         """Each looks up for a while now and then."""
@@ -147,14 +128,15 @@ class Member(Actor):
         spec = replace(herd.spec, name=herd.looks.names[row], style=herd.styles[row], breed=None)
         super().__init__(spec, herd.ground, individual(herd.puppet, herd.looks, row), float(herd.looks.sizes[row]))
         self.herd, self.row, self.now = herd, row, herd.walker.steps * gaits.STEP
-        self.legs, self._as_bred = Legs(herd.walker, self.puppet, None, row), spec
+        self._cohort, own_row = herd.walker.find(row)
+        self.legs, self._as_bred = Legs(self._cohort, self.puppet, None, own_row), spec
         self.legs.hold_lead(for_gaits(vars(spec)).get("lead"))
         self.rejoin()
         self._keep_herds_pace()
 
     @property
     def is_on_row(self) -> bool:
-        return self.legs.walker is self.herd.walker
+        return self.legs.walker is self._cohort
 
     @property
     def is_ordinary(self) -> bool:
@@ -187,8 +169,15 @@ class Member(Actor):
             self._keep_herds_pace()
 
     def walking(self, time: float) -> ActorState:
-        state = super().walking(time)
-        self.herd.graze(state.pose.local[None], slice(self.row, self.row + 1), max(time - self.now, 0.0))
+        ahead = min(max(time - self.now, 0.0), gaits.STEP)
+        if self.is_on_row:  # its row is posed without the rest
+            sample = self.herd.walker.moment(ahead).sample(np.array([self.row]))
+            pose = self.legs.sized(sample.pose.pick(0), sample.pose.root[0])
+            state = ActorState.of_row(self.name, pose, self.colour, sample, 0)
+            state = replace(state, saddled=self.saddled, helmeted=self.helmeted)
+        else:
+            state = super().walking(time)
+        self.herd.strides.grazing.lower(state.pose.local[None], self.herd.stoop(ahead, slice(self.row, self.row + 1)))
         return state
 
     def _keep_herds_pace(self) -> None:
@@ -198,22 +187,6 @@ class Member(Actor):
 
     def _step_legs(self) -> list[gaits.Landing]:
         return [] if self.is_on_row else super()._step_legs()
-
-
-def _written(sample: gaits.Sample, row: int, state: ActorState) -> gaits.Sample:
-    """`sample` with `state` as its `row`."""
-    pose = sample.pose
-    pose.local[row], pose.root[row] = state.pose.local, state.pose.root
-    if pose.shifts is not None:
-        pose.shifts[row] = 0 if state.pose.shifts is None else state.pose.shifts / pose.size[row]
-    values = {name: getattr(state, name) for name in ("gait", "contacts", "lead", "speed", "hz", "phase", "heading")}
-    values |= {"turn_rate": state.turn_rate, "manoeuvre": state.manoeuvre} if sample.manoeuvre is not None else {}
-    columns = {name: copy(getattr(sample, name)) for name in (*values, "length")}
-    for name, value in (values | {"length": state.stride}).items():
-        columns[name][row] = value
-    forces = sample.forces.copy()
-    forces[row] = state.forces
-    return replace(sample, **columns, find_forces=forces.copy)
 
 
 def gather(show: ShowSpec) -> dict[str, Herd]:

@@ -69,8 +69,12 @@ class Mind:
             # From afar they run as one; one that is about to be caught thinks only of itself.
             together = self._flocks * 2 * np.minimum(gap, 1)
             away += unit(unit(places - source) + together * unit(middle - source)) / (0.1 + gap) ** 2
-        left = self.alarm * np.exp((self._thought - time) / (CALMING * traffic.response[party.rows]))
-        alarm = np.maximum(np.maximum(fright, left[who]), CATCHING * left[near].max(axis=0, initial=0))
+
+        def left(some: Array) -> Array:
+            calming = CALMING * traffic.response[party.rows][some]
+            return self.alarm[some] * np.exp((self._thought[some] - time) / calming)
+
+        alarm = np.maximum(np.maximum(fright, left(who)), CATCHING * left(near).max(axis=0, initial=0))
         self.alarm[who], self._thought[who] = alarm, time
         return velocity * (1 - smoothstep(2.5 * alarm)) + self._flees * smoothstep(1.5 * alarm) ** 0.75 * unit(away)
 

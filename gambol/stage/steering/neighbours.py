@@ -46,19 +46,23 @@ class Neighbours:
         self._first_post = len(traffic.place) - posts
         self._posts = Index(traffic.place[self._first_post :])
 
-    def find(self, who: Array, paths: Paths) -> tuple[Array, Array]:
+    def survey(self, paths: Paths) -> None:
+        """Take everyone's `paths`, for the calls of `find` that follow."""
+        self.paths, self._foreseen = paths, self._traffic.place + paths.places[[SOON, LATER]]
+        self._soon, self._later = (Index(places[: self._members]) for places in self._foreseen)
+
+    def find(self, who: Array) -> tuple[Array, Array]:
         """Rows (n, who): the members nearest to each, and all whom it might run into. Its own row fills any gap."""
-        traffic, members = self._traffic, self._members
-        soon, later = traffic.place + paths.places[[SOON, LATER]]
-        near = Index(soon[:members]).nearest(soon[who], NEAR + 1)
-        found = [near, Index(later[:members]).nearest(later[who], COMING + 1)]
+        traffic, members, paths, (soon, later) = self._traffic, self._members, self.paths, self._foreseen
+        near = self._soon.nearest(soon[who], NEAR + 1)
+        found = [near, self._later.nearest(later[who], COMING + 1)]
         if self._first_post < len(soon):
             # The post nearest to each stretch of its path, and to where it would be if it went straight on.
             path, ahead = traffic.place[who] + paths.places[:, who], traffic.velocity[who] * [[0.5], [1.0], [1.6]]
             spots = np.concatenate([path[:-1], traffic.place[who] + ahead])
             found.append(self._first_post + self._posts.nearest(spots.ravel(), 1).reshape(spots.shape))
         large = slice(members, self._first_post)
-        start, span = (soon[large, None] - soon[who]), (later - soon)[large, None] - (later - soon)[who]
+        start, span = (soon[large, None] - soon[who]), (later[large] - soon[large])[:, None] - (later[who] - soon[who])
         share = np.clip(-(start * span.conj()).real / (np.abs(span) ** 2 + 1e-9), 0, 1.4)
         gaps = np.abs(start + share * span) - traffic.length[large, None]
         gaps[(np.arange(members, self._first_post)[:, None] == who) | ~traffic.solid[large, None]] = np.inf

@@ -45,6 +45,8 @@ class Party:
 
     def nearest(self, to: Array) -> Array:
         """The row of the member that is nearest to each of `to`."""
+        if len(to) == 1:  # a tree would take longer to build
+            return self.rows.start + np.abs(self.places - to).argmin(keepdims=True)
         return self.rows.start + Index(self.places).nearest(to, 1)[0]
 
 

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 import gaits
+from gaits.cohorts import LARGE_HERD
 from gaits.strides import choose
 from gambol.model.herd_spec import Instincts
 from gambol.model.show import ActorSpec, ShowSpec
@@ -25,11 +26,14 @@ from gambol.stage.steering.lines import foreseen
 from gambol.stage.steering.mind import Mind
 from gambol.stage.steering.neighbours import Neighbours
 from gambol.stage.steering.purposes import Party
-from gambol.stage.steering.traffic import Traffic, build_of
+from gambol.stage.steering.traffic import Traffic, build_of, wrapped
 from puppets import Puppet
 from puppets.rotations import Array
 
 EVERY, TURNS = 4, 3  # every so many steps one in so many animals thinks again, against the plans of the rest
+CALM = 4  # in a large herd, a member that is not restless takes only one of so many of its turns
+UNSETTLING = 0.3  # in walking speeds, or in radians: a member that changes its mind by more is restless
+AT_EASE = 0.02  # alarm, below which a member may graze
 HEARD = 4  # members of a herd that leave prints and hoofbeats: those nearest to the actor in view
 WARY = 14.0  # hip heights at which an animal takes fright, unless the show says
 STEERED_FOR = 2.5  # seconds for which a steering key that is down is expected to stay down
@@ -64,6 +68,7 @@ class Steering:
         }
         self._in_view = self._parties[next(iter(cast.singles or cast.herds))].rows.start
         self._cleared: dict[str, tuple[Pace, int]] = {}  # each actor's wish and course, when last found clear
+        self._waiting: list[dict[str, Array]] = []  # batches of those who have yet to think, by herd or actor
         self._stuck: dict[str, int] = {}  # for how many thoughts each actor has stood blocked
 
     def attend(self, actor: Actor) -> None:
@@ -94,9 +99,11 @@ class Steering:
                 self._observe()
             for actor in movers:
                 self._keep_clear(actor)
-            self._think(now, turn)
+            self._think(now, self._due(turn))
             for herd in self._cast.herds.values():
                 herd.release({each.mount for each in self._cast if each.mount})
+        elif self._waiting:
+            self._decide(now, self._waiting.pop())
         self._steps += 1
 
     @cached_property
@@ -172,27 +179,45 @@ class Steering:
         if self._stuck[actor.name] == round(STUCK / EVERY / gaits.STEP):
             self._say(f"{actor.name} has stopped, as its way is blocked")
 
-    def _think(self, now: float, turn: int) -> None:
-        """A third of those whom instincts lead choose their speeds and headings."""
-        traffic, herds, singles = self._traffic, self._cast.herds, self._cast.singles
-        due = {}
+    def _due(self, turn: int) -> dict[str, Array]:
+        """For each herd or actor that instincts lead, the rows whose turn it is to think."""
+        traffic, due = self._traffic, {}
         for name, mind in self._minds.items():
-            rows = mind.party.rows
-            turns = np.arange(rows.start + (turn - rows.start) % TURNS, rows.stop, TURNS)
-            if len(turns) and (name in herds or singles[name].is_led_by_instincts):
-                due[name] = turns
+            party, asker = mind.party, self._cast.herds.get(name) or self._cast.singles[name]
+            rows = np.arange(party.rows.start + (turn - party.rows.start) % TURNS, party.rows.stop, TURNS)
+            if not len(rows) or (isinstance(asker, Actor) and not asker.is_led_by_instincts):
+                continue
+            asked = choose(asker.puppet, *asker.pace[:2])[0], math.radians(asker.spec.heading + asker.turned)
+            if asked != (party.pace, party.course):
+                (party.pace, party.course), traffic.restless[party.rows] = asked, True
+            if len(party.places) > LARGE_HERD:
+                rows = rows[traffic.restless[rows] | ((rows // TURNS + self._steps // (EVERY * TURNS)) % CALM == 0)]
+            due[name] = rows
+        return due
+
+    def _think(self, now: float, due: dict[str, Array]) -> None:
+        """Foresee everyone's path, and let those who are `due` decide. A large herd does so over the next steps."""
         if not due:
             return
-        who, paths = np.concatenate(list(due.values())), traffic.paths(slice(None), *traffic.asked)
-        near, others = self._neighbours.find(who, paths)
+        self._neighbours.survey(self._traffic.paths(slice(None), *self._traffic.asked))
+        large = {name: rows for name, rows in due.items() if len(self._parties[name].places) > LARGE_HERD}
+        if large:
+            self._waiting = [{name: rows[n :: EVERY - 1] for name, rows in large.items()} for n in range(EVERY - 1)]
+        if rest := {name: rows for name, rows in due.items() if name not in large}:
+            self._decide(now, rest)
+
+    def _decide(self, now: float, due: dict[str, Array]) -> None:
+        """The rows that are `due` choose their speeds and headings."""
+        traffic, herds, singles = self._traffic, self._cast.herds, self._cast.singles
+        who = np.concatenate(list(due.values()))
+        near, others = self._neighbours.find(who)
         ends = np.cumsum([0, *map(len, due.values())]).tolist()
         parts, wishes = dict(zip(due, map(slice, ends[:-1], ends[1:]), strict=True)), np.empty((2, len(who)))
         for name, part in parts.items():
-            asker, party = herds.get(name) or singles[name], self._parties[name]
-            party.pace = choose(asker.puppet, *asker.pace[:2])[0]
-            party.course = math.radians(asker.spec.heading + asker.turned)
             wishes[:, part] = self._minds[name].wish(who[part], near[:, part], now)
-        speed, heading = avoid(traffic, paths, who, others, *wishes)
+        speed, heading = avoid(traffic, self._neighbours.paths, who, others, *wishes)
+        traffic.restless[who] |= np.abs(speed - traffic.asked_speed[who]) > UNSETTLING * traffic.amble[who]
+        traffic.restless[who] |= np.abs(wrapped(heading - traffic.asked_heading[who])) > UNSETTLING
         for name, part in parts.items():
             if name in herds:
                 self._drive(herds[name], who[part], speed[part], np.degrees(heading[part]))
@@ -205,7 +230,8 @@ class Steering:
         is_slow = np.maximum(speed, traffic.speed[rows]) < 0.45 * traffic.amble[rows]
         away = np.abs(mind.party.places - traffic.place[self._in_view])
         heard = away.argpartition(min(HEARD, len(away)) - 1)[:HEARD]
-        herd.drive(who, speed, heading, is_slow & (mind.alarm[who] < 0.02), heard)
+        traffic.restless[rows] |= mind.alarm[who] >= AT_EASE
+        herd.drive(who, speed, heading, is_slow & (mind.alarm[who] < AT_EASE), heard)
 
 
 def _is_under_orders(actor: Actor) -> bool:

@@ -13,6 +13,7 @@ import numpy as np
 
 import gaits
 from gaits.bake_cache import table_of
+from gaits.cohorts import Cohorts
 from gaits.strides import can_walk
 from gaits.table import GaitParams
 from puppets import Puppet
@@ -105,13 +106,14 @@ class Traffic:
         self.push, self.swing = np.zeros((2, len(self.place)))  # the rates of speed and heading
         self.accelerate, self.brake, self.turn = np.ones((3, len(self.place)), np.float32)
         self.balked = np.zeros(len(self.place), np.float32)  # from 0 to 1: how long each has been kept standing
+        self.restless = np.ones(len(self.place), bool)  # when it last thought, it was crowded or changed its mind
         self.solid = np.ones(len(self.place), bool)  # a rider is not, as his mount stands for him
 
     @property
     def asked(self) -> tuple[Array, Array]:
         return self.asked_speed, self.asked_heading
 
-    def observe(self, rows: slice | int, walker: gaits.Walker, who: slice | int = slice(None)) -> None:
+    def observe(self, rows: slice | int, walker: gaits.Walker | Cohorts, who: slice | int = slice(None)) -> None:
         """Take `rows` from the rows `who` of `walker`."""
         (x, z), heading, turning = walker.place[who].T, walker.heading[who], walker.turning[who]
         self.place[rows], self.speed[rows], self.heading[rows] = z + 1j * x, walker.speed[who], np.radians(heading)

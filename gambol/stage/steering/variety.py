@@ -52,16 +52,17 @@ def looks(name: str, breed: Breed, coat: Colour) -> Looks:
     return Looks(names, sizes, tuple(old for old, _ in breed.dyes), np.stack(colours, axis=1))
 
 
-def styles(breed: Breed, puppet: Puppet) -> list[Style]:
-    """One of the breed's styles for each, with quirks of its own on top."""
+def styles(breed: Breed, puppet: Puppet) -> tuple[list[Style], Array]:
+    """One of the breed's styles for each, with quirks of its own on top; and (member,) which of them that is."""
     quirks, chance = QUIRKS | (ARM_QUIRKS if puppet.arms else {}), _chance(breed, 1)
     strays = _stray(chance, breed.count, len(quirks)) * breed.variety * list(quirks.values())
     bases, made = breed.styles or (Style(),), []
-    for number, row in zip(chance.permutation(breed.count).tolist(), strays.tolist(), strict=True):
-        base, own = bases[number % len(bases)], dict(zip(quirks, row, strict=True))
+    numbers = chance.permutation(breed.count) % len(bases)
+    for number, row in zip(numbers.tolist(), strays.tolist(), strict=True):
+        base, own = bases[number], dict(zip(quirks, row, strict=True))
         values = {("", key): CONTROLS[key].rest for key in quirks} | dict(base.values)
         made.append(replace(base, values={place: value + own.get(place[1], 0) for place, value in values.items()}))
-    return made
+    return made, numbers
 
 
 def phases(breed: Breed) -> Array:
