@@ -218,7 +218,8 @@ class Herds:
         """To be seen, and to be laid flat."""
         layout, shader = vertices(self._context, mesh, slots, legs, influences), (f"INFLUENCES {influences}", *more)
         parts = by_material(self._context, mesh)
-        seen = [(paint, bind(self._program(*shader, *paint.defines), layout, triangles=own)) for paint, own in parts]
+        lit = shader if legs is None else (*shader, "FLESH")
+        seen = [(paint, bind(self._program(*lit, *paint.defines), layout, triangles=own)) for paint, own in parts]
         return [seen, [(paint, bind(self._program(*shader, "FLAT"), layout, triangles=own)) for paint, own in parts]]
 
 
