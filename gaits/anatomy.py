@@ -30,6 +30,7 @@ class Anatomy:
     foot_signs: Array  # +1 where the joint that carries the foot flexes about +X
     girdle: Array  # the number of each leg's pair, from 0 in front
     members: Array  # (leg, girdle) True for a girdle's own legs
+    pairs: Array  # (side, girdle) the numbers of those legs
     stations: Array  # the z at which each leg holds the trunk up
     fore: Array  # True in the front girdle, if there is a wheelbase
     hind_z: float  # the last girdle's station
@@ -97,6 +98,7 @@ def anatomy(puppet: Puppet) -> Anatomy:
         foot_signs=np.array([leg_ik.flexion_sign(puppet, leg, leg.chain[-1]) for leg in puppet.legs]),
         girdle=members.argmax(axis=1),
         members=members,
+        pairs=np.array([np.resize(pair, members.sum(axis=0).max()) for pair in puppet.girdles]).T,
         stations=stations,
         fore=members[:, 0] & bool(wheelbase),
         hind_z=float(stations.min()),

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaits import root_motion
+from gaits.memo import remembered
 from gaits.root_motion import Course
 from gaits.state import Carriage, Foothold, State, at_ends, homes, lean, places_of, rise, uphill_shift
-from gaits.table import STAND, FootParams, GaitTable
+from gaits.table import STAND, FootParams, GaitTable, Mix
 from puppets.easing import smoothstep
-from puppets.rotations import Array, phasor
+from puppets.rotations import Array, has_any, phasor
 
 NARROWEST = 0.75  # of the gait's own track: a foot never lands nearer its opposite's line
 WIDE = 0.5  # hip heights: a wider track counts as this
@@ -28,6 +29,7 @@ UPRIGHT = 0.9  # of a hip's height: its leg's upright part near the ends of a st
 UNEVEN = 0.033  # the gradient, or the spread of the footholds in hip heights, at which ground is uneven
 AWKWARD = 0.1  # hip heights: a foot that makes its girdle sink further is as awkward as on uneven ground
 TURNING, SPEEDING = 0.25, 2.0  # radians a beat, and m/s², at which a course is unsteady
+SETTLED = 1e-7  # in metres and seconds: a gap in the carriage and its rate that add up to less are closed
 NEAR = 1.0  # beats before it lands, from which a foot's height counts in full
 
 
@@ -36,20 +38,21 @@ class Outlook:
     """An animal's stride as it is, and as it will be when its feet next bear weight. Arrays are (actor, leg, ...)."""
 
     hz: Array
-    feet: Array  # (…, FootParams)
+    now: Mix
     later_hz: Array
-    later: Array
+    later: Mix
+    down: Array  # the foot is on the ground now
     body: Array  # its place half way through each foot's next stance
     heading: Array  # and its heading then
     forward: Array
 
 
 def look_ahead(
-    table: GaitTable, state: State, plan: Course, now: tuple[Array, Array], later: tuple[Array, Array], landing: Array
+    table: GaitTable, state: State, plan: Course, now: tuple[Array, Mix], later: tuple[Array, Mix], landing: Array
 ) -> Outlook:
-    """`now` and `later` are a stride rate and the feet's values; `landing` is the seconds until each foot lands."""
-    body, heading = root_motion.foresee(table, state, plan, landing + later[1][..., FootParams.DUTY] / (2 * later[0]))
-    return Outlook(*now, *later, body, heading, phasor(heading))
+    """`now` and `later` are a stride rate and the table's rows; `landing` is the seconds until each foot lands."""
+    body, heading = root_motion.foresee(table, state, plan, landing + later[1].duty * (0.5 / later[0]))
+    return Outlook(*now, *later, state.cycles < now[1].duty, body, heading, phasor(heading))
 
 
 def wish(table: GaitTable, state: State, plan: Course, view: Outlook, aims: Array) -> tuple[Array, Array, Array]:
@@ -57,49 +60,53 @@ def wish(table: GaitTable, state: State, plan: Course, view: Outlook, aims: Arra
 
     The third is how much nearer to the other foot of its pair it could be put.
     """
-    anatomy, speed = table.anatomy, state.speed[:, None]
-    home = homes(anatomy, view.later) + uphill_shift(table, state)
+    anatomy = table.anatomy
+    home = homes(anatomy, view.later.feet)
+    if has_any(state.carriage[:, Carriage.SLOPE]):
+        home = home + uphill_shift(table, state)
+    if plan.is_turning:
+        home = home + _room_to_turn(table, state, plan, view)
+    if plan.is_stopping:  # the last steps before a halt go to the places of the stand
+        left = np.abs(plan.distance)[:, None] - np.abs(view.body - state.place[:, None])
+        near = root_motion.slowed(table, state) * (np.abs(plan.turn) < LAST_TURN)[:, None]
+        last = smoothstep(1.0 - left / (LAST_STEP * table.height)) * near
+        home = home + (homes(anatomy, table.standing) - home) * last
+    toe_out, closest = _track(table, view.later.feet)
+    yaw = view.heading + toe_out
 
-    # Feet that step sideways, as in a turn, keep further apart so as not to cross. Sprawled ones tuck in instead.
-    turning = np.maximum(np.abs(state.turn_rate), np.minimum(np.abs(plan.turn) / table.beat, table.turn_rate) / 2)
-    across = turning[:, None] * (np.abs(anatomy.soles.middles[:, 1]) + anatomy.soles.half_length)
-    wider = across * across / (view.hz * np.sqrt(across * across + speed * speed + 1e-18))
-    arrived = (view.heading == (state.heading + plan.turn)[:, None]) | (state.gaits[:, 1:] == STAND)
-    home.imag += (
-        anatomy.sides * wider * ~(arrived | anatomy.rig.sprawled) * SIDESTEP * np.tanh(4 * np.abs(plan.turn))[:, None]
-    )
-    if anatomy.sprawl:
-        turned = np.minimum(2 * turning[:, None] * view.later[..., FootParams.DUTY] / view.hz, anatomy.widest_turn)
-        home += anatomy.tucks * np.minimum(turned, np.abs(plan.turn)[:, None])
-
-    # The last steps before a halt go to the places of the stand.
-    left = np.abs(plan.distance)[:, None] - np.abs(view.body - state.place[:, None])
-    last = (
-        smoothstep(1 - left / (LAST_STEP * table.height))
-        * root_motion.slowed(table, state)
-        * (np.abs(plan.turn) < LAST_TURN)[:, None]
-    )
-    place = view.body + view.forward * (home + (homes(anatomy, table.standing) - home) * last)
-    yaw = view.heading + view.later[..., FootParams.TOE_OUT] * anatomy.sides
-
-    place, room = _clear_of_opposite(table, state, view, place, yaw, aims)
+    # It leaves room for the other foot of its pair. On a curve, two prints are compared along their mean heading.
+    stood = view.down | (state.cycles < state.cycles[:, anatomy.opposite_leg])
+    opposite = np.where(stood[..., None], state.prints, aims)[:, anatomy.opposite_leg]
+    place, opposite_yaw = view.body + view.forward * home, opposite[..., Foothold.YAW]
+    outward = 1j * anatomy.sides * phasor(0.5 * (yaw + opposite_yaw))
+    least = closest + SPLAYED * anatomy.soles.half_length * np.abs(view.heading - opposite_yaw - toe_out)
+    spare = rise(place - places_of(opposite), outward) - least
+    room = np.maximum(spare, 0.0)
+    if has_any(lacking := room - spare):
+        place = place + outward * lacking * ~view.down
     return place, yaw, room
 
 
-def _clear_of_opposite(
-    table: GaitTable, state: State, view: Outlook, place: Array, yaw: Array, aims: Array
-) -> tuple[Array, Array]:
-    """The places nearest `place` that leave room for the other foot of each pair, and how much room is to spare."""
-    anatomy, down = table.anatomy, state.cycles < view.feet[..., FootParams.DUTY]
-    stood = down | (state.cycles < state.cycles[:, anatomy.opposite_leg])
-    opposite = np.where(stood[..., None], state.prints, aims)[:, anatomy.opposite_leg]
-    # On a curve, two prints are compared along the heading half way between theirs.
-    outward = 1j * anatomy.sides * phasor((yaw + opposite[..., Foothold.YAW]) / 2)
-    splay = np.abs(view.heading - opposite[..., Foothold.YAW] - view.later[..., FootParams.TOE_OUT] * anatomy.sides)
-    track = 2 * np.abs(anatomy.soles.middles[:, 0]) * np.minimum(view.later[..., FootParams.TRACK], 1)
-    least = NARROWEST * np.minimum(track, WIDE * table.height) + SPLAYED * anatomy.soles.half_length * splay
-    spare = ((place - places_of(opposite)) * outward.conj()).real - least
-    return place + outward * np.maximum(-spare, 0) * ~down, np.maximum(spare, 0)
+@remembered
+def _track(table: GaitTable, feet: Array) -> tuple[Array, Array]:
+    """(actor, leg) each: a foot's yaw against its body, and how close to its opposite's line it may land."""
+    track = 2.0 * np.abs(table.anatomy.soles.middles[:, 0]) * np.minimum(feet[..., FootParams.TRACK], 1.0)
+    return feet[..., FootParams.TOE_OUT] * table.anatomy.sides, NARROWEST * np.minimum(track, WIDE * table.height)
+
+
+def _room_to_turn(table: GaitTable, state: State, plan: Course, view: Outlook) -> Array:
+    """(actor, leg): feet that step sideways keep further apart so as not to cross. Sprawled ones tuck in instead."""
+    anatomy, left = table.anatomy, np.abs(plan.turn)[:, None]
+    turning = np.maximum(np.abs(state.turn_rate)[:, None], np.minimum(left / (2 * table.beat), table.turn_rate / 2))
+    across = turning * (np.abs(anatomy.soles.middles[:, 1]) + anatomy.soles.half_length)
+    squared = across * across
+    wider = squared / np.sqrt(squared + (state.speed**2 + 1e-18)[:, None]) * (SIDESTEP * np.tanh(4.0 * left) / view.hz)
+    arrived = (view.heading == (state.heading + plan.turn)[:, None]) | (state.gaits[:, 1:] == STAND)
+    shift = 1j * (anatomy.sides * wider * ~(arrived | anatomy.rig.sprawled))
+    if anatomy.sprawl:
+        turned = np.minimum(2 * turning * view.later.duty / view.hz, anatomy.widest_turn)
+        shift += anatomy.tucks * np.minimum(turned, left)
+    return shift
 
 
 def carry(
@@ -112,11 +119,12 @@ def carry(
     `gradient` (actor,) is the lie of the land, and `landing` the seconds until each foot lands.
     """
     anatomy, speed, gradient = table.anatomy, np.abs(state.speed), gradient[:, None]
-    down, facing = state.cycles < view.feet[..., FootParams.DUTY], phasor(state.heading)[:, None]
+    down, facing = view.down, phasor(state.heading)[:, None]
     holds = np.where(down[..., None], state.prints[..., :3], aims[..., :3])
-    goal, rate = np.zeros_like(state.carriage), np.zeros_like(state.carriage)
-    foot, levels = places_of(holds), holds[..., Foothold.Y]
-    if gradient.any() or levels.any() or state.prints[..., Foothold.Y].any():  # if not, all of this comes to 0
+    goal, rate = np.zeros(state.carriage.shape, order="F"), np.zeros(state.carriage.shape, order="F")
+    foot, levels, in_hand = places_of(holds), holds[..., Foothold.Y], 0.0
+    unsteady = np.abs(state.turn_rate) * (table.beat / TURNING) + np.abs(state.acceleration) / SPEEDING
+    if has_any(gradient) or has_any(levels) or has_any(state.prints[..., Foothold.Y]):  # if not, all this comes to 0
         spread = np.ptp(np.hstack([levels, state.prints[..., Foothold.Y]]), axis=1)
         goal[:, Carriage.UNEVEN] = np.tanh((np.abs(gradient[:, 0]) + spread / table.height) / UNEVEN)
         goal[:, Carriage.SLOPE] = rise(gradient, facing)[:, 0]
@@ -129,51 +137,66 @@ def carry(
         pairs = (anatomy.girdle[:, None] == anatomy.girdle).astype(float)
         mean = (levels * say) @ pairs / (say @ pairs)
         levels = mean + say * (levels - mean)
+        unsteady = unsteady + goal[:, Carriage.UNEVEN] * speed
+        in_hand = WARY_UNEVEN * table.height * np.tanh(goal[:, Carriage.UNEVEN] * speed)
+    if has_any(unsteady):
+        in_hand = in_hand + (WARY * table.height + WARY_AT_SPEED * table.beat * speed) * np.tanh(unsteady)
 
-    unsteady = np.abs(state.turn_rate) * table.beat / TURNING + np.abs(state.acceleration) / SPEEDING
-    unsteady = np.tanh(unsteady + goal[:, Carriage.UNEVEN] * speed)
-    in_hand = (WARY * table.height + WARY_AT_SPEED * table.beat * speed) * unsteady
-    in_hand += WARY_UNEVEN * table.height * np.tanh(goal[:, Carriage.UNEVEN] * speed)
-    sags = _sags(table, state, view, foot, gradient) * ~anatomy.rig.sprawled  # which gain little reach by sinking
-    awkward = smoothstep(sags.max(axis=1) / (AWKWARD * table.height) - 1)
-    levels, goal[:, Carriage.UNEVEN] = levels - sags, np.maximum(goal[:, Carriage.UNEVEN], awkward)
-    lowest = np.column_stack([levels[:, legs].min(axis=1) for legs in anatomy.members.T])
-    goal[:, :2] = -(np.array(at_ends(anatomy, -lowest)) + in_hand).T
+    sags = _sags(table, state, view, foot, facing, gradient)
+    if anatomy.sprawl:
+        sags = sags * ~anatomy.rig.sprawled  # which gain little reach by sinking
+    if has_any(sags > AWKWARD * table.height):
+        awkward = smoothstep(sags.max(axis=1) / (AWKWARD * table.height) - 1)
+        goal[:, Carriage.UNEVEN] = np.maximum(goal[:, Carriage.UNEVEN], awkward)
+    levels = levels - sags
+    lowest = levels.T.take(anatomy.pairs, axis=0).min(axis=0).T
+    hind, fore = at_ends(anatomy, -lowest)
+    goal[:, Carriage.HIND], goal[:, Carriage.FORE] = -(hind + in_hand), -(fore + in_hand)
     if anatomy.sprawl:
         raised = np.array(at_ends(anatomy, levels @ anatomy.members / anatomy.members.sum(axis=0))).T
         goal[:, :2] += anatomy.sprawl * (raised - goal[:, :2])
     return goal, rate
 
 
-def _sags(table: GaitTable, state: State, view: Outlook, foot: Array, gradient: Array) -> Array:
+def _sags(table: GaitTable, state: State, view: Outlook, foot: Array, facing: Array, gradient: Array) -> Array:
     """(actor, leg): how far a girdle must sink for each `foot`, where it is further or lower than in the steady gait.
 
     Each is looked at as it lands, or now if it is down, and as it will lift.
     """
-    anatomy, speed, duty = table.anatomy, state.speed[:, None], view.feet[..., FootParams.DUTY]
-    down, facing = state.cycles < duty, phasor(state.heading)[:, None]
-    stance = np.where(down, duty / view.hz, view.later[..., FootParams.DUTY] / view.later_hz)
-    since = np.where(down, (state.cycles - duty / 2) / view.hz, 0)  # mid-stance, at the moment of `offset`
+    anatomy, speed, duty, down = table.anatomy, state.speed[:, None], view.now.duty, view.down
+    half_stance, home = duty * (0.5 / view.hz), homes(anatomy, view.now.feet)
+    since = (state.cycles / view.hz - half_stance) * down  # mid-stance, at the moment of `offset`
+    half_stance = np.where(down, half_stance, view.later.duty * (0.5 / view.later_hz))
+    if view.later is not view.now:
+        home = np.where(down, home, homes(anatomy, view.later.feet))
     forward = np.where(down, facing, view.forward)
     under = anatomy.soles.ankle.imag - anatomy.tops  # from the hip, and to the ankle
-    offset = (foot - np.where(down, state.place[:, None], view.body)) * forward.conj() + under
-    usual = np.where(down, homes(anatomy, view.feet), homes(anatomy, view.later)) + under
-    velocity = speed + 1j * state.turn_rate[:, None] * anatomy.tops
+    offset, usual = (foot - np.where(down, state.place[:, None], view.body)) * forward.conj() + under, home + under
+    velocity = speed + 1j * state.turn_rate[:, None] * anatomy.tops if has_any(state.turn_rate) else speed
+    leaning = anatomy.tops.imag * lean(anatomy, state)[:, None] if anatomy.sprawl or has_any(state.bend) else 0.0
+    twice_upright = 2 * UPRIGHT * anatomy.heights
 
     def sag(time: Array) -> Array:
         """How far the girdle must sink for each foot, `time` seconds after the middle of its stance."""
         to_foot = offset - velocity * (time - since)
-        further = (np.abs(to_foot) ** 2 - np.abs(usual - speed * time) ** 2) / (2 * UPRIGHT * anatomy.heights)
-        further = further + anatomy.tops.imag * lean(anatomy, state)[:, None]
-        higher = rise(gradient, (to_foot + 1j * anatomy.tops.imag) * forward) if gradient.any() else 0
-        return np.maximum(further - higher, -np.maximum(higher, 0))
+        further = (np.abs(to_foot) ** 2 - np.abs(usual - speed * time) ** 2) / twice_upright + leaning
+        if not has_any(gradient):
+            return np.maximum(further, 0.0)
+        higher = rise(gradient, (to_foot + 1j * anatomy.tops.imag) * forward)
+        return np.maximum(further - higher, -np.maximum(higher, 0.0))
 
-    return np.maximum(
-        sag(np.where(down, since, -stance / 2)), np.minimum(TRAILING * sag(stance / 2), MOST_TRAILING * table.height)
-    )
+    trailing = np.minimum(TRAILING * sag(half_stance), MOST_TRAILING * table.height)
+    return np.maximum(sag(np.where(down, since, -half_stance)), trailing)
+
+
+def settle(state: State, goal: Array) -> None:
+    """Close the last of each gap between the carriage and its `goal`, which would otherwise shrink for ever."""
+    left = np.abs(goal - state.carriage) + np.abs(state.carriage_rate)
+    if has_any(done := (left < SETTLED) & (left > 0.0)):
+        state.carriage, state.carriage_rate = np.where(done, goal, state.carriage), state.carriage_rate * ~done
 
 
 def spring(table: GaitTable, state: State, goal: Array, rate: Array) -> Array:
     """The carriage's acceleration: critically damped, towards a `goal` that moves at `rate`."""
     seconds = SETTLING * max(table.response, LEAST_RESPONSE)
-    return ((goal - state.carriage) / seconds + 2 * (rate - state.carriage_rate)) / seconds
+    return (goal - state.carriage) / seconds**2 + (rate - state.carriage_rate) * (2 / seconds)

@@ -14,7 +14,7 @@ from gaits.root_motion import FREE_CHOICE, Orders
 from gaits.state import ARCH, Carriage, Foothold, State, arches, places_of, rise, swing_path, uphill_shift
 from gaits.table import SAMPLES, GaitTable, LegChannel, Mix
 from gaits.terrain import MAX_SLOPE, Ground
-from puppets.rotations import Array, phasor
+from puppets.rotations import Array, has_any, phasor
 
 CROSS = np.array([0, 1, -1, 1j, -1j])  # the middle, ahead, behind, left and right
 COMPASS = phasor(np.arange(8) * np.pi / 4)
@@ -81,7 +81,7 @@ def _foothold(place: Array, y: Array, yaw: Array, gradient: Array) -> Array:
     holds = np.zeros((len(yaw), len(Foothold)), order="F")
     for column, value in enumerate([place.imag, y, place.real, yaw]):
         holds[:, column] = value
-    if gradient.any():
+    if has_any(gradient):
         holds[:, Foothold.PITCH] = pitch = -np.arctan(gradient.real)
         holds[:, Foothold.ROLL] = np.arctan(gradient.imag * np.cos(pitch))
     return holds
@@ -92,6 +92,7 @@ class Surveyor:
 
     def __init__(self, table: GaitTable, ground: Ground, size: Array) -> None:
         self.table, self.ground, self.size = table, ground, size
+        self._is_flat = type(ground) is Ground  # and so need not be looked at
         feet = len(size), len(table.anatomy.sides)
         self.shifts = np.zeros(feet, complex)  # from each foot's wished place to its latest foothold
         self._print_shifts = self.shifts.copy()  # and to the one that it stands on, or is about to
@@ -111,12 +112,16 @@ class Surveyor:
 
     def gradient(self, state: State) -> Array:
         """(actor,): the lie of the land under each body, without its edges."""
+        if self._is_flat:
+            return np.zeros(len(state.place), complex)
         arm = max(self.table.anatomy.wheelbase, self.table.height) / 2
         heights = self.heights(state.place[:, None] + arm * CROSS)
-        return _gradient(heights, arm, arm) if heights.any() else 0 * state.place
+        return _gradient(heights, arm, arm) if has_any(heights) else 0 * state.place
 
     def heeded(self, state: State, orders: Orders) -> Orders:
         """The `orders`, slowed for the ground ahead. A gait that cannot go so slowly is given up meanwhile."""
+        if self._is_flat:
+            return orders
         self._here = state.place * self.size
         if not self._plans % LOOK_EVERY:
             self.look_ahead(state)
@@ -133,7 +138,7 @@ class Surveyor:
         way = phasor(state.heading) * np.where(state.speed < -1e-3, -1, 1)
         tracks = height * SIGHT + 1j * table.anatomy.soles.middles[:, 0].max() * np.array([[1], [-1]])
         heights = self.heights(state.place[:, None, None] + way[:, None, None] * tracks) / height
-        if not heights.any():
+        if not has_any(heights):
             self.speed_limit, self.footing = np.full(len(way), np.inf), np.ones(len(way))
             return
         # A third difference is blind to slopes and hills, and is twice the height of an edge.
@@ -179,10 +184,15 @@ class Surveyor:
 
         A foot may be put `room` nearer its opposite. One that is `flying` does not lightly change its tread.
         """
-        self._sounded[~due] = np.nan
         moved = np.abs(place + self.shifts - places_of(aims)) / self.table.height
+        self._sounded[~due] = np.nan
         due = due & (moved + np.abs(yaw - aims[..., Foothold.YAW]) > UNMOVED)
-        if not due.any():
+        if not has_any(due):
+            return aims
+        if self._is_flat:
+            aims = aims.copy(order="F")
+            for column, wished in (Foothold.X, place.imag), (Foothold.Z, place.real), (Foothold.YAW, yaw):
+                np.copyto(aims[..., column], wished, where=due)
             return aims
         # Over smooth ground the search would only find the wished place.
         smooth, before, aims = self._sound(state, place, due), aims, aims.copy(order="F")
@@ -201,15 +211,19 @@ class Surveyor:
             aims[feet] = holds
         return aims
 
+    def aim_none(self) -> None:
+        """In place of `aim`, when no foot is due."""
+        self._sounded.fill(np.nan)
+
     def hurry(self, state: State, hz: Array, duty: Array) -> Array | float:
         """Each foot's rate of cycling, against the gait's. One that an edge has set back lifts sooner.
 
         It gains that time in mid-stance. At either end the leg moves fast, and a change of rate would jolt it.
         """
+        if not (has_any(self.shifts) or has_any(self._print_shifts)):
+            return 1.0
         stance = np.minimum(state.cycles / duty, 1)
         np.copyto(self._print_shifts, self.shifts, where=stance == 1)
-        if not self._print_shifts.any():
-            return 1.0
         setback = -rise(self._print_shifts, (phasor(state.heading) * np.sign(state.speed))[:, None])
         sweep = duty * (np.abs(state.speed) / hz)[:, None] + RINGS[-1] * self.table.height
         return 1 / (1 - np.clip(setback / sweep, 0, 1 - SHORTEST_STANCE) * 6 * stance * (1 - stance))
@@ -228,7 +242,7 @@ class Surveyor:
         heights = self.heights(np.column_stack([start - beyond, step + 2 * beyond, aside]) @ SOUNDED, actors)
         heights = heights - state.prints[..., Foothold.Y][feet][:, None]
         smooth[feet], self._crests[feet] = True, 0
-        if heights.any():
+        if has_any(heights):
             fit, length = heights @ FIT, np.abs(step + 2 * beyond)
             curved = np.abs(fit[:, POWERS.sum(axis=1) > 1]).sum(axis=1) > GENTLE * height
             steep = np.hypot(2 * fit[:, 1] / length, fit[:, 5] / np.abs(aside)) > STEEPEST
@@ -244,7 +258,7 @@ class Surveyor:
         y = (toe + heel) / 2
         gradient = (toe - y + 1j * (side - y)) / tripods[:, 0].real
         holds, crests = _foothold(place, y, yaw, gradient), self._crests[feet]
-        if gradient.any():  # on a curve the swing bulges from its chord, perhaps uphill
+        if has_any(gradient):  # on a curve the swing bulges from its chord, perhaps uphill
             start = state.prints[feet]
             bulge = -1j * (place - places_of(start)) * (yaw - start[:, Foothold.YAW]) / 8
             crests = crests + rise(gradient * forward, bulge)

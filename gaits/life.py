@@ -11,7 +11,7 @@ import numpy as np
 from gaits.precision import single
 from gaits.state import State, lean
 from gaits.table import STAND, GaitTable, SpringTable
-from puppets.rotations import Array
+from puppets.rotations import Array, has_any
 from puppets.skeleton import GRAVITY
 
 AT_REST = 1e-5  # springs that are all within this of nothing are not stepped
@@ -51,17 +51,20 @@ class Springs:
     def after(self, seconds: Array) -> tuple[Array, Array]:
         """The values and their rates, `seconds` into the step."""
         rate = self.rate + seconds * self.acceleration
-        return self.value + seconds / 2 * (self.rate + rate), rate
+        return self.value + 0.5 * seconds * (self.rate + rate), rate
 
     def step(self, goal: Array) -> None:
         """End one step and begin the next."""
         self.value, self.rate = self.after(self.seconds)
-        self.acceleration = self._stiffness * (single(goal) - self.value) - self._drag * self.rate
-        self.moving = any(np.abs(each).max(initial=0) > AT_REST for each in (goal, self.value, self.rate))
+        self.acceleration = (
+            self._stiffness * (goal.astype(np.float32, copy=False) - self.value) - self._drag * self.rate
+        )
+        self.moving = any(has_any(np.abs(each) > AT_REST) for each in (self.value, goal, self.rate))
 
     def sway(self, seconds: Array) -> Array:
         """(actor, column of `LifeTable.columns`): what the springs add to the pose."""
-        return (self.table.turns @ np.concatenate(self.after(single(seconds)))).T
+        now = self.after(seconds.astype(np.float32)) if has_any(seconds) else (self.value, self.rate)
+        return (self.table.turns @ np.concatenate(now)).T
 
 
 class Life:
@@ -85,16 +88,21 @@ class Life:
     def step(self, state: State, landed: Array, turn_acceleration: Array) -> None:
         """Go on to `state`. `landed` (actor, leg) are the feet that have just come down."""
         self._steps += 1
-        unsteady = np.abs(state.acceleration) + np.abs(state.turn_rate) + np.abs(turn_acceleration)
-        if self._loose.moving or unsteady.max() > AT_REST:
+        unsteady = state.acceleration, state.turn_rate, turn_acceleration
+        if self._loose.moving or (any(map(has_any, unsteady)) and np.abs(unsteady).sum(axis=0).max() > AT_REST):
             self._loose.step(self._felt(state, turn_acceleration))
-        if self.level.any():
-            level = self.level * self._by_gait[state.gaits[:, 1]]
+        if has_any(self.level):
+            gait = state.gaits[:, 1]
             if self._steps % WHIM_STEPS == 1:
-                self._pulls = level * self._whims(state.gaits[:, 1] == STAND)
+                self._pulls = self.level * self._by_gait[gait] * self._whims(gait == STAND)
             self._habits.step(self._pulls)
-            if landed.any():
-                self._vary_steps(level, *np.nonzero(landed))
+            if has_any(landed):
+                self._vary_steps(self.level * self._by_gait[gait], *landed.nonzero())
+
+    @property
+    def springs(self) -> list[Springs]:
+        """Those that are moving."""
+        return [springs for springs in (self._loose, self._habits) if springs.moving]
 
     @property
     def springs(self) -> list[Springs]:
@@ -103,7 +111,7 @@ class Life:
 
     def sway(self, seconds: Array) -> Array | None:
         """(actor, column of `LifeTable.columns`): what is added to the pose `seconds` into the step, if anything."""
-        sways = [springs.sway(seconds) for springs in (self._loose, self._habits) if springs.moving]
+        sways = [springs.sway(seconds) for springs in self.springs]
         return sum(sways[1:], sways[0]) if sways else None
 
     def _felt(self, state: State, turn_acceleration: Array) -> Array:

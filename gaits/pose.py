@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from gaits.anatomy import Anatomy
+from gaits.memo import remembered
 from gaits.sample import Sample
-from gaits.state import ARCH, Carriage, Foothold, State, arches, at_ends, lean, stepping, swing_path
+from gaits.state import ARCH, Carriage, Foothold, State, arches, at_ends, eased_mix, lean, stepping, swing_path
 from gaits.styles import headroom, limbs
 from gaits.styles.bound_style import pointed
-from gaits.table import STAND, FootParams, GaitParams, GaitTable, LegChannel, Mix, RootChannel, key_phase
+from gaits.table import STAND, GaitParams, GaitTable, LegChannel, Mix, RootChannel, key_phase
 from puppets import foot_lock
 from puppets.easing import smoothstep, soft_excess
 from puppets.ik import leg as leg_ik
 from puppets.pose import Pose
-from puppets.rotations import Array, X, Y, Z, apply, compose, inverse, length, phasor, turned, vectors
+from puppets.rotations import Array, X, Y, Z, apply, compose, has_any, inverse, length, phasor, turned, vectors
 from puppets.skeleton import GRAVITY
 
 # Lengths among these tuning numbers are in hip heights.
@@ -32,7 +34,7 @@ SLACK = 0.03  # the reach over which a leg in the air eases into its full length
 FOLDING, FOLDING_FREE = 0.025, 0.05  # that over which a fully folded leg begins to lift its hip; and more in the air
 HANGING = 0.1  # how far a leg in the air may fail to fold before it does so
 HIP_GAIN, HEEL_GAIN, KNEE_GAIN = 1.1, 1.25, 1.3  # how far each is moved, against the excess that it should take up
-UNEVEN_GAIN = 4  # the lock is fully ready by 1/this of `Carriage.UNEVEN`
+UNEVEN_GAIN = 4.0  # the lock is fully ready by 1/this of `Carriage.UNEVEN`
 READY = 2.0  # how much fully uneven ground counts towards an unsteady course, where 1 m/s² counts 1
 KNEE_FOLLOWS = 0.3  # how far a leg's plane turns from its foot's heading to its body's
 VARIED = 0.18  # the share of a swing, at each end, over which its own height takes over from the table's
@@ -44,7 +46,7 @@ LIFTED = 0.002  # a foot that its leg misses by more has left the ground
 def gait_pose(table: GaitTable, state: State) -> tuple[Pose, Array, PoseDraft]:
     """The pose for `state`, which feet are on the ground, and the draft that it was made from."""
     # 1. Look the speed up in the table: four rows and their weights.
-    mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
+    mix = eased_mix(table, state.gaits, state.blend, state.speed)
     # 2. Put each foot on its foothold, or on its way to the next.
     feet = place_feet(table, state, mix)
     # 3. Carry the trunk over them, on its baked path.
@@ -67,19 +69,16 @@ def _wanting(table: GaitTable, state: State) -> tuple[Array, Array]:
 def sample(table: GaitTable, state: State) -> Sample:
     """The pose, with the figures that go with it."""
     posed, contacts, draft = gait_pose(table, state)
-    shown = np.where(state.blend < 0.5, state.gaits[:, 0], state.gaits[:, 1])
-    shown = np.where(shown == STAND, state.gaits[:, 1], shown)
-    names, leads = np.array([(each.name, each.lead) for each in table.variants], object).T[:, shown].tolist()
-    speed, hz = np.abs(state.speed), table.cadence(stepping(state), smoothstep(state.blend), state.speed)[1]
+    names, leads, hz, stride = _shown(table, state.gaits, state.blend, state.speed)
     return Sample(
         pose=posed,
         contacts=contacts,
-        gait=names,
-        lead=leads,
-        speed=speed,
-        hz=np.where(shown == STAND, 0.0, hz),
-        length=np.where(shown == STAND, 0.0, speed / hz),
-        phase=state.cycles[:, 0],
+        gait=list(names),
+        lead=list(leads),
+        speed=np.abs(state.speed),
+        hz=hz.copy(),
+        length=stride.copy(),
+        phase=state.cycles[:, 0].copy(),
         heading=np.degrees(state.heading),
         rise=draft.trunk.values[:, RootChannel.RISE].copy(),
         fold=draft.trunk.values[:, RootChannel.FOLD].copy(),
@@ -87,16 +86,23 @@ def sample(table: GaitTable, state: State) -> Sample:
     )
 
 
+@remembered
+def _shown(table: GaitTable, gaits: Array, blend: Array, speed: Array) -> tuple[list[str], list[Any], Array, Array]:
+    """The name and lead of the gait that each one is nearer to, and the rate and length of its strides."""
+    shown = np.where((blend < 0.5) & (gaits[:, 0] != STAND), gaits[:, 0], gaits[:, 1])
+    names, leads = table.labels[:, shown].tolist()
+    hz, moving = table.cadence(stepping(gaits), smoothstep(blend), speed)[1], shown != STAND
+    return names, leads, hz * moving, np.abs(speed) / hz * moving
+
+
 def _forces(table: GaitTable, state: State, feet: Feet) -> Array:
     """(actor, leg, 3): the baked forces, in the world, with what the feet add to change the body's speed or course."""
-    mix = table.mix(state.gaits, smoothstep(state.blend), state.speed)
-    phase = key_phase(feet.stance, feet.swing, mix.feet[..., FootParams.DUTY])
+    mix = eased_mix(table, state.gaits, state.blend, state.speed)
+    phase = key_phase(feet.stance, feet.swing, mix.duty)
     forces = table.limping(mix.leg_curves(table.forces, phase), lambda limp: mix.leg_curves(limp.forces, phase))
     if table.bound_style is not None:  # a shorter stance must push harder
-        natural = Mix(replace(table, bound_style=None), mix.rows, mix.weights).feet
-        stretch = np.where(
-            state.gaits[:, 1:] == STAND, 1, natural[..., FootParams.DUTY] / mix.feet[..., FootParams.DUTY]
-        )
+        natural = Mix(replace(table, bound_style=None), mix.rows, mix.weights)
+        stretch = np.where(state.gaits[:, 1:] == STAND, 1, natural.duty / mix.duty)
         forces = forces * stretch[..., None]
     push = vectors(state.speed * state.turn_rate, 0 * state.speed, state.acceleration)[:, None] / GRAVITY
     return apply(turned(None, Y, state.heading)[:, None], forces + forces[..., Y, None] * push) * feet.down[..., None]
@@ -126,17 +132,18 @@ class Feet:
 
 def place_feet(table: GaitTable, state: State, mix: Mix) -> Feet:
     """Where each sole is: on its foothold, or on its keyed path to the next, arched over any ground in the way."""
-    duty = mix.feet[..., FootParams.DUTY]
-    stance = np.minimum(state.cycles / duty, 1)
-    swing = np.maximum(state.cycles - duty, 0) / (1 - duty)
-    phase = key_phase(stance, swing, duty)
+    stance, swing = np.minimum(state.cycles / mix.duty, 1.0), mix.swing(state.cycles)
+    phase = key_phase(stance, swing, mix.duty)
     keys = table.limping(mix.leg_curves(table.legs, phase), lambda limp: mix.leg_curves(limp.legs, phase))
-    free = smoothstep(swing / LOOSEN) * smoothstep((1 - swing) / STIFFEN)
-    if state.lifts is not None:
-        varied = 1 + (state.lifts - 1) * smoothstep(np.minimum(swing, 1 - swing) / VARIED)
-        keys[..., LegChannel.LIFT : LegChannel.DRAW + 1] *= varied[..., None]
-    now, over = swing_path(state.prints, state.targets, keys[..., LegChannel.GONE]), np.zeros_like(swing)
-    if state.targets[..., ARCH].any():
+    free, over = swing, 0.0 * swing
+    if has_any(swing):
+        rest = 1.0 - swing
+        free = smoothstep(np.minimum(swing / LOOSEN, rest / STIFFEN))
+        if state.lifts is not None:
+            varied = 1.0 + (state.lifts - 1.0) * smoothstep(np.minimum(swing, rest) / VARIED)
+            keys[..., LegChannel.LIFT : LegChannel.DRAW + 1] *= varied[..., None]
+    now = swing_path(state.prints, state.targets, keys[..., LegChannel.GONE])
+    if has_any(state.targets[..., ARCH]):
         over = (state.targets[..., ARCH] * arches(np.maximum(2 * phase - 1, 0))).sum(axis=-1)
         draw = keys[..., LegChannel.DRAW]
         draw *= 1 - over / (draw + over + 1e-9)  # the arch already folds the leg
@@ -149,9 +156,9 @@ def place_feet(table: GaitTable, state: State, mix: Mix) -> Feet:
 
     yaw = now[..., Foothold.YAW]
     lie = turned(None, Y, yaw)
-    if now[..., Foothold.PITCH :].any():
+    if has_any(now[..., Foothold.PITCH :]):
         lie = turned(turned(lie, X, now[..., Foothold.PITCH]), Z, now[..., Foothold.ROLL])
-    return Feet(swing == 0, stance, swing, free, now[..., :3], over, yaw, lie, keys, steps)
+    return Feet(swing == 0.0, stance, swing, free, now[..., :3], over, yaw, lie, keys, steps)
 
 
 def _rolled(anatomy: Anatomy, feet: Feet, pitch: Array) -> tuple[Array, Array]:
@@ -174,9 +181,11 @@ def _values(table: GaitTable, state: State, mix: Mix, slope: Array) -> Array:
     puppet, clocks = table.anatomy.puppet, state.clocks.T.repeat(2, axis=0).T
     sound = mix.curves(table.body, mix.rows, clocks)
     body = table.limping(sound, lambda limp: mix.curves(limp.body, mix.rows, clocks))
-    tightness = state.bend / table.turn_rate / np.hypot(1, state.speed * table.beat / table.height)
-    drives = np.array([tightness, np.degrees(np.arctan(slope)), state.acceleration / table.agility**LESS_PITCH])
-    angles = body[:, len(RootChannel) :] + (table.reflexes.T @ drives).T
+    angles = body[:, len(RootChannel) :]
+    if has_any(state.bend) or has_any(slope) or has_any(state.acceleration):
+        tightness = state.bend / table.turn_rate / np.hypot(1.0, state.speed * (table.beat / table.height))
+        drives = np.array([tightness, np.degrees(np.arctan(slope)), state.acceleration / table.agility**LESS_PITCH])
+        angles = angles + (table.reflexes.T @ drives).T
     values = np.zeros((len(body), len(RootChannel) + 3 * len(puppet.joints)), body.dtype, "F")
     values[:, : len(RootChannel)] = body[:, : len(RootChannel)]
     values[:, table.columns[len(RootChannel) :]] = np.minimum(np.maximum(angles, table.limits[0]), table.limits[1])
@@ -200,10 +209,12 @@ def carry_trunk(table: GaitTable, state: State, mix: Mix, lower: Array | float =
     hind, fore, slope = state.carriage.T[: Carriage.UNEVEN]
     values = _values(table, state, mix, slope)
     values[:, RootChannel.Y] -= lower
-    kind, offsets = values.dtype, puppet.offsets.astype(values.dtype)
+    kind, offsets = values.dtype, puppet.offsets.astype(values.dtype, copy=False)
     local = table.turner.rotations(values[:, len(RootChannel) :])
 
-    leaning = turned(turned(None, Y, state.heading), Z, lean(anatomy, state))
+    leaning = turned(None, Y, state.heading)
+    if anatomy.sprawl or has_any(state.bend):
+        leaning = turned(leaning, Z, lean(anatomy, state))
     dip, drop = _lowered(anatomy, -hind, -fore)
     local[:, 0] = compose(turned(leaning, X, values[:, RootChannel.TILT] + np.arctan(dip)), local[:, 0])
     root = apply(leaning, puppet.places[0].astype(kind) + values[:, :3])
@@ -247,15 +258,20 @@ def shape_legs(table: GaitTable, mix: Mix, trunk: Trunk, feet: Feet) -> PoseDraf
 
     # On the ground a sole's pitch is keyed. In the air it hangs from the leg, at the keyed angle to it.
     pitch = feet.keys[..., LegChannel.ROLL]
-    foot_local = apply(inverse(feet.lie), _rolled(anatomy, feet, pitch)[0] - trunk.hips)
+    places, toes = _rolled(anatomy, feet, pitch)
+    if not has_any(feet.free):
+        return PoseDraft(trunk, feet, shape, places, pitch, toes, mix.params, mix.duty)
+    foot_local = apply(inverse(feet.lie), places - trunk.hips)
     aim = np.angle((foot_local[..., 1] + 1j * foot_local[..., 2]) / (shape.others + shape.strut))
-    hanging = (aim + shape.turns.sum(axis=-1)) * ~anatomy.rig.sprawled  # a sprawled leg carries its foot level
+    hanging = aim + shape.turns.sum(axis=-1)
+    if anatomy.sprawl:  # such a leg carries its foot level
+        hanging = hanging * ~anatomy.rig.sprawled
     hanging = hanging + feet.keys[..., LegChannel.FOOT] * anatomy.foot_signs
     if feet.steps is not None:
         hanging = pointed(feet.steps, hanging, pitch)
     pitch = pitch + (hanging - pitch) * feet.free
     places, toes = _rolled(anatomy, feet, pitch)
-    return PoseDraft(trunk, feet, shape, places, pitch, toes, mix.params, mix.feet[..., FootParams.DUTY])
+    return PoseDraft(trunk, feet, shape, places, pitch, toes, mix.params, mix.duty)
 
 
 def _on_tips(anatomy: Anatomy, trunk: Trunk, feet: Feet) -> Feet:
@@ -274,9 +290,12 @@ def _on_tips(anatomy: Anatomy, trunk: Trunk, feet: Feet) -> Feet:
 
 def spare_reach(table: GaitTable, state: State, draft: PoseDraft) -> Array:
     """(actor, leg): what a leg must keep in hand at the ends of its stance, to stop lengthening without a jolt."""
-    per_speed = SPARE_BOUNCING + (SPARE_VAULTING - SPARE_BOUNCING) * draft.params[:, GaitParams.VAULTS]
-    at_ends = SPARE_AT_ENDS * table.height + per_speed * table.beat * np.abs(state.speed)
-    return SPARE_REACH * table.height + at_ends[:, None] * draft.feet.ends
+    return SPARE_REACH * table.height + _spare_at_ends(table, state.speed, draft.params) * draft.feet.ends
+
+
+def _spare_at_ends(table: GaitTable, speed: Array, params: Array) -> Array:
+    per_speed = SPARE_BOUNCING + (SPARE_VAULTING - SPARE_BOUNCING) * params[:, GaitParams.VAULTS]
+    return (SPARE_AT_ENDS * table.height + per_speed * table.beat * np.abs(speed))[:, None]
 
 
 def lock_feet(table: GaitTable, state: State, draft: PoseDraft) -> tuple[Pose, Array]:
@@ -287,32 +306,38 @@ def lock_feet(table: GaitTable, state: State, draft: PoseDraft) -> tuple[Pose, A
     anatomy, feet, lock = table.anatomy, draft.feet, _lock(table, state, draft)
     # 1. The feet are already rolled. One that trails, and is slipping out of reach, lifts its heel further.
     short = length(draft.trunk.hips - draft.ankles) - draft.shape.reach - feet.keys[..., LegChannel.DRAW]
-    rise = foot_lock.heel_rise(anatomy.soles, soft_excess(short + lock.easing / 2, lock.easing / 2), draft.pitch)
-    draft = _tipped(table, draft, rise * lock.trailing * (1 - feet.free))
+    half, planted = 0.5 * lock.easing, 1.0 - feet.free
+    short, share = soft_excess(short + half, half), lock.trailing * planted
+    if has_any(short * share):
+        draft = _tipped(table, draft, foot_lock.heel_rise(anatomy.soles, short, draft.pitch) * share)
     # 2. The hips come down to feet that are still too far, and up from any that are too near.
-    draft = replace(draft, trunk=_shift_hips(table, state, draft, lock))
+    draft = _shift_hips(table, state, draft, lock)
     # 3. Bend the legs.
     plane = turned(None, Y, feet.yaw + KNEE_FOLLOWS * (state.heading[:, None] - feet.yaw))
     shifts = _bend_legs(table, draft, lock, plane)
     # 4. Over a planted ankle that can bend no further, the foot tips or the knee turns. Uneven ground takes two tries.
     local, ankles = draft.trunk.local, anatomy.soles.ankles
     angles, excess = foot_lock.limit_excess(local, ankles)
-    for share in (1, lock.uneven):
-        planted = share * (1 - feet.free) * lock.limited * ~anatomy.rig.sprawled
-        tipping, twisted = -excess[..., 0] * planted, excess[..., 2] * planted
-        if tipping.any() or twisted.any():
+    is_uneven = has_any(lock.uneven)
+    for share in (1.0, lock.uneven) if is_uneven else (1.0,):
+        if not has_any(excess):
+            break
+        held = planted * (share * lock.limited) * ~anatomy.rig.sprawled
+        tipping, twisted = -excess[..., 0] * held, excess[..., 2] * held
+        if has_any(tipping) or has_any(twisted):
             draft, plane = _tipped(table, draft, HEEL_GAIN * tipping), turned(plane, Y, KNEE_GAIN * twisted)
             shifts = _bend_legs(table, draft, lock, plane)
             angles, excess = foot_lock.limit_excess(local, ankles)
     # 5. A foot in the air gives way to its ankle's limits. So does any, if the ground has put it where no gait would.
-    foot_lock.take_off(local, ankles, angles, excess * (smoothstep(2 * feet.free) * lock.limited)[..., None])
-    if lock.uneven.any():
+    if has_any(excess):
+        foot_lock.take_off(local, ankles, angles, excess * (smoothstep(2.0 * feet.free) * lock.limited)[..., None])
+    if is_uneven:
         foot_lock.confine(local, ankles, lock.limited * lock.uneven)
         foot_lock.confine(local, anatomy.soles.hips, lock.limited * lock.uneven)
     if anatomy.soles.balls.size:
         local[:, anatomy.soles.balls] = foot_lock.pitched(anatomy.soles, None, -draft.toes)[:, anatomy.soles.jointed]
-    early = feet.down & (lock.leaving > 0)
-    if early.any():
+    early = feet.down & (lock.leaving > 0.0)
+    if has_any(early):
         early &= _missed(table, draft, lock, shifts) > LIFTED * table.height
     return Pose(anatomy.puppet, local, draft.trunk.root, shifts), feet.down & ~early
 
@@ -331,75 +356,91 @@ class Lock:
 
 
 def _lock(table: GaitTable, state: State, draft: PoseDraft) -> Lock:
-    feet, style, speed = draft.feet, table.bound_style, np.abs(state.speed)
+    feet, anatomy, style = draft.feet, table.anatomy, table.bound_style
+    course = state.speed, state.acceleration, state.bend, state.blend, state.carriage[:, Carriage.UNEVEN]
+    easing, more_at_ends, holding, limited, uneven = _readiness(table, *course, draft.params)
+    easing = easing + more_at_ends * feet.ends
     to_hip = draft.trunk.hips - draft.ankles
-    toeward = np.multiply(phasor(state.heading)[:, None], table.anatomy.soles.pointing, order="F")
-    behind = to_hip[..., Z] * toeward.real + to_hip[..., X] * toeward.imag
-    rigid, strain, reaching = (1 - style.stretch, style.strain, style.reaching) if style else (1, 0 * speed, 0 * speed)
-    trailing = smoothstep(behind / (TRAILING * table.height)) * rigid
-    leaving = trailing * smoothstep((feet.stance - LEAVING) / FADING) * (1 - smoothstep((feet.swing - LEFT) / FADING))
-    leaving *= ~table.anatomy.rig.sprawled  # such a leg would drag its foot inward, not lift it
+    toeward = np.multiply(phasor(state.heading)[:, None], anatomy.soles.pointing, order="F")
+    trailing = smoothstep((to_hip[..., Z] * toeward.real + to_hip[..., X] * toeward.imag) / (TRAILING * table.height))
+    if style is not None:
+        trailing = trailing * (1 - style.stretch)
+    leaving = trailing * smoothstep(np.minimum(feet.stance - LEAVING, LEFT + FADING - feet.swing) / FADING)
+    if anatomy.sprawl:  # such a leg would drag its foot inward, not lift it
+        leaving *= ~anatomy.rig.sprawled
+    slack = SLACK * table.height * feet.free + leaving * easing
+    return Lock(easing, slack, trailing, leaving, holding, limited, uneven)
 
+
+@remembered
+def _readiness(
+    table: GaitTable, speed: Array, acceleration: Array, bend: Array, blend: Array, uneven: Array, params: Array
+) -> tuple[Array, Array, Array, Array, Array]:
+    """(actor, 1) each: a `Lock`'s easing, what a stance's ends add to that, and its holding, limited and uneven."""
     # The bake has seen to the steady gait on level ground. Off it, the lock sets in sooner and so more gently.
-    uneven = np.minimum(UNEVEN_GAIN * state.carriage[:, Carriage.UNEVEN], 1).clip(0)
-    changing = np.hypot(state.acceleration, state.bend * (speed + 1)) + 8 * state.blend * (1 - state.blend)
-    unsteady = np.tanh(changing + 2 * table.fading + speed * reaching + READY * uneven)[:, None]
-    easing = spare_reach(table, state, draft) + unsteady * (EASING + EASING_AT_ENDS * feet.ends) * table.height
-
-    limited, uneven = 1 - smoothstep(2 * strain)[:, None], uneven[:, None]
-    holding = np.maximum(draft.params[:, GaitParams.VAULTS, None], uneven)
-    holding = np.maximum(holding, smoothstep(2 * reaching)[:, None]) * rigid
-    return Lock(
-        easing, SLACK * table.height * feet.free + leaving * easing, trailing, leaving, holding, limited, uneven
-    )
+    style, pace, uneven = table.bound_style, np.abs(speed), np.minimum(np.maximum(UNEVEN_GAIN * uneven, 0.0), 1.0)
+    changing = np.hypot(acceleration, bend * (pace + 1.0)) + 8.0 * blend * (1.0 - blend)
+    changing = changing + 2.0 * table.fading + READY * uneven
+    holding, limited = np.maximum(params[:, GaitParams.VAULTS], uneven)[:, None], np.ones((1, 1), speed.dtype)
+    if style is not None:
+        changing, limited = changing + pace * style.reaching, 1 - smoothstep(2 * style.strain)[:, None]
+        holding = np.maximum(holding, smoothstep(2 * style.reaching)[:, None]) * (1 - style.stretch)
+    unsteady = np.tanh(changing)[:, None] * table.height
+    more_at_ends = _spare_at_ends(table, speed, params) + EASING_AT_ENDS * unsteady
+    return SPARE_REACH * table.height + EASING * unsteady, more_at_ends, holding, limited, uneven[:, None]
 
 
 def _tipped(table: GaitTable, draft: PoseDraft, more: Array) -> PoseDraft:
     """The draft with its feet rolled `more` radians further onto their toes."""
-    if not more.any():
+    if not has_any(more):
         return draft
-    places, toes = _rolled(table.anatomy, draft.feet, draft.pitch + more)
-    return replace(draft, ankles=places, toes=toes, pitch=draft.pitch + more)
+    pitch = draft.pitch + more
+    places, toes = _rolled(table.anatomy, draft.feet, pitch)
+    return PoseDraft(draft.trunk, draft.feet, draft.shape, places, pitch, toes, draft.params, draft.duty)
 
 
 def _short(draft: PoseDraft) -> Array:
     """(actor, leg): how far each hip must come down to reach its foot."""
     # A foot in the air counts as unlifted, less what the hip could fall in about the time to the nearer footfall.
     feet = draft.feet
-    away = feet.swing * (1 - feet.swing)
-    seconds = away * (1 + 4 * away) * (1 - draft.duty) / draft.params[:, GaitParams.HZ, None]
+    away = feet.swing * (1.0 - feet.swing)
+    seconds = away * (1.0 + 4.0 * away) * (1.0 - draft.duty) / draft.params[:, GaitParams.HZ, None]
     return draft.too_high(draft.shape.reach + feet.keys[..., LegChannel.DRAW]) + feet.over - GRAVITY / 2 * seconds**2
 
 
-def _shift_hips(table: GaitTable, state: State, draft: PoseDraft, lock: Lock) -> Trunk:
-    """The trunk with each girdle moved by about the most that any of its legs asks, down and up."""
+def _shift_hips(table: GaitTable, state: State, draft: PoseDraft, lock: Lock) -> PoseDraft:
+    """The draft with each girdle moved by about the most that any of its legs asks, down and up."""
     anatomy, trunk, feet, height = table.anatomy, draft.trunk, draft.feet, table.height
-    down = soft_excess(_short(draft), lock.easing)
-    spared = down if table.bound_style is None else limbs.spared(height, down, lock.limited)
-    down = (down - lock.leaving * spared) * lock.holding
+    down = lock.holding
+    if has_any(down):
+        down = soft_excess(_short(draft), lock.easing)
+        spared = down if table.bound_style is None else limbs.spared(height, down, lock.limited)
+        down = (down - lock.leaving * spared) * lock.holding
     # On uneven ground a leg in the air counts too, as its foot might hang down into a step.
-    squeezed = (
-        draft.shape.length(draft.shape.most)
-        - length(trunk.hips - draft.ankles)
-        - HANGING * height * feet.free * (1 - lock.uneven)
-    )
-    up = soft_excess(squeezed, (FOLDING + FOLDING_FREE * feet.free) * height)
-    up = HIP_GAIN * up * (1 - feet.free * (1 - lock.uneven)) * lock.limited
-    if not (down.any() or up.any()):
-        return trunk
+    hanging = feet.free * (1.0 - lock.uneven)
+    squeezed = draft.shape.length(draft.shape.most) - length(trunk.hips - draft.ankles) - HANGING * height * hanging
+    up = soft_excess(squeezed, FOLDING * height + FOLDING_FREE * height * feet.free)
+    if has_any(up):
+        up = HIP_GAIN * up * (1.0 - hanging) * lock.limited
+    if not (has_any(down) or has_any(up)):
+        return draft
 
-    down, up = down * down * down, up * up * up  # the cube root of a sum of cubes is a maximum with no corner
-    lowered, raised = (at_ends(anatomy, np.cbrt(each @ anatomy.members)) for each in (down, up))
-    hind, fore = lowered[0] - raised[0], lowered[1] - raised[1]
-    (tilt, drop), root = _lowered(anatomy, hind, fore), trunk.root.copy(order="K")
+    def most(asked: Array) -> tuple[Any, Any]:
+        """For the last girdle and the first. The cube root of a sum of cubes is a maximum with no corner."""
+        return at_ends(anatomy, np.cbrt((asked * asked * asked) @ anatomy.members)) if has_any(asked) else (0.0, 0.0)
+
+    lowered, raised = most(down), most(up)
+    (tilt, drop), root = _lowered(anatomy, lowered[0] - raised[0], lowered[1] - raised[1]), trunk.root.copy(order="K")
     root[:, Y] -= drop
-    if not anatomy.wheelbase:
-        return replace(trunk, root=root, hips=trunk.hips + (root - trunk.root)[:, None])
-    heading = turned(None, Y, state.heading)
-    turn = compose(turned(heading, X, tilt), inverse(heading))
-    trunk.local[:, 0] = compose(turn, trunk.local[:, 0])
-    hips = root[:, None] + apply(turn[:, None], trunk.hips - trunk.root[:, None])
-    return replace(trunk, root=root, hips=hips, sockets=compose(turn[:, None], trunk.sockets))
+    if anatomy.wheelbase:
+        heading = turned(None, Y, state.heading)
+        turn = compose(turned(heading, X, tilt), inverse(heading))
+        trunk.local[:, 0] = compose(turn, trunk.local[:, 0])
+        hips = root[:, None] + apply(turn[:, None], trunk.hips - trunk.root[:, None])
+        trunk = Trunk(trunk.values, trunk.local, root, hips, compose(turn[:, None], trunk.sockets))
+    else:
+        trunk = Trunk(trunk.values, trunk.local, root, trunk.hips + (root - trunk.root)[:, None], trunk.sockets)
+    return PoseDraft(trunk, feet, draft.shape, draft.ankles, draft.pitch, draft.toes, draft.params, draft.duty)
 
 
 def _bend_legs(table: GaitTable, draft: PoseDraft, lock: Lock, plane: Array) -> Array | None:
@@ -408,7 +449,7 @@ def _bend_legs(table: GaitTable, draft: PoseDraft, lock: Lock, plane: Array) -> 
     foot_world = draft.ankles - trunk.hips
     distance = length(foot_world) + 1e-12
     drawn = distance - feet.keys[..., LegChannel.DRAW] * ~feet.down
-    if lock.uneven.any():  # a leg that is lifted over a step eases into its tightest fold
+    if has_any(lock.uneven):  # a leg that is lifted over a step eases into its tightest fold
         squeezed = draft.shape.length(draft.shape.most) - drawn
         drawn = drawn + soft_excess(squeezed, FOLDING_FREE * table.height * feet.free) * lock.uneven * lock.limited
     foot_world *= (drawn / distance)[..., None]

@@ -8,8 +8,10 @@ from enum import IntEnum
 import numpy as np
 
 from gaits.anatomy import Anatomy
-from gaits.table import STAND, FootParams, GaitTable
-from puppets.rotations import Array, vectors
+from gaits.memo import remembered
+from gaits.table import STAND, FootParams, GaitTable, Mix
+from puppets.easing import smoothstep
+from puppets.rotations import Array, has_any, vectors
 from puppets.skeleton import GRAVITY
 
 LEAN = 0.8  # of the lean that would balance a curve; the legs brace for the rest
@@ -58,9 +60,15 @@ class State:
     lifts: Array | None = None  # (actor, leg) how high each foot swings, against the table
 
 
-def stepping(state: State) -> Array:
-    """`state.gaits`, with the slowest gait in place of a stand, whose first and last steps are that gait's."""
-    return np.maximum(state.gaits, STAND + 1)
+@remembered
+def eased_mix(table: GaitTable, gaits: Array, blend: Array, speed: Array) -> Mix:
+    """The table's rows for those fields of a `State`. A change of gait starts and ends gently."""
+    return table.mix(gaits, smoothstep(blend), speed)
+
+
+def stepping(gaits: Array) -> Array:
+    """`State.gaits`, with the slowest gait in place of a stand, whose first and last steps are that gait's."""
+    return np.maximum(gaits, STAND + 1)
 
 
 def lean(anatomy: Anatomy, state: State) -> Array:
@@ -85,6 +93,7 @@ def places_of(prints: Array) -> Array:
     return prints[..., Foothold.Z] + 1j * prints[..., Foothold.X]
 
 
+@remembered
 def homes(anatomy: Anatomy, feet: Array) -> Array:
     """(actor, leg): where each foot is at mid-stance, in the body's frame on the ground."""
     return (
@@ -107,12 +116,13 @@ def uphill_shift(table: GaitTable, state: State) -> Array:
 
 def swing_path(start: Array, end: Array, gone: Array) -> Array:
     """(..., 6): the place and lie of a sole that has `gone` that share of the way between two footholds, unlifted."""
-    step = end[..., : ARCH.start] - start[..., : ARCH.start]
-    now = start[..., : ARCH.start] + step * gone[..., None]
-    # On a curve the foot follows the arc; along the chord it would cut through its neighbour.
-    bulge = step[..., Foothold.YAW] * gone * (1 - gone) / 2
-    now[..., Foothold.X] -= bulge * step[..., Foothold.Z]
-    now[..., Foothold.Z] += bulge * step[..., Foothold.X]
+    start = start[..., : ARCH.start]
+    step = end[..., : ARCH.start] - start
+    now, turn = start + step * gone[..., None], step[..., Foothold.YAW]
+    if has_any(turn):  # on a curve the foot follows the arc; along the chord it would cut through its neighbour
+        bulge = turn * gone * (0.5 - 0.5 * gone)
+        now[..., Foothold.X] -= bulge * step[..., Foothold.Z]
+        now[..., Foothold.Z] += bulge * step[..., Foothold.X]
     return now
 
 

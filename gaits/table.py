@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gaits.anatomy import Anatomy
+from gaits.memo import remembered
 from puppets.rotations import FEW, Array, Turner, fraction
 from puppets.skeleton import GRAVITY
 
@@ -56,13 +57,14 @@ class RootChannel(IntEnum):
     X, Y, Z, RISE, FOLD, TILT = range(6)
 
 
-def key_phase(stance: Array, swing: Array, duty: Array) -> Array:
-    """Stance as 0 to ½ and swing as ½ to 1, warped so that the two meet at one rate and no joint jolts there."""
+def key_phase(stance: Array | float, swing: Array, duty: Array) -> Array:
+    """Stance as 0 to ½ and swing as ½ to 1, warped so that the two meet at one rate and no joint jolts there.
 
-    def warp(x: Array, share: Array) -> Array:
-        return x + (2 * share - 1) * x * (1 - x) * (1 - 2 * x)
-
-    return np.minimum((warp(stance, duty) + warp(swing, 1 - duty)) / 2, 1 - 1e-6)
+    A foot is in one or the other: its `swing` is 0 or its `stance` is 1.
+    """
+    x = stance - swing  # a swing's warp is that of a stance, run backward
+    rest = 1.0 - x
+    return np.minimum(0.5 * (stance + swing) + (duty - 0.5) * x * rest * (rest - x), 1 - 1e-6)
 
 
 def cycles_at(keyed: Array, duty: Array) -> Array:
@@ -114,23 +116,46 @@ class Mix:
             return natural
         return table.bound_style.feet(self, natural)
 
+    @cached_property
+    def duty(self) -> Array:
+        """(actor, leg): the share of a stride for which each foot is down."""
+        return self.feet[..., FootParams.DUTY]
+
+    @cached_property
+    def airtime(self) -> Array:
+        """(actor, leg): and the share for which it swings."""
+        return 1.0 - self.duty
+
+    def swing(self, cycles: Array) -> Array:
+        """(actor, leg): how far through its swing each foot is at those `cycles`; 0 in stance."""
+        return np.maximum(cycles - self.duty, 0.0) / self.airtime
+
     def curves(self, samples: Array, index: Array, phase: Array) -> Array:
         """Read `samples` (curve, SAMPLES + 1, channel) at curves `index` (actor, ..., 4) and a like `phase`."""
-        flat, spread = samples.reshape(-1, samples.shape[-1]), (slice(None), *[None] * (index.ndim - 2))
-
-        def read(who: Any, which: slice) -> Array:
-            along = fraction(phase[who][..., which if phase.shape[-1] > 1 else ALL]) * SAMPLES
-            before, weights = np.minimum(along.astype(int), SAMPLES - 1), self.weights[who, which][spread]
-            later = weights * (along - before.astype(along.dtype))
-            first = index[who, ..., which] * (SAMPLES + 1) + before
-            return _weighted(flat, np.concatenate([first, first + 1], -1), np.concatenate([weights - later, later], -1))
-
-        return self._both(read)
+        weights = self.weights[:, *[None] * (index.ndim - 2)]
+        return self._read(samples, index * (SAMPLES + 1), weights, phase)
 
     def leg_curves(self, samples: Array, phase: Array) -> Array:
         """(actor, leg, channel): read `samples` (row, leg, SAMPLES + 1, channel), each leg at its own `phase`."""
-        legs = phase.shape[1]
-        return self.curves(samples, self.rows[:, None, :] * legs + np.arange(legs)[:, None], phase[..., None])
+        return self._read(samples, self._leg_starts, self.weights[:, None], phase[..., None])
+
+    @cached_property
+    def _leg_starts(self) -> Array:
+        legs = self.table.legs.shape[1]
+        return (self.rows[:, None, :] * legs + np.arange(legs)[:, None]) * (SAMPLES + 1)
+
+    def _read(self, samples: Array, starts: Array, weights: Array, phase: Array) -> Array:
+        """Interpolate at `phase` the curves that begin at `starts`, among all of the `samples`, and weight them."""
+        flat = samples.reshape(-1, samples.shape[-1])
+
+        def read(who: Any, which: slice) -> Array:
+            along = fraction(phase[who][..., which if phase.shape[-1] > 1 else ALL]) * float(SAMPLES)
+            before, weight = np.minimum(np.floor(along), SAMPLES - 1.0), weights[who, ..., which]
+            later = weight * (along - before)
+            first = starts[who, ..., which] + before.astype(int)
+            return _weighted(flat, np.concatenate([first, first + 1], -1), np.concatenate([weight - later, later], -1))
+
+        return self._both(read)
 
     def _both(self, read: Callable[[Any, slice], Array]) -> Array:
         """What `read` gives for all actors and all four rows. Few of a herd are leaving a gait at any time."""
@@ -223,7 +248,7 @@ class GaitTable:
         """How many rows each variant has."""
         return len(self.params) // len(self.variants)
 
-    @property
+    @cached_property
     def height(self) -> float:
         """The animal's own unit of length, h. Tuning numbers call it a hip height, which it is on upright legs."""
         return self.anatomy.puppet.leg_length
@@ -246,6 +271,11 @@ class GaitTable:
     @cached_property
     def fastest(self) -> Array:
         return np.array([variant.fastest for variant in self.variants], self.params.dtype)
+
+    @cached_property
+    def labels(self) -> Array:
+        """(2, variant): the names and the leads."""
+        return np.array([(variant.name, variant.lead) for variant in self.variants], object).T
 
     @cached_property
     def direction(self) -> Array:
@@ -333,13 +363,12 @@ class GaitTable:
     def _spacing(self) -> Array:
         return (self.fastest - self.slowest + 1e-12) / (self.speeds - 1)
 
+    @remembered
     def _mix(self, gaits: Array, blend: Array, pace: Array) -> Mix:
-        along = np.minimum(np.maximum((pace - self.slowest[gaits]) / self._spacing[gaits], 0), self.speeds - 1)
-        below = np.minimum(along.astype(int), self.speeds - 2)
+        along = np.minimum(np.maximum((pace - self.slowest[gaits]) / self._spacing[gaits], 0.0), self.speeds - 1.0)
+        below = np.minimum(np.floor(along), self.speeds - 2.0)
         rows, weights = np.empty((len(gaits), 4), int, "F"), np.empty((len(gaits), 4), pace.dtype, "F")
-        rows[:, ::2] = gaits * self.speeds + below
-        rows[:, 1::2] = rows[:, ::2] + 1
-        shares = np.array([1 - blend, blend]).T
-        weights[:, 1::2] = shares * (along - below.astype(along.dtype))
-        weights[:, ::2] = shares - weights[:, 1::2]
+        slower, shares = gaits * self.speeds + below.astype(int), np.array([1.0 - blend, blend]).T
+        faster = shares * (along - below)
+        rows[:, ::2], rows[:, 1::2], weights[:, ::2], weights[:, 1::2] = slower, slower + 1, shares - faster, faster
         return Mix(self, rows, weights)

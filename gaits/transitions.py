@@ -11,10 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaits.anatomy import Anatomy
+from gaits.memo import remembered
 from gaits.root_motion import FREE_CHOICE, Course, Orders
 from gaits.state import State
 from gaits.table import STAND, FootParams, GaitTable
-from puppets.rotations import Array, fraction
+from puppets.rotations import Array, fraction, has_any
 
 LEADS = ("left", "right")
 FORESIGHT = 0.8  # beats: a change takes time, so it starts this long before the speed at which it is due
@@ -48,8 +49,26 @@ class Chooser:
         One that stands, and has been `displaced` from over its feet, steps as for a turn on the spot.
         """
         table, now = self.table, state.gaits[:, 1]
-        pace, asked, unit = np.abs(state.speed), np.abs(orders.speed), table.height / table.beat
-        soon = np.abs(state.speed + state.acceleration * FORESIGHT * table.beat)
+        facing = (np.abs(plan.turn) < FACING) & ~displaced
+        wanted, direct = self._for_speed(now, state.speed, state.acceleration, orders.speed, orders.gait, facing)
+        if has_any(self.lead[wanted] != FREE_CHOICE):
+            lead = np.where(np.abs(state.turn_rate) * table.beat > CURVING, state.turn_rate < 0, self.lead[now] > 0)
+            lead = np.where(np.abs(plan.turn) > TURN_AHEAD, plan.turn < 0, lead)
+            wanted = self.by_lead[wanted, np.where(orders.lead == FREE_CHOICE, lead, orders.lead)]
+        if not plan.is_stopping:
+            return wanted
+        at_rest = squared & (np.abs(state.speed) < AT_REST * table.height / table.beat)
+        idle = (orders.speed == 0) & facing & (at_rest | (now == STAND))
+        pulls_up = direct & ~table.vaults[now] & (np.abs(plan.distance) < LAST_STEPS * table.height)
+        return np.where(idle | pulls_up, STAND, wanted)
+
+    @remembered
+    def _for_speed(
+        self, now: Array, speed: Array, acceleration: Array, asked: Array, gait: Array, facing: Array
+    ) -> tuple[Array, Array]:
+        """The gait, on either lead, for the speed and `gait` that are asked for; and who goes to that one directly."""
+        table, pace, asked = self.table, np.abs(speed), np.abs(asked)
+        soon = np.abs(speed + acceleration * (FORESIGHT * table.beat))
         soon = np.minimum(np.maximum(soon, np.minimum(pace, asked)), np.maximum(pace, asked))
         soon = np.where(np.abs(soon - asked) < SAME_SPEED, asked, soon)
 
@@ -57,21 +76,15 @@ class Chooser:
         least, most = ((soon[:, None] >= limits).sum(axis=1) for limits in (self.enter, self.leave))
         wanted = self.ladder[np.minimum(np.maximum(self.rung[now], least), most)]
         # Asked for a gait, it goes there directly, once it has braked enough. Only a turn on the spot needs the ladder.
-        facing = (np.abs(plan.turn) < FACING) & ~displaced
-        direct = (orders.gait > STAND) | ((orders.gait == STAND) & facing)
-        slow_enough = (soon <= table.fastest[orders.gait] + SAME_SPEED) & (orders.gait > STAND)
-        wanted = np.where(direct, np.where(slow_enough, orders.gait, now), wanted)
+        direct = (gait > STAND) | ((gait == STAND) & facing)
+        if has_any(direct):
+            slow_enough = (soon <= table.fastest[gait] + SAME_SPEED) & (gait > STAND)
+            wanted = np.where(direct, np.where(slow_enough, gait, now), wanted)
         # It comes to a halt before it goes the other way.
         way = table.direction[wanted]
         reverses = (way != table.direction[now]) & (now != STAND)
-        wanted = np.where((reverses & (asked == 0)) | (way * state.speed < -HALTED * unit), now, wanted)
-
-        lead = np.where(np.abs(state.turn_rate) * table.beat > CURVING, state.turn_rate < 0, self.lead[now] > 0)
-        lead = np.where(np.abs(plan.turn) > TURN_AHEAD, plan.turn < 0, lead)
-        lead = np.where(orders.lead == FREE_CHOICE, lead, orders.lead)
-        idle = (orders.speed == 0) & facing & ((squared & (pace < AT_REST * unit)) | (now == STAND))
-        pulls_up = direct & ~table.vaults[now] & (np.abs(plan.distance) < LAST_STEPS * table.height)
-        return np.where(idle | pulls_up, STAND, self.by_lead[wanted, lead])
+        waits = (reverses & (asked == 0.0)) | (way * speed < -HALTED * table.height / table.beat)
+        return np.where(waits, now, wanted), direct
 
 
 @dataclass(frozen=True, eq=False)

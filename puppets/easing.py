@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puppets.rotations import Array
+from puppets.rotations import Array, has_any
 
 
 def ease(share: ArrayLike) -> Array:
@@ -17,13 +17,15 @@ def ease(share: ArrayLike) -> Array:
 def smoothstep(share: ArrayLike) -> Array:
     """From 0 to 1, starting and ending with no speed."""
     x = np.minimum(np.maximum(share, 0.0), 1.0)
-    return x * x * (3 - 2 * x)
+    return x * x * (3.0 - (x + x))
 
 
 def soft_excess(value: Array, width: Array | float) -> Array:
     """max(value, 0) with its corner rounded over ±`width`. It is never less than that, and exact outside."""
-    near = np.maximum(width - np.abs(value), 0.0)
-    return np.maximum(value, 0.0) + near * near * near / (6 * width * width + 1e-30)
+    excess, near = np.maximum(value, 0.0), np.maximum(width - np.abs(value), 0.0)
+    if not has_any(near) and near.shape == excess.shape:
+        return excess
+    return excess + near * near * near / (6.0 * width * width + 1e-30)
 
 
 class Curve:

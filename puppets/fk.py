@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,9 +11,18 @@ from puppets.rotations import Array
 
 if TYPE_CHECKING:
     from puppets.pose import Pose
+    from puppets.skeleton import Puppet
 
 MANY = 32  # poses, from which the second method is the faster
 CHUNK = 1024  # poses worked on at once, so that a joint's frames are still in the cache when its children need them
+
+
+@lru_cache(maxsize=32)
+def _at_rest(puppet: Puppet) -> Array:
+    """(joint + 1, 4, 4): each joint's frame in its parent's, and then the world's."""
+    frames = np.tile(np.eye(4), (len(puppet.joints) + 1, 1, 1))
+    frames[:-1, :3, 3] = puppet.offsets
+    return frames
 
 
 def few(pose: Pose) -> Array:
@@ -21,14 +31,14 @@ def few(pose: Pose) -> Array:
     Each pass joins every frame to the ancestor where its product so far ends, so depth d takes log₂ d passes.
     """
     puppet, local, count = pose.puppet, pose.local, len(pose.puppet.joints)
-    frames = np.zeros((*local.shape[:-3], count + 1, 4, 4))
+    frames = np.empty((*local.shape[:-3], count + 1, 4, 4))
+    frames[...] = _at_rest(puppet)
     frames[..., :count, :3, :3] = local
-    frames[..., :count, :3, 3] = puppet.offsets if pose.shifts is None else puppet.offsets + pose.shifts
+    if pose.shifts is not None:
+        frames[..., :count, :3, 3] += pose.shifts
     if pose.scale is not None:
         frames[..., :3, 3] *= np.asarray(pose.scale)[..., None, None]
     frames[..., 0, :3, 3] += pose.root
-    frames[..., 3, 3] = 1
-    frames[..., count, :, :] = np.eye(4)
     for ancestors in puppet.jumps:
         frames = frames.take(ancestors, axis=-3) @ frames
     return frames[..., :count, :, :]

@@ -14,7 +14,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,7 +22,7 @@ from numpy.typing import ArrayLike
 from puppets.easing import smoothstep, soft_excess
 from puppets.ik import leg as leg_ik
 from puppets.pose import Pose
-from puppets.rotations import Array, X, Y, about, apply, from_euler, inverse, phasor, slerp, turned, vectors
+from puppets.rotations import Array, X, Y, about, apply, from_euler, has_any, inverse, phasor, slerp, turned, vectors
 from puppets.skeleton import Puppet
 
 TOES_FLAT = math.radians(40)  # jointed toes stay down until the heel has risen about this far
@@ -41,6 +41,11 @@ class BallJoints:
     frames: Array | None  # (leg, 3, 3): X, Y and Z lie along its flexion, twist and side bend; None for the body's own
     limits: Array  # (leg, 3, 2) radians about X, Z and Y, the order in which those turn
 
+    @cached_property
+    def ranges(self) -> tuple[Array, Array]:
+        """(leg, 3) each: the middle of each range, and how far from it a joint may go."""
+        return self.limits.mean(axis=-1), (self.limits[..., 1] - self.limits[..., 0]) / 2 - SPARE
+
 
 @dataclass(frozen=True, eq=False)
 class Soles:
@@ -58,6 +63,10 @@ class Soles:
     frames: Array | None  # (leg, 3, 3) the same as turns about Y; None if all point ahead
     ankles: BallJoints
     hips: BallJoints
+
+    @cached_property
+    def toe(self) -> Array:
+        return 1j * self.half_length
 
 
 @lru_cache(maxsize=32)
@@ -111,9 +120,8 @@ def roll(feet: Soles, pitch: Array, airborne: Array) -> tuple[Array, Array]:
     from 0 on the ground to 1 in mid-swing, where the pivot passes from toe to heel with no corner.
     """
     heel_up = soft_excess(pitch, 0.5 * airborne)
-    toe = 1j * feet.half_length
-    rolled = phasor(heel_up)
-    over_toe, bent = toe + rolled * (feet.ankle - toe), np.zeros_like(pitch)
+    toe, rolled = feet.toe, phasor(heel_up)
+    over_toe, bent = toe + rolled * (feet.ankle - toe), 0.0 * pitch
     if feet.balls.size:
         bent = (heel_up - soft_excess(heel_up - TOES_FLAT, 0.5 * TOES_FLAT)) * (1 - airborne) * feet.jointed
         over_toe = over_toe + rolled * (phasor(-bent) - 1) * (feet.ball - toe)
@@ -131,7 +139,7 @@ def pitched(feet: Soles, lie: Array | None, pitch: Array) -> Array:
 
 def heel_rise(feet: Soles, shortfall: Array, pitch: Array) -> Array:
     """Radians to add to a foot's `pitch` to make up `shortfall` metres of reach. A steep foot gains little."""
-    room = TIPTOE * (1 - 0.8 * smoothstep(pitch / 1.5))
+    room = TIPTOE - 0.8 * TIPTOE * smoothstep(pitch / 1.5)
     return room * np.tanh(shortfall / feet.lever / room)
 
 
@@ -141,7 +149,8 @@ def hip_drop(to_hip: Array, length: Array, legs: leg_ik.LegChains | None = None)
     A sprawled one of `legs` may lie so flat that no drop would do. It asks by what it lacks, up to a limit.
     """
     level, up = to_hip[..., 0] ** 2 + to_hip[..., 2] ** 2, to_hip[..., 1]
-    drop = up - np.sqrt(np.maximum(length**2 - level, 0.2 * length**2))
+    squared = length * length
+    drop = up - np.sqrt(np.maximum(squared - level, 0.2 * squared))
     if legs is None or legs.frames is None:
         return drop
     span = np.sqrt(level + up * up)
@@ -188,15 +197,15 @@ def plant(pose: Pose, like: Pose, numbers: Sequence[int], weight: ArrayLike = 1.
 
 def limit_excess(local: Array, joints: BallJoints) -> tuple[Array, Array]:
     """(actor, leg, 3) each: the turns of `joints` about X, Z and Y, and how far they press into their limits."""
-    angles, limits = _angles(local, joints), joints.limits
-    middle, half = limits.mean(axis=-1), (limits[..., 1] - limits[..., 0]) / 2 - SPARE
-    return angles, np.copysign(soft_excess(np.abs(angles - middle) - half, NEAR_LIMIT), angles - middle)
+    angles, (middle, half) = _angles(local, joints), joints.ranges
+    off = angles - middle
+    return angles, np.copysign(soft_excess(np.abs(off) - half, NEAR_LIMIT), off)
 
 
 def take_off(local: Array, joints: BallJoints, angles: Array, excess: Array) -> None:
     """Take `excess` off those joints' `angles` in `local`."""
-    actors, numbers = strained = np.nonzero(excess.any(axis=-1))
-    if len(actors):
+    if has_any(excess):
+        actors, numbers = strained = excess.any(axis=-1).nonzero()
         turn = from_euler(angles[strained] - excess[strained], "XZY")
         if joints.frames is not None:
             turn = joints.frames[numbers] @ turn @ inverse(joints.frames[numbers])
@@ -216,4 +225,4 @@ def _angles(local: Array, joints: BallJoints) -> Array:
     if joints.frames is not None:
         turn = inverse(joints.frames) @ turn @ joints.frames
     x, y = np.arctan2(turn[..., 2, 1], turn[..., 1, 1]), np.arctan2(turn[..., 0, 2], turn[..., 0, 0])
-    return vectors(x, np.arcsin(np.minimum(np.maximum(-turn[..., 0, 1], -1), 1)), y)
+    return vectors(x, np.arcsin(np.minimum(np.maximum(-turn[..., 0, 1], -1.0), 1.0)), y)

@@ -14,6 +14,12 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[Any]
 X, Y, Z = 0, 1, 2
 FEW = 16  # actors
+SHORT = 8 * FEW  # numbers: on a shorter array, a call costs more than its arithmetic
+
+
+def has_any(values: Array) -> bool:
+    """`values.any()`, at a quarter of its cost on a short array."""
+    return bool(np.count_nonzero(values) if values.size < SHORT else values.any())
 
 
 def about(axis: int, angle: ArrayLike) -> Array:
@@ -21,7 +27,7 @@ def about(axis: int, angle: ArrayLike) -> Array:
     cos, sin = np.cos(angle), np.sin(angle)
     a, b = (axis + 1) % 3, (axis + 2) % 3
     matrix = np.zeros((*cos.shape, 3, 3))
-    matrix[..., axis, axis] = 1
+    matrix[..., axis, axis] = 1.0
     matrix[..., a, a] = matrix[..., b, b] = cos
     matrix[..., b, a], matrix[..., a, b] = sin, -sin
     return matrix
@@ -107,7 +113,7 @@ def slerp(start: Array, end: Array, share: ArrayLike) -> Array:
 
 def phasor(angle: Array) -> Array:
     """e^(i · angle)."""
-    if angle.size < 8 * FEW:
+    if angle.size < SHORT:
         return np.exp(1j * angle)
     cos, sin = _cos_sin(angle)
     turn = np.empty_like(angle, np.result_type(angle, np.complex64))
@@ -117,7 +123,7 @@ def phasor(angle: Array) -> Array:
 
 def _cos_sin(angle: Array) -> tuple[Array, Array]:
     """In double precision, where each is slow, both come from one tangent: that of half the angle."""
-    if angle.dtype == np.float32:
+    if angle.size < SHORT or angle.dtype == np.float32:
         return np.cos(angle), np.sin(angle)
     half = np.tan(angle / 2)
     twice = 2 / (1 + half * half)
@@ -166,7 +172,7 @@ def vectors(*parts: Array) -> Array:
 
 
 def length(vector: Array) -> Array:
-    return np.sqrt((vector * vector).sum(axis=-1))
+    return np.sqrt(np.vecdot(vector, vector) if vector.size < SHORT else (vector * vector).sum(axis=-1))
 
 
 class Turner:
@@ -174,6 +180,7 @@ class Turner:
 
     def __init__(self, joint_bases: tuple[Array, Array], used: Array, kind: np.dtype) -> None:
         self._count, self._joints = len(joint_bases[0]), np.unique(used // 3)
+        self._identity = np.eye(3, dtype=kind).reshape(9, 1)
         self._idle = np.setdiff1d(np.arange(self._count), self._joints)
         bases, hand = (array[self._joints] for array in joint_bases)
         self._columns, self._hand = 3 * self._joints + np.array([[0], [2], [1]]), hand.astype(kind)
@@ -182,10 +189,10 @@ class Turner:
 
     def rotations(self, angles: Array) -> Array:
         """(actor, joint, 3, 3) from `angles` (actor, joint × 3) in radians."""
-        (cx, cy, cz), (sx, sy, sz) = _cos_sin(angles.T[self._columns] * self._hand)
+        (cx, cy, cz), (sx, sy, sz) = _cos_sin(angles.T.take(self._columns, axis=0) * self._hand)
         a, b = sx * sy, cx * sy
         rows = cy * cz, -cy * sz, sy, cx * sz + a * cz, cx * cz - a * sz, -sx * cy, sx * sz - b * cz, sx * cz + b * sz
         local = np.empty((self._count, 9, len(angles)), angles.dtype)
-        local[self._idle] = np.eye(3, dtype=angles.dtype).reshape(9, 1)
-        local[self._joints] = self._change @ np.stack([*rows, cx * cy], axis=1)
+        local[self._idle] = self._identity
+        local[self._joints] = self._change @ np.array([*rows, cx * cy]).swapaxes(0, 1)
         return local.reshape(self._count, 3, 3, -1).transpose(3, 0, 2, 1)

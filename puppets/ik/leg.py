@@ -27,7 +27,7 @@ import numpy as np
 
 from puppets.easing import smoothstep, soft_excess
 from puppets.pose import Pose
-from puppets.rotations import Array, X, Y, Z, about, apply, compose, inverse, length, phasor, turned
+from puppets.rotations import Array, X, Y, Z, about, apply, compose, has_any, inverse, length, phasor, turned
 from puppets.skeleton import Leg, Puppet
 
 STRAIGHT = math.radians(2)  # the least opening: at zero a knee's speed is unbounded
@@ -63,6 +63,11 @@ class LegChains:
         """(2, leg, hinge): the limits as changes of the opening; a hinge that does not give sets none."""
         limits = np.sort(self.limits * self.give[..., None], axis=-1)
         return np.moveaxis(np.where(self.give[..., None] == 0, [-np.inf, np.inf], limits), -1, 0).astype(limits.dtype)
+
+    @cached_property
+    def real_hinges(self) -> Array:
+        """The joint numbers of the hinges that are no padding."""
+        return self.hinges[self.real]
 
 
 @lru_cache(maxsize=32)
@@ -116,7 +121,7 @@ class LegShape:
     @cached_property
     def _terms(self) -> tuple[Array, Array]:
         s, b = np.abs(self.others), np.abs(self.strut)
-        return s * s + b * b + self.rig.width**2, 2 * s * b
+        return s * s + b * b + self.rig.width**2, (s + s) * b
 
     def length(self, opening: Array) -> Array:
         """From the top joint to the foot, at an `opening`."""
@@ -125,7 +130,7 @@ class LegShape:
     def opening_for(self, length: Array) -> Array:
         """The inverse of `length`, as far as the limits allow."""
         cosine = (length * length - self._terms[0]) / self._terms[1]
-        return np.minimum(np.arccos(np.minimum(np.maximum(cosine, -1), 1)), self.most)
+        return np.minimum(np.arccos(np.minimum(np.maximum(cosine, -1.0), 1.0)), self.most)
 
     @cached_property
     def full(self) -> Array:
@@ -180,7 +185,7 @@ def sweep(x: Array, z: Array, aside: Array) -> Array:
 def following(frame: Array, foot_world: Array) -> tuple[Array, Array]:
     """A `frame` for `solve` that tips up with a high foot, whose leg would otherwise be wrung; and the foot in it."""
     foot_local = apply(inverse(frame), foot_world)
-    if (-foot_local[..., 1] >= math.cos(HIGH) * length(foot_world)).all():
+    if not has_any(foot_local[..., 1] > -math.cos(HIGH) * length(foot_world)):
         return frame, foot_local
     raised = np.arctan2(-foot_local[..., 2], -foot_local[..., 1])
     frame = turned(frame, X, raised * smoothstep((np.abs(raised) - HIGH) / 0.5))
@@ -201,10 +206,12 @@ def solve(
     change = opening - legs.opening
     chain = legs.others + legs.strut * phasor(change * legs.rig.way)
 
-    scale = np.sqrt(np.abs(chain) ** 2 + width**2) / distance
-    down = np.sqrt(np.maximum((x * x + y * y) * scale**2 - width**2, 1e-12))
-    outward = np.angle((1j * x - y) * (down - 1j * width))
-    swing = np.angle((1j * z * scale - down) / chain)
+    across = width * width
+    scale = np.sqrt(np.abs(chain) ** 2 + across) / distance
+    down = np.sqrt(np.maximum((x * x + y * y) * scale**2 - across, 1e-12))
+    outward = np.arctan2(x * down + y * width, x * width - y * down)  # the angle of (ix − y)(down − i·width)
+    ahead, up, forward = z * scale, chain.real, chain.imag
+    swing = np.arctan2(ahead * up + down * forward, ahead * forward - down * up)  # and of (i·ahead − down) / chain
     turns = np.multiply(change[..., None], legs.rig.give, order="F") + legs.turns
     return turned(turned(frame, Z, outward), X, swing), turns
 
@@ -216,5 +223,5 @@ def bend(local: Array, legs: LegChains, parent: Array, top: Array, turns: Array,
         frames = legs.frames[np.nonzero(legs.real)[0]]
         top, last, hinges = top @ inverse(legs.frames), last @ inverse(legs.frames), frames @ hinges @ inverse(frames)
     local[..., legs.tops, :, :] = compose(inverse(parent), top)
-    local[..., legs.hinges[legs.real], :, :] = hinges
+    local[..., legs.real_hinges, :, :] = hinges
     local[..., legs.feet, :, :] = compose(inverse(last), foot)
