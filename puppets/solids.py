@@ -38,10 +38,7 @@ class Solids:
         """(..., blob, point): the same for each blob."""
         squeeze = self.axes / self.radii[..., None, :]
         unit = (points[..., None, :, :] - self.centres[..., None, :]) @ squeeze  # (..., blob, point, 3)
-        squares = unit * unit
-        size = np.sqrt(squares @ np.ones(3, squares.dtype)) + 1e-9
-        slope = np.sqrt((squares @ (1 / (self.radii * self.radii))[..., None])[..., 0]) + 1e-9
-        return size * (size - 1) / slope
+        return _from_skin(unit, 1 / (self.radii * self.radii))
 
     def clearance(self, height: Height) -> Array:
         """(..., blob): how far each is above the ground."""
@@ -91,6 +88,30 @@ def solids(pose: Pose) -> Solids:
     size = pose.size[..., None, None]
     centres = pose.positions[..., rest.joints, :] + size * apply(turns, rest.centres)
     return Solids(rest.joints, size * rest.radii, centres, turns @ rest.axes)
+
+
+def distance(pose: Pose, points: Array) -> Array:
+    """`solids(pose).distance(points)` for one pose and a few points, which are cheaper to move than the blobs are."""
+    joints, squeeze, middles, steepness = _squeezed(pose.puppet)
+    size = float(pose.size)
+    seen = (points - pose.positions[:, None]) @ pose.rotations / size  # (joint, point, 3), in each joint's frame
+    return size * _from_skin(seen[joints] @ squeeze - middles, steepness).min(0)
+
+
+@lru_cache(maxsize=64)
+def _squeezed(puppet: Puppet) -> tuple[Array, Array, Array, Array]:
+    """For each blob: its joint, the matrix that makes it a unit sphere, that sphere's centre, and 1 / radii²."""
+    blobs = at_rest(puppet)
+    squeeze = blobs.axes / blobs.radii[:, None]
+    return blobs.joints, squeeze, blobs.centres[:, None] @ squeeze, blobs.radii**-2
+
+
+def _from_skin(unit: Array, steepness: Array) -> Array:
+    """(..., blob, point) from points (..., blob, point, 3) in each blob's unit sphere. `steepness` is 1 / radii²."""
+    squares = unit * unit
+    size = np.sqrt(squares @ np.ones(3, squares.dtype)) + 1e-9
+    slope = np.sqrt((squares @ steepness[..., None])[..., 0]) + 1e-9
+    return size * (size - 1) / slope
 
 
 def heights(pose: Pose, height: Height) -> Array:

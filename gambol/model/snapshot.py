@@ -82,6 +82,12 @@ class ActorState:
         """(leg, 3): the ground's force on each foot, in the world and in body weights; NaN where it is not known."""
         return self.find_forces() if self.find_forces else np.where(self.contacts, np.nan, 0)[:, None].repeat(3, 1)
 
+    def but(self, **changes: Any) -> ActorState:
+        """A copy with those fields changed. A frame makes several, and `dataclasses.replace` is ten times as slow."""
+        changed = object.__new__(ActorState)
+        vars(changed).update(vars(self), **changes)
+        return changed
+
     @classmethod
     def of_row(cls, name: str, pose: Pose, colour: Colour, sample: Sample, row: int) -> ActorState:
         """The actor that is `row` of a walker's `sample`."""

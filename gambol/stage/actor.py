@@ -6,7 +6,7 @@ import math
 from bisect import insort
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 from zlib import crc32
 
@@ -113,7 +113,7 @@ class Actor:
     def settings(self) -> Settings:
         """Those that it can be told now, as a command would give them."""
         spec = self.carrier.spec
-        if spec.plays or not gaits.natural(spec.puppet)[1:]:
+        if spec.plays or not _has_gaits(spec.puppet):
             return {}
         found = {"style": spec.style.name if spec.style else NATURAL, "circle": spec.circle, "lame": spec.lame}
         found |= {"grade": spec.grade} if spec.lame != SOUND else {}
@@ -226,7 +226,8 @@ class Actor:
 
     def take(self, legs: Legs) -> None:
         """Go on with `legs`. A circle is begun anew from where they are, and a route goes on."""
-        line, self.legs = self.legs.line, legs
+        line = self.legs.line if self.spec.route or "legs" in vars(self) else None  # a rider's may never be made
+        self.legs = legs
         if self.spec.circle:
             self.follow(self.spec.circle)
         else:
@@ -330,14 +331,14 @@ class Actor:
         # 2. A gesture takes over the joints that it names.
         pose = gesture(self.gesture[0], time - self.gesture[1], state.pose) if self.gesture else state.pose
         if not physics:
-            return state if pose is state.pose else replace(state, pose=pose)
+            return state if pose is state.pose else state.but(pose=pose)
         # 3. Limp muscles and shoves bend the result.
         pose = self.muscles.over(pose, time)
         # 4. The reins go to wherever the hands have ended up.
         if isinstance(seat, Saddled) and under is not None:
             idle = self.muscles.over(state.pose, time) if self.gesture else None
-            return replace(state, pose=pose, reins=seat.saddle.reins(pose, under.pose, idle))
-        return state if pose is state.pose else replace(state, pose=pose)
+            return state.but(pose=pose, reins=seat.saddle.reins(pose, under.pose, idle))
+        return state if pose is state.pose else state.but(pose=pose)
 
     def animation(self, time: float) -> Pose:
         """Its pose before physics has a say."""
@@ -347,10 +348,15 @@ class Actor:
         """Its state as its gait alone gives it."""
         ahead = min(time - self.now, gaits.STEP) if time - self.now > ROUNDING else 0.0
         state = ActorState.of_row(self.name, self.legs.pose(ahead), self.colour, self.legs.sample(ahead), self.legs.row)
-        return replace(state, saddled=self.saddled, helmeted=self.helmeted) if self.saddled or self.helmeted else state
+        return state.but(saddled=self.saddled, helmeted=self.helmeted) if self.saddled or self.helmeted else state
 
     def doing(self, what: str, pose: Pose, heading: float, contacts: tuple[bool, ...] = (), **more: Any) -> ActorState:
         """Its state in a pose that is not its gait's. With no `contacts`, no foot bears weight."""
         contacts = contacts or (False,) * len(self.puppet.legs)
         more |= {"saddled": self.saddled, "helmeted": self.helmeted, "takes_orders": not self.spec.plays}
         return ActorState(self.name, pose, self.colour, what, contacts, heading, **more)
+
+
+@lru_cache(maxsize=64)
+def _has_gaits(puppet: Puppet) -> bool:
+    return len(gaits.natural(puppet)) > 1

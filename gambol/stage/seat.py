@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import gaits
 from gambol.model.snapshot import ActorState
 from gambol.stage.riding.saddle import Position, Saddle
 from gambol.stage.riding.seats import RISING, Bearing, RiddenGait, ridden
-from puppets import Pose
+from puppets import Pose, Puppet
 from puppets.attach import out_of
 from puppets.easing import ease
 from puppets.posing import shifted
@@ -169,5 +170,9 @@ class Carried:
 
 def above(pose: Pose, height: Height) -> Pose:
     """`pose`, raised until it reaches no deeper into the ground than its puppet does at rest."""
-    at_rest = min(float(clearance(pose.puppet.rest, lambda x, z: 0 * x)), 0)
-    return shifted(pose, (0, max(at_rest - float(clearance(pose, height)), 0), 0))
+    return shifted(pose, (0, max(_least_clearance(pose.puppet) - float(clearance(pose, height)), 0), 0))
+
+
+@lru_cache(maxsize=64)
+def _least_clearance(puppet: Puppet) -> float:
+    return min(float(clearance(puppet.rest, lambda x, z: 0 * x)), 0)

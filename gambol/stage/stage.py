@@ -6,9 +6,12 @@ import heapq
 import math
 from bisect import insort
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import gaits
+from gaits.bake_cache import baked
+from gaits.strides import can_walk, choose
 from gambol import physics
 from gambol.model.commands import Command
 from gambol.model.show import Cue, ShowSpec
@@ -88,7 +91,7 @@ class Stage:
         stances = self._keeper.stances
         riders = {actor.mount: actor for actor in states if actor.is_riding}
         figures = tuple(
-            replace(states[actor], stances=stances(name, time), settings=riders.get(actor, actor).settings)
+            states[actor].but(stances=stances(name, time), settings=riders.get(actor, actor).settings)
             for name, actor in self.actors.items()
         )
         herds = tuple(
@@ -176,13 +179,27 @@ class Stage:
 
 
 def live(source: Source) -> Source:
-    """`source` as a screen wants it. There a key may fell anyone at any moment, so physics is kept ready."""
+    """`source` as a screen wants it, where no frame may wait.
+
+    A key may fell anyone at any moment, so physics is kept ready. The gaits that cues will ask for are baked now.
+    """
     if isinstance(source, Stage):
         source.is_live = True
+        _bake_cued_gaits(source)
     if isinstance(source, SideBySide):
         for entrant in source.entrants:
             live(entrant.source)
     return source
+
+
+def _bake_cued_gaits(stage: Stage) -> None:
+    puppets = {name: actor.carrier.spec.puppet for name, actor in stage.actors.items()}
+    puppets |= {name: herd.walker.puppet for name, herd in stage.cast.herds.items()}
+    for order in (cue.command for cue in stage.show.cues):
+        if (order.speed or order.gait) and (puppet := puppets.get(order.actor)) and can_walk(puppet):
+            with suppress(GambolError):  # the cue is refused when its time comes
+                name, ladder = choose(puppet, order.speed, order.gait)[1], gaits.natural(puppet)
+                baked(puppet, frozenset([name] if order.gait else ladder[: ladder.index(name) + 1]))
 
 
 def played_out(show: ShowSpec, limit: float) -> float:

@@ -88,6 +88,7 @@ class Lying(Action):
     def __init__(self, actor: Actor, pose: Pose, heading: float, has_room: HasRoom) -> None:
         super().__init__(actor)
         self.seconds, self.pose, self.heading, self._has_room = LIES_FOR, pose, heading, has_room
+        self._spec = actor.spec  # as it is now; an order may change its manner while it lies
         self._planned = physics.worker().submit(self._plan)
 
     def state(self, time: float) -> ActorState:
@@ -95,7 +96,7 @@ class Lying(Action):
 
     def end(self) -> Action:
         """If the way up leads into something solid, it is planned again from the nearest place that has room."""
-        actor, (way, joints), ground = self.actor, self._planned.result(), self.actor.ground
+        actor, (way, joints, legs), ground = self.actor, self._planned.result(), self.actor.ground
         room = ELBOW_ROOM * actor.puppet.hip_height
         shift = next(
             (each for each in (np.zeros(3), *SHIFTS) if self._has_room(actor, joints + each, room)), np.zeros(3)
@@ -105,13 +106,14 @@ class Lying(Action):
             way = rising(
                 above(shifted(self.pose, shift + np.array([0, climb, 0])), ground.height), ground, self._standing
             )
-        actor.take(self._legs_at(way.place, way.heading))
+        actor.take(self._legs_at(way.place, way.heading) if shift.any() or actor.spec is not self._spec else legs)
         return GettingUp(self, way, float(np.linalg.norm(shift)))
 
-    def _plan(self) -> tuple[Rising, Array]:
-        """The way up, and places (n, 3) that its joints pass through."""
+    def _plan(self) -> tuple[Rising, Array, Legs]:
+        """The way up, places (n, 3) that its joints pass through, and the legs on which it then stands."""
         way = rising(self.pose, self.actor.ground, self._standing)
-        return way, np.concatenate([way.at(share * way.seconds).positions for share in np.linspace(0.3, 1, 6)])
+        joints = np.concatenate([way.at(share * way.seconds).positions for share in np.linspace(0.3, 1, 6)])
+        return way, joints, self._legs_at(way.place, way.heading)
 
     def _legs_at(self, place: Array, heading: float) -> Legs:
         """Legs to stand on, with the heading counted the short way round from the present one."""

@@ -14,7 +14,7 @@ from puppets.easing import ease, soft_excess
 from puppets.posing import yaw
 from puppets.rotations import Array, X, about
 from puppets.skeleton import Seat
-from puppets.solids import Solids, solids
+from puppets.solids import distance, solids
 
 HEELS_DOWN, TOES_OUT = 10.0, 16.0  # degrees
 _STEPS = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 0, -1], [1, -1, 0], [0, 1, -1]])  # of the search for a fit
@@ -80,9 +80,7 @@ class Saddle:
         give = FOLLOWING * size * math.tanh(stretch / (FOLLOWING * size))
         forward, leap = ARM_FORWARD + ARM_PER_FOLD * usual.fold, position.leap
         elbow, wrist = self._arm(shoulder, bit, forward + leap * (RELEASE - forward), (1 - leap) * give)
-        wrists = self._clear_of(
-            solids(mount), frame, wrist * SIDES, THUMBS_UP @ (wrist - elbow) / self._forearm * SIDES
-        )
+        wrists = self._clear_of(mount, frame, wrist * SIDES, THUMBS_UP @ (wrist - elbow) / self._forearm * SIDES)
         posture.ends[2:], posture.poles[2:] = wrists, (elbow - (shoulder + wrist) / 2) * SIDES
         pose = self.body.pose(posture, trunk)
         local, turn = pose.local.copy(), frame[:3, :3]
@@ -152,12 +150,12 @@ class Saddle:
         length = math.sqrt(self._forearm**2 - inward**2)
         return elbow, elbow + np.array([-inward, length * math.sin(slope), length * math.cos(slope)])
 
-    def _clear_of(self, mount: Solids, frame: Array, wrists: Array, pointing: Array) -> Array:
+    def _clear_of(self, mount: Pose, frame: Array, wrists: Array, pointing: Array) -> Array:
         """`wrists`, moved until his hands, which go on along `pointing`, are out of the mount's neck."""
         size = self.body.size
         for _ in range(NUDGES):
             hands = (wrists + size * ALONG_HAND[:, None, None] * pointing) @ frame[:3, :3].T + frame[:3, 3]
-            gaps = mount.distance(hands.reshape(-1, 3)).reshape(-1, 2).min(axis=0)
+            gaps = distance(mount, hands.reshape(-1, 3)).reshape(-1, 2).min(axis=0)
             if min(gaps) >= (HAND_CLEAR + HAND_EASING) * size:
                 break
             depths = soft_excess(HAND_CLEAR * size - gaps, HAND_EASING * size)

@@ -80,12 +80,28 @@ class RiddenGait:
         """The table's rise and fold in this gait alone, whatever gait the mount is changing to."""
         if not can_walk(self.stride.puppet):
             return np.zeros(2)
+        speeds, delays, keys = self._table
+        row, faster = _between(float(np.interp(abs(speed), speeds, range(len(speeds)))), len(speeds))
+        clock = phase + delays[row] + faster * (delays[row + 1] - delays[row])
+        column, later = _between(clock % 1 * (keys.shape[1] - 1), keys.shape[1])
+        weights = [(1 - faster) * (1 - later), (1 - faster) * later, faster * (1 - later), faster * later]
+        return weights @ keys[row : row + 2, column : column + 2].reshape(4, 2)
+
+    @cached_property
+    def _table(self) -> tuple[Array, list[float], Array]:
+        """This gait's speeds, the phase of its first leg at each, and the rise and fold (speed, sample, 2)."""
         table = table_of(self.stride.puppet)
-        mix = table.mix(
-            np.full((1, 2), table.number(self.stride.gait, self.stride.lead)), np.ones(1), np.array([speed])
-        )
-        clock = phase + mix.feet[:, :1, FootParams.PHASE]
-        return mix.curves(table.body, mix.rows, clock)[0, [RootChannel.RISE, RootChannel.FOLD]]
+        variant = table.number(self.stride.gait, self.stride.lead)
+        rows = slice(variant * table.speeds, (variant + 1) * table.speeds)
+        speeds = np.linspace(table.slowest[variant], table.fastest[variant] + 1e-12, table.speeds)
+        keys = table.body[rows][..., [RootChannel.RISE, RootChannel.FOLD]]
+        return speeds, table.feet[rows, 0, FootParams.PHASE].tolist(), keys
+
+
+def _between(along: float, count: int) -> tuple[int, float]:
+    """Of `count` samples, the one before the place `along`, and the share of the way to the next."""
+    before = min(int(along), count - 2)
+    return before, along - before
 
 
 @lru_cache(maxsize=256)

@@ -6,6 +6,7 @@ from staging import actor, pair, record, show
 
 from gambol.model.commands import Command
 from gambol.stage.sources import open_source
+from gambol.stage.stage import live
 from puppets import GambolError
 
 
@@ -100,3 +101,14 @@ def test_what_is_attached_and_detached_keeps_its_place(tmp_path):
     assert dog.story == ["stand", "riding", "dismounting", "stand"]
     assert steps[:8].max() < 0.005 and steps.max() < 0.06
     assert dog.pose.root[45, 2] - dog.pose.root[0, 2] > 0.1 and carrier.story[-1] == "walk"
+
+
+def test_a_screen_has_the_gaits_of_its_cues_baked_before_it_plays(tmp_path, monkeypatch):
+    monkeypatch.setenv("GAMBOL_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "man.toml").write_text('based_on = "human"\n')
+    (tmp_path / "show.toml").write_text(
+        'actor = [{ name = "a", puppet = "man.toml", speed = 1.8 }]\ncue = [{ at = 0.1, actor = "a", speed = 3 }]'
+    )
+    stage = live(open_source(str(tmp_path / "show.toml")))
+    monkeypatch.delattr("gaits.bake.bake")
+    assert stage.at(2.5).figures[0].gait == "run"
