@@ -96,6 +96,7 @@ def built_in(facts: Facts) -> Iterator[str]:
     yield ""
     yield "Moves"
     yield from _table([(name, f"for the {load_move(name).puppet.name}") for name in facts["moves"]])
+    yield "  With --on, each plays on other bodies too: 'gambol sit --on human'."
     yield ""
     yield "Sketches, for 'gambol refine'"
     yield from _listing(facts["sketches"])
@@ -104,7 +105,7 @@ def built_in(facts: Facts) -> Iterator[str]:
     yield from _table([(name, gaits.styles.load(name).about) for name in facts["styles"]])
     yield ""
     yield "Grounds"
-    yield from _listing([*facts["grounds"], "or a slope"])
+    yield from _listing([*facts["grounds"], "a slope", "or a height map"])
     yield ""
     yield "'gambol NAME' plays a puppet, show or move, and 'gambol info NAME' describes it. Several go side by side."
 
@@ -285,6 +286,10 @@ def _taken_for(body: Facts) -> str:
 
 def capture(facts: Facts) -> Iterator[str]:
     timing = f"{plural(facts['frames'], 'frame')} at {facts['fps']:.5g} a second, {facts['seconds']:.4g} s in all"
+    if facts["format"] == "BAP":
+        yield f"{facts['name']}: MPEG-4 body parameters, with {timing}"
+        yield f"It holds a person's joint angles and no skeleton, and plays on the {facts['on']}; --on picks another."
+        return
     yield f"{facts['name']}: a BVH file of {plural(len(facts['joints']), 'joint')}, with {timing}"
     yield _taken_for(facts["body"])
     hips = f", with its hips {facts['hip_height']:.2f} m high" * bool(facts["body"]["legs"])

@@ -178,6 +178,7 @@ def _of_body(capture: Capture) -> Facts:
 def of_capture(capture: Capture) -> Facts:
     """Offsets are in the file's units and axes. A joint's `matches` are the puppet's joints that it drives."""
     from gambol.capture.retargeting import matches
+    from gambol.formats import is_bap
 
     file, measures, body = capture.file, capture.measures, capture.body
     roles = body.roles if capture.on is None else matches(body, capture.on)
@@ -193,6 +194,7 @@ def of_capture(capture: Capture) -> Facts:
     ]
     return {
         "name": file.path.stem,
+        "format": "BAP" if is_bap(file.path) else "BVH",
         "frames": len(file),
         "frame_time": file.frame_time,
         "fps": file.fps,

@@ -95,7 +95,8 @@ class Show(ShownInNotebook):
     @public
     def cue(self, at: float, actor: Performer | str, **keys: Any) -> None:
         """Give `actor` an order `at` so many seconds. The keywords are those of a `[[cue]]`, such as `gait` or `do`."""
-        if isinstance(at, Performer) or (isinstance(at, str) and not isinstance(actor, Performer | str)):
+        is_swapped = isinstance(at, Performer) or (isinstance(at, str) and not isinstance(actor, Performer | str))
+        if is_swapped or keys.keys() & {"seconds", "time"}:
             raise GambolError('show.cue takes the seconds first and then the actor, as in show.cue(2, mare, do="rear")')
         call = f"show.cue({at!s:.20}, {actor.name if isinstance(actor, Performer) else actor!r:.62})"
         self._changing("cue").cue(call, self._named(call, {"at": at, "actor": actor, **keys}))

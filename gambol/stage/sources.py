@@ -36,7 +36,7 @@ from gambol.refine import SKETCHES
 from gambol.stage import clip_sources, lineup, manner, models, suffixes
 from gambol.stage.directing import directed
 from gambol.stage.pacing import PACE, pace
-from gambol.stage.show import Show, spec_of
+from gambol.stage.show import Performer, Show, spec_of
 from gambol.stage.show_files import SHOWS, load_show
 from gambol.stage.subject import STEADY, Subject, cued, solo
 from puppets import Clip, Frame, GambolError, Pose, Puppet, files
@@ -252,7 +252,7 @@ def _kind(name: str) -> tuple[str, str]:
         if found := match(name, known):
             return known[found]
         if Path(name).suffix or "/" in name or "\\" in name:
-            raise GambolError(f"{name[:200]!r} is not a .toml, .glb, .gltf or .bvh file")
+            raise GambolError(f"{name[:200]!r} is not a .toml, .glb, .gltf, .bvh or .bap file")
         raise GambolError(unknown("puppet, show or move", name, known))
     document = files.read(name)
     votes = {kind: len(document.data.keys() & keys) for kind, keys in KEYS.items()}
@@ -278,6 +278,8 @@ def _made(what: object) -> _Named:
     """A WHAT that a program made."""
     if isinstance(what, Show):
         return _Named(SHOW, SHOW, made=what)
+    if isinstance(what, Performer):
+        raise GambolError(f"{what.name} is an actor of a show: give the Show itself, or the actor's .pose")
     if isinstance(what, Puppet | Mapping):
         puppet = puppets.load(what)
         return _Named(PUPPET, puppet.name, made=puppet)

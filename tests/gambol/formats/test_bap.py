@@ -5,6 +5,7 @@ import pytest
 from command_line import refusal, run
 
 import gaits
+from gambol.stage.descriptions import describe
 from gambol.stage.sources import open_source
 
 L_HIP, R_KNEE, L_SHOULDER_OUT, VT6_TILT, VERTICAL, FRONTAL, TURN = 4, 11, 34, 89, 181, 183, 184
@@ -57,6 +58,12 @@ def test_it_plays_as_it_was_written_and_converts(tmp_path, flags):
             pose = pose_at(tmp_path / name, time)
             for joint in ("crown", "left_hand", "right_hand", "left_toe", "right_heel"):
                 assert np.linalg.norm(pose.position(joint) - true.position(joint)) < 0.005
+
+
+def test_info_names_the_format_and_nothing_of_it_is_guessed(tmp_path):
+    path = written(tmp_path / "other.bap", (0, {}), (9, {TURN: 1000}))
+    assert next(describe(path)[1]).startswith("other: MPEG-4 body parameters")
+    assert "takes no --like" in refusal("info", path, "--like", "dog")
 
 
 def test_another_programs_file_holds_what_it_leaves_out(tmp_path):

@@ -67,6 +67,8 @@ def test_objects_stand_for_names():
         ("show.add('human', rides=mare)", "rides: rider already rides mare"),
         ("show.add('human', rides=ride()[1])", "another show"),
         ("show.cue(mare, 2)", "seconds first"),
+        ("show.cue(2, mare, seconds=3)", "seconds first"),
+        ("open_what(mare)", "give the Show itself"),
         ("show.cue(2, rider, do='trot')", 'gait = "trot"'),
         ("viewer.Show(lambda x: 0)", "x and z"),
         ("setattr(show, 'ground', 'hills')", "as it is made"),
