@@ -28,23 +28,25 @@ def write(
     with tempfile.TemporaryFile() as spool:
         for frame in frames:
             if not total:
-                first, moving = frame, np.zeros(frame.shape[:2], bool)
+                first, lowest, highest = frame, frame, frame
             total += 1
-            moving |= (np.abs(frame.astype(np.int16) - first) > 1).any(axis=-1)
+            lowest, highest = np.minimum(lowest, frame), np.maximum(highest, frame)
             counts += census(frame[::2, ::2])
             spool.write(frame.tobytes())
 
         shared = palette(counts, colours)
         # A fixed dither hides the bands in the sky. Where things move it would crawl, and cost dearly.
-        rows, columns = np.indices(moving.shape) % 4
-        dither = (np.round((BAYER[rows, columns] - 7.5) * 0.45) * ~moving).astype(np.int16)[..., None]
+        is_still = Image.fromarray((np.maximum(highest - first, first - lowest) <= 1).all(axis=-1))
+        rows, columns = np.indices(first.shape[:2]) % 4
+        dither = np.round((BAYER[rows, columns] - 7.5) * 0.45)[..., None]
+        backdrop = indexed((first + dither).clip(0, 255).astype(np.uint8), shared)
 
         def spooled() -> Iterator[Image.Image]:
             spool.seek(0)
             for _ in range(total):
-                frame = np.frombuffer(spool.read(first.size), np.uint8).reshape(first.shape)
-                steady = np.where(moving[..., None], frame, first) + dither
-                yield indexed(steady.clip(0, 255).astype(np.uint8), shared)
+                image = indexed(np.frombuffer(spool.read(first.size), np.uint8).reshape(first.shape), shared)
+                image.paste(backdrop, mask=is_still)
+                yield image
                 tick()
 
         images = spooled()
