@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -46,6 +47,7 @@ def is_scope(scope: object) -> bool:
     return scope in SCOPES or (build in ("", *LEGS) and bool(OWN_NAME.fullmatch(side)))
 
 
+@lru_cache(maxsize=256)
 def pair_scope(leg: str) -> str:
     """What a style calls the pair that `leg` is in: `hind` for `left_hind`, and `pair_2` for `left_2`."""
     pair = unsided(leg)
@@ -202,13 +204,14 @@ def _by_own_names(values: Mapping[Any, float], puppet: Puppet) -> Values:
 def condensed(keys: Sequence[str], legs: Sequence[str], value: Callable[[str, str], float]) -> Values:
     """Few values that give `value(key, leg)` on each of `legs`. None is kept that the rest value would do for."""
     found: Values = {}
+    sides = dict.fromkeys([*LEGS["biped"], *filter(None, map(pair_scope, legs)), *legs])
     for key in keys:
         rest, wanted = CONTROLS[key].rest, {leg: value(key, leg) for leg in legs}
         usual, count = Counter(wanted.values()).most_common(1)[0]
         usual = usual if 2 * count > len(legs) else rest
         found |= {(BOTH, key): usual} if usual != rest else {}
         odd = {leg: each for leg, each in wanted.items() if each != usual}
-        for side in dict.fromkeys([*LEGS["biped"], *filter(None, map(pair_scope, legs)), *legs]):
+        for side in sides if odd else ():
             members = [leg for leg in legs if side in (leg, leg.partition("_")[0], pair_scope(leg))]
             if members and all(leg in odd and odd[leg] == odd[members[0]] for leg in members):
                 found[side, key] = odd[members[0]]
