@@ -65,10 +65,12 @@ class OnCircle(Steady):
         self.travel, self._stage, self._latest = np.zeros(3), stage, SETTLED
         settled = self._staged(SETTLED).figures[0]
         self._period = 1 / settled.hz
-        self._begin = SETTLED + -settled.phase % 1 * self._period  # so that it is in step with a straight lane
-        first, last = (self._staged(self._begin + time).figures[0] for time in (0, self._period))
+        # It begins in step with a straight lane. The stride before is measured, so that the stage need not go back.
+        self._begin = SETTLED + (1 + -settled.phase % 1) * self._period
+        before, first = (self._staged(self._begin - time).figures[0] for time in (self._period, 0))
         self._start, self._heading = first.pose.root * [1, 0, 1], first.heading
-        self._chord, self._turn = (last.pose.root - first.pose.root) * [1, 0, 1], last.heading - first.heading
+        self._turn = first.heading - before.heading
+        self._chord = yaw(self._turn) @ ((first.pose.root - before.pose.root) * [1, 0, 1])
 
     def at(self, time: float) -> Snapshot:
         strides, tempo = time / self.stride.seconds, self._period / self.stride.seconds
