@@ -104,11 +104,6 @@ class Life:
         """Those that are moving."""
         return [springs for springs in (self._loose, self._habits) if springs.moving]
 
-    @property
-    def springs(self) -> list[Springs]:
-        """Those that are moving."""
-        return [springs for springs in (self._loose, self._habits) if springs.moving]
-
     def sway(self, seconds: Array) -> Array | None:
         """(actor, column of `LifeTable.columns`): what is added to the pose `seconds` into the step, if anything."""
         sways = [springs.sway(seconds) for springs in self.springs]

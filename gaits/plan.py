@@ -58,6 +58,7 @@ class Rates:
     cycles: Array
     targets: Array
     carriage_acceleration: Array
+    is_landing: bool  # whether any foot comes down
 
 
 def _wrap(phase: Array) -> Array:
@@ -69,7 +70,10 @@ def advanced(state: State, rates: Rates, seconds: Array) -> State:
 
     It shares with `state` the arrays that do not change.
     """
-    new, plan, half, each = State(**vars(state)), rates.course, 0.5 * seconds, seconds[:, None]
+    new = State(**vars(state))
+    if not has_any(np.abs(seconds) > INSTANT):
+        return new
+    plan, half, each = rates.course, 0.5 * seconds, seconds[:, None]
     speed, heading = state.speed, state.heading  # their means over that time
     if plan.is_speeding:
         gained = seconds * plan.jerk
@@ -197,10 +201,7 @@ class StepPlanner:
 
     def after(self, seconds: Array) -> State:
         """The state to pose, `seconds` (actor,) into the step."""
-        if has_any(np.abs(seconds) > INSTANT):
-            state = advanced(self.state, self.rates, seconds)
-        else:
-            state, seconds = State(**vars(self.state)), np.zeros(seconds.shape)
+        state = advanced(self.state, self.rates, seconds)
         state.sway, state.lifts = self.life.sway(seconds), self.life.lifts
         return state
 
@@ -264,7 +265,9 @@ class StepPlanner:
         targets = self._aim_feet(plan, now, later, swing, airborne)
 
         clocks = np.where(standing, table.params[STAND, GaitParams.HZ], hz[:, None])
-        return Rates(plan, blending, clocks, cycles, targets, foot_placement.spring(table, state, *self._carried))
+        carriage = foot_placement.spring(table, state, *self._carried)
+        is_landing = has_any(state.cycles + cycles * self.seconds[:, None] > 1 - IN_STEP)
+        return Rates(plan, blending, clocks, cycles, targets, carriage, is_landing)
 
     def _held_back(self, orders: Orders) -> Orders:
         """The `orders`, slowed for one that runs against a wall. A gait that cannot go so slowly is given up."""
