@@ -3,7 +3,8 @@
     uv run python benchmarks/window.py          # with no display: xvfb-run -s "-screen 0 1920x1080x24" uv run ...
 
 The two take turns in one window, so that both meet the same load. The show goes on by a fixed step each frame, through
-the walk, the turns, the rear and the fall. CPU time counts every thread, so trust it most on a busy machine.
+the walk, the turns, the rear and the fall. Both have every pixel; then the show plays again in the window's own
+loop, which adapts its resolution. The stage steps while other cores fill pixels. CPU time counts every thread, so trust it most on a busy machine.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ from __future__ import annotations
 import argparse
 import os
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -27,14 +28,19 @@ from gambol.cli import values
 from gambol.model.snapshot import Snapshot
 from gambol.scene import keys
 from gambol.scene.look import Look
-from gambol.screens import picture
 from gambol.screens.player import Player
 from gambol.screens.rig import CameraRig
 from gambol.screens.window.display import Display
 from gambol.screens.window.game import Game
+from gambol.screens.window.resolution import Resolution
 from gambol.stage.sources import open_source
 
 WARM_UP = 15  # frames, in which the shaders are compiled
+
+
+class FullResolution(Resolution):
+    def record(self, work: float, pixels: float) -> None:
+        """Takes no notice."""
 
 
 def main() -> None:
@@ -65,34 +71,35 @@ def main() -> None:
     game = Game(player, rig, display)
     renderer, size = game.renderer, display.pixels
 
-    def present() -> None:
-        renderer.show()
-        display.window.flip()
-        display.context.finish()
-
+    game.resolution = FullResolution()
     for _ in range(WARM_UP + round(options.seconds * options.fps)):
         with timed("whole"):
-            with timed("play"):
-                player.advance(1 / options.fps)
-                words = player.readout()
-            with timed("draw"):
-                picture.paint(renderer, size, player, rig, look, words)
-                present()
+            game.frame(1 / options.fps)
         with timed("empty"):
             empty = replace(player.snapshot, figures=(), footfalls=())
             renderer.begin(size)
             view = player.view
             renderer.draw(draw_list(empty, look, view.eye, view.target), rig.panes(view, empty.ground, size))
             renderer.finish()
-            present()
+            renderer.show()
+            display.context.finish()
+            display.window.flip()
+
+    source.at = stage  # type: ignore[method-assign]
+    player.press("backspace")
+    game.resolution, scales, ticks = Resolution(), Counter[float](), display.ticks()
+    while player.running and (player.snapshot.time < options.seconds or scales.total() <= WARM_UP):
+        with timed("adapting"):
+            game.frame(next(ticks))
+        scales[game.resolution.scale] += 1
 
     times = {name: 1000 * np.array(rows[WARM_UP:]) for name, rows in spent.items()}
     lines = {
         "empty ground": times["empty"],
         "horsewalk": times["whole"],
         "  stage": times["stage"],
-        "  camera and readout": times["play"] - times["stage"],
-        "  drawing": times["draw"],
+        "  the rest": times["whole"] - times["stage"],
+        "adapting": times["adapting"],
     }
     print(f"{size[0]}x{size[1]} on {display.context.info['GL_RENDERER']}, {os.cpu_count()} cores")
     print(f"{len(times['whole'])} frames, {options.fps:g} for each second of the show\n")
@@ -104,7 +111,8 @@ def main() -> None:
         print(f"{name:22}{''.join(f'{figure:8.2f}' for figure in figures)}{rate}")
     wall, cpu = times["whole"].mean(axis=0) / times["empty"].mean(axis=0)
     print(f"\nhorsewalk takes {wall:.2f} times as long as the empty ground, and {cpu:.2f} times its CPU time.")
-    print("Targets: 30 frames a second on two cores, with the stage under 2 ms.")
+    shares = (f"{count / scales.total():.0%} at {scale:g}" for scale, count in sorted(scales.items(), reverse=True))
+    print(f"Of the frames that adapted their width and height: {', '.join(shares)}.")
     display.close()
 
 

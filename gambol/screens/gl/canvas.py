@@ -34,6 +34,7 @@ class RenderTarget:
         if size != self.size:
             self._resize(size)
         self._whole, self._shrink = whole, np.tile(np.divide(size, whole), 2)
+        self.resolution = resolution
         self.scene.use()
         self.scene.clear(*colour, 1.0)
         self._jagged: list[Array] = []

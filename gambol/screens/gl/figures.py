@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from weakref import WeakKeyDictionary
 
@@ -10,9 +11,10 @@ import moderngl
 import numpy as np
 
 from gambol.scene.colours import leg_paint
-from gambol.scene.draw_list import DrawList, Tint, body_mesh
+from gambol.scene.draw_list import BodyItem, DrawList, Tint, body_mesh
 from gambol.scene.framing import CORNERS
-from gambol.screens.gl import skinning
+from gambol.scene.panes import Pane
+from gambol.screens.gl import skinning, thinning
 from gambol.screens.gl.context import bind, program, put, refill
 from gambol.screens.gl.materials import UploadedMaterial, by_material
 from puppets import Pose, Puppet
@@ -23,6 +25,8 @@ from puppets.skin import meshes
 
 SHADOW_CELL = 0.05  # of a puppet's size: the detail that casts a shadow on a CPU
 FEW_TRIANGLES = 1000  # so few cast their shadow as they are
+ROD = (0, 45, 90, 90, 135, 180), 8  # the latitudes of its rings in degrees, and its sides
+ROUGH_ROD = (0, 90, 90, 180), 5  # for its shadow on a CPU
 SEEN, CAST, GHOST = range(3)  # the ways in which a mesh is drawn
 
 
@@ -33,6 +37,9 @@ class Uploaded:
     paint: UploadedMaterial
     arrays: list[moderngl.VertexArray]  # for each way of drawing it
     below_head: int  # how many of its corners come before those of the head
+    triangles: Array
+    vertices: tuple[moderngl.Buffer, str, str]
+    thinned: dict[float, moderngl.VertexArray] = field(default_factory=dict)  # by the size of the cells
 
 
 def bone_row(pose: Pose, coat: Colour | Tint, origin: Array) -> Array:
@@ -44,6 +51,10 @@ def bone_row(pose: Pose, coat: Colour | Tint, origin: Array) -> Array:
     row[0, : len(coat)], row[1::2] = coat, real
     row[2::2].T[:] = w * x + y * k - z * j, w * y + z * i - x * k, w * z + x * j - y * i, -x * i - y * j - z * k
     return row
+
+
+def _is_head(mesh: meshes.Mesh, puppet: Puppet) -> Array:
+    return mesh.share(meshes.head_joints(puppet)) > 0.3
 
 
 @lru_cache(maxsize=128)
@@ -67,11 +78,16 @@ class Figures:
         self._bones = skinning.BoneTable(context)
 
         self._rods = context.buffer(reserve=48, dynamic=True)
-        points, triangles = meshes.globe(np.radians([0, 45, 90, 90, 135, 180]), 8)
-        corners = context.buffer(np.column_stack([points, np.arange(48) < 24]).astype("f4"))
-        buffers = (corners, "4f", "corner"), (self._rods, "4f 4f 4f/i", "start end colour")
-        programs = program(context, "rod", *defines), program(context, "rod", "SHADOW")
-        self._capsules = [bind(each, *buffers, triangles=triangles) for each in programs]
+        self._capsules = [
+            self._capsule(program(context, "rod", *defines), *ROD),
+            self._capsule(program(context, "rod", "SHADOW"), *ROUGH_ROD if self._fast else ROD),
+        ]
+
+    def _capsule(self, shader: moderngl.Program, latitudes: Sequence[float], sides: int) -> moderngl.VertexArray:
+        points, triangles = meshes.globe(np.radians(latitudes), sides)
+        corners = self._context.buffer(np.column_stack([points, np.arange(len(points)) < len(points) / 2]).astype("f4"))
+        rods = self._rods, "4f 4f 4f/i", "start end colour"
+        return bind(shader, (corners, "4f", "corner"), rods, triangles=triangles)
 
     def pose(self, items: DrawList, origin: Array) -> None:
         self._items = items
@@ -99,13 +115,29 @@ class Figures:
                 boxes.append(pose.positions[joints, None] + corners @ pose.rotations[joints].swapaxes(1, 2))
         return np.concatenate(boxes)
 
-    def draw(self) -> None:
-        self._render(SEEN, None, by_side=0.9 * self._items.look.sides, far_side=self._items.look.far_side)
+    def draw(self, pane: Pane, resolution: float) -> None:
+        look = self._items.look
+        self._bones.use()
+        for row, body in enumerate(self._items.bodies):
+            pose = body.figure.pose
+            cell = thinning.cell_for(pose, pane, resolution) if self._fast and not body.headless else 0.0
+            seen = [(part, self._thinned(part, pose.puppet, cell)) for part in self._flesh(pose.puppet)]
+            for part, array in seen + [(part, part.arrays[SEEN]) for part in self._harness(body)]:
+                put(array.program, first_row=row, by_side=0.9 * look.sides, far_side=look.far_side)
+                part.paint.render(array, part.below_head if body.headless else -1)
+        if self._rod_count:
+            self._capsules[SEEN].render(instances=self._rod_count)
 
     def cast(self, tile: int, names: list[str]) -> None:
         """Draw the bodies of those names, and all rods, into a tile of the shadow map."""
-        put(self._capsules[CAST].program, tile=tile)
-        self._render(CAST, names, tile=tile)
+        self._bones.use()
+        for row, body in enumerate(self._items.bodies):
+            for part in self._flesh(body.figure.pose.puppet) + self._harness(body) if body.figure.name in names else ():
+                put(part.arrays[CAST].program, first_row=row, tile=tile)
+                part.paint.render(part.arrays[CAST])
+        if self._rod_count:
+            put(self._capsules[CAST].program, tile=tile)
+            self._capsules[CAST].render(instances=self._rod_count)
 
     def draw_ghosts(self) -> None:
         """Later ones lie over earlier ones."""
@@ -117,16 +149,19 @@ class Figures:
                 put(array.program, first_row=len(self._items.bodies) + number, depth=0.99998 - 2e-5 * number)
                 part.paint.render(array)
 
-    def _render(self, way: int, names: list[str] | None, **uniforms: float) -> None:
-        self._bones.use()
-        for row, body in enumerate(self._items.bodies):
-            if names is None or body.figure.name in names:
-                puppet = body.figure.pose.puppet
-                for part in self._flesh(puppet) + (self._upload(body.harness, puppet) if body.harness else []):
-                    put(part.arrays[way].program, first_row=row, **uniforms)
-                    part.paint.render(part.arrays[way], part.below_head if way == SEEN and body.headless else -1)
-        if self._rod_count:
-            self._capsules[way].render(instances=self._rod_count)
+    def _thinned(self, part: Uploaded, puppet: Puppet, cell: float) -> moderngl.VertexArray:
+        """A part of its flesh, with no detail finer than `cell` metres. A picture would open at its seams."""
+        whole = part.arrays[SEEN]
+        if not cell or part.paint.texture:
+            return whole
+        if cell not in part.thinned:
+            mesh = body_mesh(puppet, self._items.look.body)
+            few = thinning.thinned(mesh, part.triangles, _is_head(mesh, puppet), cell)
+            part.thinned[cell] = bind(whole.program, part.vertices, triangles=few) if len(few) else whole
+        return part.thinned[cell]
+
+    def _harness(self, body: BodyItem) -> list[Uploaded]:
+        return self._upload(body.harness, body.figure.pose.puppet) if body.harness else []
 
     def _flesh(self, puppet: Puppet) -> list[Uploaded]:
         return self._upload(body_mesh(puppet, self._items.look.body), puppet, has_legs=True)
@@ -134,7 +169,7 @@ class Figures:
     def _upload(self, mesh: meshes.Mesh, puppet: Puppet, has_legs: bool = False) -> list[Uploaded]:
         if mesh not in self._uploads:
             vertices = skinning.vertices(self._context, mesh, mesh.coat, leg_paint(puppet) if has_legs else None)
-            is_head, self._uploads[mesh] = mesh.share(meshes.head_joints(puppet)) > 0.3, []
+            is_head, self._uploads[mesh] = _is_head(mesh, puppet), []
             for paint, order in by_material(self._context, mesh):
                 in_head = is_head[order].any(axis=1)
                 whole = order[in_head.argsort(kind="stable")]
@@ -142,5 +177,5 @@ class Figures:
                 few = meshes.coarse(mesh, order, SHADOW_CELL * size(puppet)) if is_thinned else whole
                 ways = (self._defines, whole), (["SHADOW"], few if len(few) else whole), (["GHOST"], whole)
                 arrays = [bind(self._program(*way, *paint.defines), vertices, triangles=own) for way, own in ways]
-                self._uploads[mesh].append(Uploaded(paint, arrays, 3 * int((~in_head).sum())))
+                self._uploads[mesh].append(Uploaded(paint, arrays, 3 * int((~in_head).sum()), order, vertices))
         return self._uploads[mesh]

@@ -98,7 +98,7 @@ class Renderer:
                 self._scenery.draw_sky(pane)
                 self._flush()
             self.context.enable_only(SOLID)
-            self._figures.draw()
+            self._figures.draw(pane, self._canvas.resolution)
             self._herds.draw(items, origin, pane)
             if scenic:
                 self._scenery.draw_marks(len(tiles))
