@@ -175,7 +175,8 @@ class Figures:
                 whole = order[in_head.argsort(kind="stable")]
                 is_thinned = self._fast and "CUTOUT" not in paint.defines and len(whole) > FEW_TRIANGLES
                 few = meshes.coarse(mesh, order, SHADOW_CELL * size(puppet)) if is_thinned else whole
-                ways = (self._defines, whole), (["SHADOW"], few if len(few) else whole), (["GHOST"], whole)
+                seen = [*self._defines, *["FLESH"] * has_legs]
+                ways = (seen, whole), (["SHADOW"], few if len(few) else whole), (["GHOST"], whole)
                 arrays = [bind(self._program(*way, *paint.defines), vertices, triangles=own) for way, own in ways]
                 self._uploads[mesh].append(Uploaded(paint, arrays, 3 * int((~in_head).sum()), order, vertices))
         return self._uploads[mesh]

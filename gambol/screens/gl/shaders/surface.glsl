@@ -1,13 +1,20 @@
 // The lighting of bodies, tack and rods. With SHADOW it only casts, and with GHOST it draws a flat silhouette.
 // With FAST it lights vertices, not pixels: a CPU shades sixteen pixels for even the smallest triangle.
+// With FLESH it looks shadows up at vertices, which on our bodies are about as close as a shadow's edge is wide.
 // With TEXTURED a model's picture is laid on, pixel by pixel, and with CUTOUT that picture has holes.
 #include "scene"
 
-vec4 lit(vec3 place, vec3 normal, vec4 colour) {
-    vec3 toward = normalize(eye.xyz - place), paint = colour.rgb * colour.rgb;
-    float facing = max(dot(normal, toward), 0.0), slant = dot(normal, SUN), sun = smoothstep(-0.1, 0.25, slant);
-    // A surface must stand off from itself by the width of the filter, or it would shade itself.
+// The share of the sun that reaches a surface, which stands off by the width of the filter or it would shade itself.
+float unshaded(vec3 place, vec3 normal) {
+    float sun = 1.0;
     for (int tile = 0; tile < int(weather.y); tile++) sun *= sunlit(place + normal * 1.4 * tile_low[tile].w, tile);
+    return sun;
+}
+
+vec4 lit(vec3 place, vec3 normal, vec4 colour, float sun) {
+    vec3 toward = normalize(eye.xyz - place), paint = colour.rgb * colour.rgb;
+    float facing = max(dot(normal, toward), 0.0), slant = dot(normal, SUN);
+    sun *= smoothstep(-0.1, 0.25, slant);
     vec3 around = mix(BOUNCE, SKYLIGHT, 0.5 + 0.5 * normal.y) * 0.85 + vec3(0.27, 0.24, 0.21) * facing * facing;
     vec3 light = paint * (around + SUNLIGHT * sun * (0.1 + 0.9 * max(slant, 0.0)));
 
@@ -63,7 +70,7 @@ void emit(vec3 place, vec3 normal, vec4 colour) {
     gl_Position = vec4(gl_Position.xy / gl_Position.w, depth, 1.0);
     v_colour = colour;
 #else
-    v_colour = lit(place, normal, colour);
+    v_colour = lit(place, normal, colour, unshaded(place, normal));
 #endif
 }
 #else
@@ -75,10 +82,16 @@ void main() { pixel = v_colour; }
 centroid PASS vec3 v_place;
 centroid PASS vec3 v_normal;
 centroid PASS vec4 v_colour;
+#ifdef FLESH
+centroid PASS float v_sun;
+#endif
 #ifdef VERTEX
 void emit(vec3 place, vec3 normal, vec4 colour) {
     v_place = place;
     v_normal = normal;
+#ifdef FLESH
+    v_sun = unshaded(place, normal);
+#endif
     v_colour = colour;
     gl_Position = to_clip * vec4(place, 1.0);
 }
@@ -86,10 +99,14 @@ void emit(vec3 place, vec3 normal, vec4 colour) {
 out vec4 pixel;
 void main() {
     vec3 paint = dyed(v_colour.rgb * texel(), main_colour, v_coat) * v_marks.a + v_marks.rgb;
-    pixel = lit(v_place, normalize(gl_FrontFacing ? v_normal : -v_normal), vec4(paint, v_colour.a));
+    vec3 normal = normalize(gl_FrontFacing ? v_normal : -v_normal);
+    pixel = lit(v_place, normal, vec4(paint, v_colour.a), unshaded(v_place, normal));
 }
+#elif defined(FLESH)
+out vec4 pixel;
+void main() { pixel = lit(v_place, normalize(v_normal), v_colour, v_sun); }
 #else
 out vec4 pixel;
-void main() { pixel = lit(v_place, normalize(v_normal), v_colour); }
+void main() { pixel = lit(v_place, normalize(v_normal), v_colour, unshaded(v_place, normalize(v_normal))); }
 #endif
 #endif
