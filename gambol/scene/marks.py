@@ -31,10 +31,6 @@ class Marks:
     colours: Array  # (n, 4) with the opacity
     ovals: Array  # (n, OVALS, 5) of a print, as `Sole.ovals` but in halves of the square; zeros for none, as in shade
 
-    @property
-    def is_print(self) -> Array:
-        return np.asarray(self.ovals[:, 0, 4] > 0)
-
 
 def marks(snapshot: Snapshot, prints: bool) -> Marks:
     """The shade under each figure's feet; then, with `prints`, the footprints, oldest first."""

@@ -26,7 +26,8 @@ def test_a_toe_that_is_added_to_a_foot_shows_in_its_print_where_it_is(tmp_path):
     laid = marks(now, prints=True)
     discs = shapes.of_prints(laid, np.zeros(3))
     spurs = discs[np.abs(discs[:, 3]) > np.abs(discs[:, 5])]  # longer across the way than along it
-    assert len(spurs) == laid.is_print.sum() > 4
+    across = laid.middles[laid.ovals.any(axis=(1, 2)), 0]
+    assert len(spurs) == len(across) > 4
     assert np.linalg.norm(spurs[:, 3:6], axis=1) == pytest.approx(0.06, abs=0.002)
-    outward = (spurs[:, 0] - laid.middles[laid.is_print, 0]) * np.sign(laid.middles[laid.is_print, 0])
+    outward = (spurs[:, 0] - across) * np.sign(across)
     assert outward.min() > 0.02

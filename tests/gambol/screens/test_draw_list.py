@@ -40,6 +40,6 @@ def test_the_switches_choose_what_is_listed():
         draw_list(now, look, eye, np.zeros(3), 0) for look in (Look("blobs"), Look("skeleton", prints=False))
     )
     assert [body.harness is not None for body in plain.bodies] == [True, True] and plain.labels is None
-    assert plain.marks.is_print.any() and not bare.marks.is_print.any()
+    assert plain.marks.ovals.any() and not bare.marks.ovals.any()
     assert not bare.bodies and "right_hock" in bare.labels.texts and "left_hock" not in bare.labels.texts
     assert len(np.concatenate(bare.rods)) == sum(2 * len(figure.pose.puppet.joints) - 1 for figure in now.figures)
