@@ -3,8 +3,8 @@
     uv run python benchmarks/window.py          # with no display: xvfb-run -s "-screen 0 1920x1080x24" uv run ...
 
 The two take turns in one window, so that both meet the same load. The show goes on by a fixed step each frame, through
-the walk, the turns, the rear and the fall. Both have every pixel; then the show plays again in the window's own
-loop, which adapts its resolution. The stage steps while other cores fill pixels. CPU time counts every thread, so trust it most on a busy machine.
+the walk, the turns, the rear and the fall. Both have every pixel; then the show plays again in the window's own loop,
+which adapts its resolution. CPU time counts every thread, so on a busy machine trust that, and not the adapting.
 """
 
 from __future__ import annotations

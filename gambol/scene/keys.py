@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -114,6 +115,7 @@ def actions(screen: str, own: Sequence[OwnKey] = ()) -> dict[str, KeyAction]:
     return {key: action for row in rows(screen, own) for key, action in row.keys.items()}
 
 
+@lru_cache(maxsize=256)
 def key_for(name: str, value: Any = 0) -> str:
     """The first key that asks for this, or "" if none does."""
     asked = (name, value)

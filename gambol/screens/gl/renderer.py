@@ -47,7 +47,7 @@ class Renderer:
         self._canvas = RenderTarget(context, fast)
         self._figures, self._scenery = Figures(context, defines), Scenery(context, defines)
         self._herds = Herds(context, defines)
-        self._shadows = shadows.Shadows(context, 256 if fast else 768)
+        self._shadows = shadows.Shadows(context, 160 if fast else 768)
         self._scene = context.buffer(reserve=SCENE.itemsize, dynamic=True)
         self.overlay = Overlay(context)
         self.waited = 0.0  # seconds for which this picture has waited for its scenes' pixels

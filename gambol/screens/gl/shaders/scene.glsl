@@ -32,7 +32,6 @@ float sunlit(vec3 place, int tile) {
 #if defined(FAST) && defined(VERTEX)
     return (TAP(vec2(0.3, 0.4)) + TAP(vec2(-0.3, -0.4))) / 2.0;
 #elif defined(FAST)
-    reach += 0.7 * fwidth(at.xy);  // at a glancing angle a pixel is wider than the penumbra
     return (TAP(vec2(0.2, 0.6)) + TAP(vec2(0.6, -0.2)) + TAP(vec2(-0.2, -0.6)) + TAP(vec2(-0.6, 0.2))) / 4.0;
 #else
     float sum = 0.0;
