@@ -41,6 +41,8 @@ def numbers(value: object, what: str, should: str, low: float = -LARGEST, high: 
 
 def number(value: object, what: str, should: str, low: float = -LARGEST, high: float = LARGEST) -> float:
     """One number from `low` to `high`."""
+    if type(value) is float and low <= value <= high:  # a game calls this at every frame
+        return value
     given = numbers(value, what, should, low, high)
     if given.size != 1:
         raise refusal(what, should, value)
