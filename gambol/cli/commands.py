@@ -170,7 +170,7 @@ def view(no_browser: bool, **flags: Any) -> None:
     FPS(f"frames a second, to {MAX_FPS}; default: 60"),
     switch("--in-place", "take the travel away, as on a treadmill"),
     choice("--clips", ["game"], "every clip that a game's character controller needs, in one .glb"),
-    flag("--actor", values.actor, "NAME", "whom of a show; default: all, or in BVH and CSV the first"),
+    flag("--actor", values.actor, "NAME", "whom of a show; default: all, or in BVH, BAP and CSV the first"),
     UNITS(),
     switch("--y-up", "turn a BVH file's own axes so that Y is up"),
     examples="""export horse --gait trot --loop --in-place -o trot.glb
