@@ -41,6 +41,7 @@ class Anatomy:
     tucks: Array  # complex: how each foot's place moves for each of those radians, so that its stance stays in reach
     sprawl: float  # the share of the legs that are sprawled
     trunk: tuple[int, ...]  # the joints from the root to the legs' tops, parents first
+    sockets: tuple[int, ...]  # the one that each leg hangs from
     neck: int | None  # the joint at the root of whatever the trunk carries in front
 
     @property
@@ -108,5 +109,6 @@ def anatomy(puppet: Puppet) -> Anatomy:
         widest_turn=widest_turn,
         tucks=tucks,
         sprawl=float(rig.sprawled.mean()),
+        sockets=tuple(puppet.parents[rig.tops].tolist()),
         trunk=tuple(sorted({joint for top in rig.tops for joint in puppet.line_to(int(top))[:-1]})),
     )

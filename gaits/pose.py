@@ -61,7 +61,7 @@ def _wanting(table: GaitTable, state: State) -> tuple[Array, Array]:
     """The height that the trunk is given, and how far (actor, leg) it should come down to leave the lock idle."""
     mix = table.mix(state.gaits, state.blend, state.speed)
     draft = shape_legs(table, mix, carry_trunk(table, state, mix), place_feet(table, state, mix))
-    lock = _lock(table, state, draft)
+    lock = _engaged(table, state, draft, _idle_lock(table, state, draft))
     heel = HEEL_GIVES * table.height * (lock.trailing**3 + lock.leaving)
     return draft.trunk.values[:, RootChannel.Y], _short(draft) + lock.easing - heel
 
@@ -122,6 +122,7 @@ class Feet:
     lie: Array  # (…, 3, 3) the rotation of a flat sole there
     keys: Array  # (…, LegChannel)
     steps: Array | None  # (…, StepControl) of any style
+    shape: leg_ik.LegShape  # of the legs, by those keys
 
     @cached_property
     def ends(self) -> Array:
@@ -132,19 +133,24 @@ class Feet:
 
 def place_feet(table: GaitTable, state: State, mix: Mix) -> Feet:
     """Where each sole is: on its foothold, or on its keyed path to the next, arched over any ground in the way."""
-    stance, swing = np.minimum(state.cycles / mix.duty, 1.0), mix.swing(state.cycles)
+    return _placed(table, state.cycles, state.prints, state.targets, state.lifts, mix)
+
+
+@remembered
+def _placed(table: GaitTable, cycles: Array, prints: Array, targets: Array, lifts: Array | None, mix: Mix) -> Feet:
+    stance, swing = np.minimum(cycles / mix.duty, 1.0), mix.swing(cycles)
     phase = key_phase(stance, swing, mix.duty)
     keys = table.limping(mix.leg_curves(table.legs, phase), lambda limp: mix.leg_curves(limp.legs, phase))
     free, over = swing, 0.0 * swing
     if has_any(swing):
         rest = 1.0 - swing
         free = smoothstep(np.minimum(swing / LOOSEN, rest / STIFFEN))
-        if state.lifts is not None:
-            varied = 1.0 + (state.lifts - 1.0) * smoothstep(np.minimum(swing, rest) / VARIED)
+        if lifts is not None:
+            varied = 1.0 + (lifts - 1.0) * smoothstep(np.minimum(swing, rest) / VARIED)
             keys[..., LegChannel.LIFT : LegChannel.DRAW + 1] *= varied[..., None]
-    now = swing_path(state.prints, state.targets, keys[..., LegChannel.GONE])
-    if has_any(state.targets[..., ARCH]):
-        over = (state.targets[..., ARCH] * arches(np.maximum(2 * phase - 1, 0))).sum(axis=-1)
+    now = swing_path(prints, targets, keys[..., LegChannel.GONE])
+    if has_any(targets[..., ARCH]):
+        over = (targets[..., ARCH] * arches(np.maximum(2 * phase - 1, 0))).sum(axis=-1)
         draw = keys[..., LegChannel.DRAW]
         draw *= 1 - over / (draw + over + 1e-9)  # the arch already folds the leg
     lift, steps = keys[..., LegChannel.LIFT] + over, None
@@ -158,7 +164,8 @@ def place_feet(table: GaitTable, state: State, mix: Mix) -> Feet:
     lie = turned(None, Y, yaw)
     if has_any(now[..., Foothold.PITCH :]):
         lie = turned(turned(lie, X, now[..., Foothold.PITCH]), Z, now[..., Foothold.ROLL])
-    return Feet(swing == 0.0, stance, swing, free, now[..., :3], over, yaw, lie, keys, steps)
+    shape = leg_ik.shape(table.anatomy.rig, keys[..., LegChannel.HINGES :])
+    return Feet(swing == 0.0, stance, swing, free, now[..., :3], over, yaw, lie, keys, steps, shape)
 
 
 def _rolled(anatomy: Anatomy, feet: Feet, pitch: Array) -> tuple[Array, Array]:
@@ -226,9 +233,9 @@ def carry_trunk(table: GaitTable, state: State, mix: Mix, lower: Array | float =
         frames[joint] = compose(turn, local[:, joint]), place + apply(turn, offsets[joint])
     sockets = np.empty((len(root), len(puppet.legs), 3, 3), kind, "F")
     hips = np.empty(sockets.shape[:-1], kind, "F")
-    for leg, top in enumerate(anatomy.rig.tops):
-        sockets[:, leg], hips[:, leg] = frames[puppet.parents[top]]
-    return Trunk(values, local, root, hips + apply(sockets, offsets[anatomy.rig.tops]), sockets)
+    for leg, socket in enumerate(anatomy.sockets):
+        sockets[:, leg], hips[:, leg] = frames[socket]
+    return Trunk(values, local, root, hips + apply(sockets, offsets.take(anatomy.rig.tops, axis=0)), sockets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -244,15 +251,19 @@ class PoseDraft:
     params: Array  # (actor, GaitParams)
     duty: Array  # (actor, leg)
 
+    @cached_property
+    def distance(self) -> Array:
+        """(actor, leg): from each hip to its ankle."""
+        return length(self.ankles - self.trunk.hips)
+
     def too_high(self, length: Array) -> Array:
         """(actor, leg): how far each hip must come down for a leg of `length` to reach its foot."""
         return foot_lock.hip_drop(self.trunk.hips - self.ankles, length, self.shape.rig)
 
 
 def shape_legs(table: GaitTable, mix: Mix, trunk: Trunk, feet: Feet) -> PoseDraft:
-    """Give each leg its keyed shape, and roll its foot."""
-    anatomy = table.anatomy
-    shape = leg_ik.shape(anatomy.rig, feet.keys[..., LegChannel.HINGES :])
+    """Hang each leg from the trunk in its keyed shape, and roll its foot."""
+    anatomy, shape = table.anatomy, feet.shape
     if anatomy.sprawl and anatomy.rig.tips.any():
         feet = _on_tips(anatomy, trunk, feet)
 
@@ -303,15 +314,16 @@ def lock_feet(table: GaitTable, state: State, draft: PoseDraft) -> tuple[Pose, A
 
     Returns the pose, which takes over the arrays of `draft`, and which feet are on the ground.
     """
-    anatomy, feet, lock = table.anatomy, draft.feet, _lock(table, state, draft)
-    # 1. The feet are already rolled. One that trails, and is slipping out of reach, lifts its heel further.
-    short = length(draft.trunk.hips - draft.ankles) - draft.shape.reach - feet.keys[..., LegChannel.DRAW]
-    half, planted = 0.5 * lock.easing, 1.0 - feet.free
-    short, share = soft_excess(short + half, half), lock.trailing * planted
-    if has_any(short * share):
-        draft = _tipped(table, draft, foot_lock.heel_rise(anatomy.soles, short, draft.pitch) * share)
-    # 2. The hips come down to feet that are still too far, and up from any that are too near.
-    draft = _shift_hips(table, state, draft, lock)
+    anatomy, feet, lock = table.anatomy, draft.feet, _idle_lock(table, state, draft)
+    short, planted = draft.distance - draft.shape.reach - feet.keys[..., LegChannel.DRAW], 1.0 - feet.free
+    if _is_needed(table, draft, lock, short):
+        lock = _engaged(table, state, draft, lock)
+        # 1. The feet are already rolled. One that trails, and is slipping out of reach, lifts its heel further.
+        short, share = soft_excess(short + 0.5 * lock.easing, 0.5 * lock.easing), lock.trailing * planted
+        if has_any(short * share):
+            draft = _tipped(table, draft, foot_lock.heel_rise(anatomy.soles, short, draft.pitch) * share)
+        # 2. The hips come down to feet that are still too far, and up from any that are too near.
+        draft = _shift_hips(table, state, draft, lock)
     # 3. Bend the legs.
     plane = turned(None, Y, feet.yaw + KNEE_FOLLOWS * (state.heading[:, None] - feet.yaw))
     shifts = _bend_legs(table, draft, lock, plane)
@@ -325,6 +337,7 @@ def lock_feet(table: GaitTable, state: State, draft: PoseDraft) -> tuple[Pose, A
         held = planted * (share * lock.limited) * ~anatomy.rig.sprawled
         tipping, twisted = -excess[..., 0] * held, excess[..., 2] * held
         if has_any(tipping) or has_any(twisted):
+            lock = _engaged(table, state, draft, lock) if lock.slack is None else lock
             draft, plane = _tipped(table, draft, HEEL_GAIN * tipping), turned(plane, Y, KNEE_GAIN * twisted)
             shifts = _bend_legs(table, draft, lock, plane)
             angles, excess = foot_lock.limit_excess(local, ankles)
@@ -336,10 +349,10 @@ def lock_feet(table: GaitTable, state: State, draft: PoseDraft) -> tuple[Pose, A
         foot_lock.confine(local, anatomy.soles.hips, lock.limited * lock.uneven)
     if anatomy.soles.balls.size:
         local[:, anatomy.soles.balls] = foot_lock.pitched(anatomy.soles, None, -draft.toes)[:, anatomy.soles.jointed]
-    early = feet.down & (lock.leaving > 0.0)
-    if has_any(early):
-        early &= _missed(table, draft, lock, shifts) > LIFTED * table.height
-    return Pose(anatomy.puppet, local, draft.trunk.root, shifts), feet.down & ~early
+    down = feet.down.copy(order="K")
+    if lock.slack is not None and has_any(early := down & (lock.leaving > 0.0)):
+        down &= ~(early & (_missed(draft, anatomy, lock.slack, shifts) > LIFTED * table.height))
+    return Pose(anatomy.puppet, local, draft.trunk.root, shifts), down
 
 
 @dataclass(frozen=True, eq=False)
@@ -347,19 +360,37 @@ class Lock:
     """How the foot lock treats each leg. Arrays broadcast to (actor, leg), and are shares unless they say."""
 
     easing: Array  # metres of reach over which the heel's rise and the hip's drop set in
-    slack: Array  # metres over which the leg eases into its full length, and so may fall short of its foot
-    trailing: Array  # the foot is behind its hip
-    leaving: Array  # and about to lift, so that it leaves a moment early rather than hold its hip down
     holding: Array  # the hip comes down for it; in a bouncing gait on level ground it keeps to its baked path
     limited: Array  # the joints' limits count; a style may pass them
     uneven: Array  # the ground is not level
+    # The rest are None, and 0, while the lock is idle.
+    slack: Array | None  # metres over which the leg eases into its full length, and so may fall short of its foot
+    trailing: Array  # the foot is behind its hip
+    leaving: Array  # and about to lift, so that it leaves a moment early rather than hold its hip down
 
 
-def _lock(table: GaitTable, state: State, draft: PoseDraft) -> Lock:
-    feet, anatomy, style = draft.feet, table.anatomy, table.bound_style
+def _idle_lock(table: GaitTable, state: State, draft: PoseDraft) -> Lock:
     course = state.speed, state.acceleration, state.bend, state.blend, state.carriage[:, Carriage.UNEVEN]
     easing, more_at_ends, holding, limited, uneven = _readiness(table, *course, draft.params)
-    easing = easing + more_at_ends * feet.ends
+    none = np.zeros((1, 1), easing.dtype)
+    return Lock(easing + more_at_ends * draft.feet.ends, holding, limited, uneven, None, none, none)
+
+
+def _is_needed(table: GaitTable, draft: PoseDraft, lock: Lock, short: Array) -> bool:
+    """Whether any leg, `short` of its foot by so much, could be near to its full length or its tightest fold."""
+    feet, height = draft.feet, table.height
+    if table.bound_style is not None or has_any(lock.uneven):
+        return True
+    if has_any(short + lock.easing + feet.over > -SLACK * height * feet.free):
+        return True
+    return has_any(
+        draft.distance - draft.shape.shortest < FOLDING * height + (FOLDING_FREE - HANGING) * height * feet.free
+    )
+
+
+def _engaged(table: GaitTable, state: State, draft: PoseDraft, lock: Lock) -> Lock:
+    """The idle `lock`, told which feet trail."""
+    feet, anatomy, style = draft.feet, table.anatomy, table.bound_style
     to_hip = draft.trunk.hips - draft.ankles
     toeward = np.multiply(phasor(state.heading)[:, None], anatomy.soles.pointing, order="F")
     trailing = smoothstep((to_hip[..., Z] * toeward.real + to_hip[..., X] * toeward.imag) / (TRAILING * table.height))
@@ -368,8 +399,8 @@ def _lock(table: GaitTable, state: State, draft: PoseDraft) -> Lock:
     leaving = trailing * smoothstep(np.minimum(feet.stance - LEAVING, LEFT + FADING - feet.swing) / FADING)
     if anatomy.sprawl:  # such a leg would drag its foot inward, not lift it
         leaving *= ~anatomy.rig.sprawled
-    slack = SLACK * table.height * feet.free + leaving * easing
-    return Lock(easing, slack, trailing, leaving, holding, limited, uneven)
+    slack = SLACK * table.height * feet.free + leaving * lock.easing
+    return Lock(lock.easing, lock.holding, lock.limited, lock.uneven, slack, trailing, leaving)
 
 
 @remembered
@@ -418,7 +449,7 @@ def _shift_hips(table: GaitTable, state: State, draft: PoseDraft, lock: Lock) ->
         down = (down - lock.leaving * spared) * lock.holding
     # On uneven ground a leg in the air counts too, as its foot might hang down into a step.
     hanging = feet.free * (1.0 - lock.uneven)
-    squeezed = draft.shape.length(draft.shape.most) - length(trunk.hips - draft.ankles) - HANGING * height * hanging
+    squeezed = draft.shape.shortest - draft.distance - HANGING * height * hanging
     up = soft_excess(squeezed, FOLDING * height + FOLDING_FREE * height * feet.free)
     if has_any(up):
         up = HIP_GAIN * up * (1.0 - hanging) * lock.limited
@@ -447,14 +478,14 @@ def _bend_legs(table: GaitTable, draft: PoseDraft, lock: Lock, plane: Array) -> 
     """Write the legs into the trunk's rotations, each bent in its `plane`. Returns any shifts that a style needs."""
     anatomy, style, trunk, feet, shifts = table.anatomy, table.bound_style, draft.trunk, draft.feet, None
     foot_world = draft.ankles - trunk.hips
-    distance = length(foot_world) + 1e-12
+    distance = draft.distance + 1e-12
     drawn = distance - feet.keys[..., LegChannel.DRAW] * ~feet.down
     if has_any(lock.uneven):  # a leg that is lifted over a step eases into its tightest fold
-        squeezed = draft.shape.length(draft.shape.most) - drawn
+        squeezed = draft.shape.shortest - drawn
         drawn = drawn + soft_excess(squeezed, FOLDING_FREE * table.height * feet.free) * lock.uneven * lock.limited
     foot_world *= (drawn / distance)[..., None]
     plane = leg_ik.swung(anatomy.rig, plane, foot_world)
-    if style is None or feet.steps is None:
+    if style is None or feet.steps is None or lock.slack is None:
         plane, foot_local = leg_ik.following(plane, foot_world)
         top, turns = leg_ik.solve(draft.shape, foot_local, lock.slack, plane)
     else:
@@ -467,10 +498,10 @@ def _bend_legs(table: GaitTable, draft: PoseDraft, lock: Lock, plane: Array) -> 
     return shifts
 
 
-def _missed(table: GaitTable, draft: PoseDraft, lock: Lock, shifts: Array | None) -> Array:
+def _missed(draft: PoseDraft, anatomy: Anatomy, slack: Array, shifts: Array | None) -> Array:
     """(actor, leg): how far each leg falls short of its foot, after any stretch."""
-    distance, shape, feet = length(draft.ankles - draft.trunk.hips), draft.shape, table.anatomy.rig.feet
-    miss = soft_excess(distance - shape.full, shape.full - shape.reach + lock.slack)
+    distance, shape, feet = draft.distance, draft.shape, anatomy.rig.feet
+    miss = soft_excess(distance - shape.full, shape.full - shape.reach + slack)
     if shifts is None:
         return miss
-    return miss - (distance - miss) * length(shifts[:, feet]) / length(table.anatomy.puppet.offsets[feet])
+    return miss - (distance - miss) * length(shifts[:, feet]) / length(anatomy.puppet.offsets[feet])

@@ -141,6 +141,10 @@ class LegShape:
         """The greatest length that is met exactly."""
         return self.length(self.least + SOFT)
 
+    @cached_property
+    def shortest(self) -> Array:
+        return self.length(self.most)
+
     def opening_toward(self, distance: Array, softness: Array | float) -> Array:
         """For a foot at `distance`. It eases into its full length over the last `SOFT`, and `softness` metres more."""
         return self.opening_for(distance - soft_excess(distance - self.full, self.full - self.reach + softness))
@@ -193,17 +197,17 @@ def following(frame: Array, foot_world: Array) -> tuple[Array, Array]:
 
 
 def solve(
-    legs: LegShape, foot_local: Array, softness: Array | float = 0.0, frame: Array | None = None
+    legs: LegShape, foot_local: Array, softness: Array | float | None = 0.0, frame: Array | None = None
 ) -> tuple[Array, Array]:
     """Reach for `foot_local` (..., leg, 3), the foot as seen from the top joint in a `frame` whose X is the hinges'.
 
     Returns the top joint's rotation, in the world if that frame is given and in the frame if not, and the hinges'
-    turns about +X. Out of reach, the leg points at the foot.
+    turns about +X. Out of reach, the leg points at the foot. `softness` is None if no foot is near to that.
     """
     x, y, z = foot_local[..., 0], foot_local[..., 1], foot_local[..., 2]
     distance = length(foot_local) + 1e-12
-    opening, width = legs.opening_toward(distance, softness), legs.rig.width
-    change = opening - legs.opening
+    opening = legs.opening_for(distance) if softness is None else legs.opening_toward(distance, softness)
+    change, width = opening - legs.opening, legs.rig.width
     chain = legs.others + legs.strut * phasor(change * legs.rig.way)
 
     across = width * width
