@@ -48,6 +48,7 @@ MOST_AGILITY = 8.0
 LEAST_RESPONSE = 6  # steps
 LONGEST_STEP = 3600.0  # seconds
 MILLISECONDS = 4  # a time step that is an int, and at least this, is taken for a mistake
+FRAME_RATES = (24, 30, 60, 120, 144)  # so is one that is a frame at any of these, in milliseconds, such as 16.7
 ROUNDING = 1e-9  # seconds: a moment so near the end of a step is at it
 COAST = 0.7  # of its response: for how long a turn carries on when the steering is let go
 DELIBERATE = 0.25  # seconds of response, from which an animal plans only at every second step
@@ -80,7 +81,12 @@ def _time_step(seconds: object) -> float:
             f"a time step is in seconds, and {seconds} looks like milliseconds, as pygame's clock.tick gives:"
             f" divide it by 1000 (or write {seconds}.0 for that many seconds)"
         )
-    return checks.number(seconds, "a time step", f"from 0 to {LONGEST_STEP:g} seconds", 0, LONGEST_STEP)
+    step = checks.number(seconds, "a time step", f"from 0 to {LONGEST_STEP:g} seconds", 0, LONGEST_STEP)
+    if step >= MILLISECONDS and any(abs(step - 1000 / rate) < 0.07 for rate in FRAME_RATES):
+        raise GambolError(
+            f"a time step is in seconds, and {step:g} looks like a frame's milliseconds: divide it by 1000"
+        )
+    return step
 
 
 class Walker:

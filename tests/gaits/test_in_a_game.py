@@ -80,6 +80,8 @@ def test_its_place_does_not_judder_at_144_frames_a_second():
     ("call", "cause"),
     [
         (lambda walker: walker.step(16), "milliseconds.*divide it by 1000"),
+        (lambda walker: walker.step(16.7), "milliseconds.*divide it by 1000"),
+        (lambda walker: walker.step(1000 / 30), "milliseconds.*divide it by 1000"),
         (lambda walker: walker.step(-0.1), "time step"),
         (lambda walker: walker.step(math.nan), "time step"),
         (lambda walker: walker.step("0.1"), "time step"),
