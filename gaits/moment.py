@@ -88,8 +88,8 @@ class Moment:
         angles = state.heading + seconds * state.turn_rate, lean(table.anatomy, state), self._slope(*self._carriage())
         heading, leaning, slope = precision.single(angles)
         turn = turned(turned(turned(None, Y, heading), Z, leaning), X, -np.arctan(slope))
-        rows = table.mix(state.gaits, np.full(len(seconds), 0.5), state.speed)
-        nearest = rows.rows[:, ::2] + (rows.weights[:, 1::2] > rows.weights[:, ::2])
+        mix = table.mix(state.gaits, np.full(len(seconds), 0.5), state.speed)
+        nearest = mix.rows[:, ::2] + (mix.weights[:, 1::2] > mix.weights[:, ::2])
         blend = smoothstep(state.blend + seconds * self.rates.blend)
         return Outline(turn, nearest, state.clocks + seconds[:, None] * self.rates.clocks, blend)
 
@@ -109,7 +109,9 @@ class Moment:
         springs = [copy(each) for each in self.springs]
         for each in springs:
             each.value, each.rate, each.acceleration = each.value[:, who], each.rate[:, who], each.acceleration[:, who]
-        return replace(rows_of(replace(self, table=None), who), table=table_of_rows(table, who), springs=springs)  # type: ignore[arg-type]
+        own = ("state", "rates", "seconds", "lifts", "orders", "size")
+        some = {name: rows_of(getattr(self, name), who) for name in own}
+        return Moment(table_of_rows(table, who), springs=springs, **some)
 
     def _manoeuvre(self, state: State) -> Array:
         orders, slow = self.orders, ON_THE_SPOT * self.table.height / self.table.beat

@@ -34,34 +34,35 @@ class StrideAtlas:
         self._table, self._used = table_of(strides.puppet), 0
         self._blocks = np.full((len(strides.styles), len(self._table.params), STOOPS + 1), -1)  # where each stride is
         self._frames = np.zeros((0, PHASES, self._joints, 3, 4), "f4")
+        self._most = context.info["GL_MAX_TEXTURE_SIZE"] // SIDE  # strides
         self._grow()
 
     def find(self, outline: Outline, members: Array, stoop: Array) -> Array:
-        """(member, 2): the numbers of the poses in the gait that each is leaving, and in that which it takes up."""
-        rows = outline.rows[members]
-        rows[:, 0] = np.where(outline.blend[members] < 1, rows[:, 0], rows[:, 1])
-        keys = self._strides.style[members, None], rows, np.rint(STOOPS * stoop[members, None]).astype(int)
-        keys_flat = np.ravel_multi_index(keys, self._blocks.shape)
-        if (self._blocks.take(keys_flat) < 0).any():
-            self._add(np.unique(keys_flat))
-        return self._blocks.take(keys_flat) * PHASES + np.rint(outline.clocks[members] * PHASES).astype(int) % PHASES
+        """(2, member): the numbers of the poses in the gait that each is leaving, and in that which it takes up."""
+        rows, clocks = outline.rows.T.take(members, axis=1), outline.clocks.T.take(members, axis=1)
+        rows[0] = np.where(outline.blend[members] < 1, rows[0], rows[1])
+        stoops = np.rint(STOOPS * stoop[members]).astype(int)
+        keys = np.ravel_multi_index((self._strides.style[members], rows, stoops), self._blocks.shape)
+        if (self._blocks.take(keys) < 0).any():
+            self._add(np.unique(keys))
+        return self._blocks.take(keys) * PHASES + np.rint(clocks * PHASES).astype(int) % PHASES
 
     def texels(self, poses: Array) -> Array:
-        """(..., 2): the column and row at which each of `poses` begins."""
-        return np.stack([poses % SIDE * 3 * self._joints, poses // SIDE], axis=-1)
+        """(member, 4): the column and row at which each of `poses` (2, member) begins."""
+        return np.stack([poses % SIDE * 3 * self._joints, poses // SIDE], axis=1).reshape(4, -1).T
 
     def frames(self, poses: Array, blend: Array) -> Array:
-        """(member, joint, 3, 4): what the shader reads for `poses` (member, 2)."""
-        left, taken = self._frames.reshape(-1, *self._frames.shape[2:])[poses.T]
+        """(member, joint, 3, 4): what the shader reads for `poses` (2, member)."""
+        left, taken = self._frames.reshape(-1, *self._frames.shape[2:])[poses]
         return left + (taken - left) * blend[:, None, None, None]
 
     def use(self) -> None:
         self._texture.use(UNITS["strides"])
 
     def _add(self, keys: Array) -> None:
-        if (self._used + (self._blocks.take(keys) < 0).sum()) * SIDE > self._context.info["GL_MAX_TEXTURE_SIZE"]:
+        if self._used + (self._blocks.take(keys) < 0).sum() > self._most:  # it is full, and starts again
             self._blocks[:], self._used = -1, 0
-        for key in keys[self._blocks.take(keys) < 0]:
+        for key in keys[self._blocks.take(keys) < 0][: self._most - self._used]:
             style, row, stoop = index = tuple(map(int, np.unravel_index(key, self._blocks.shape)))
             if self._used == len(self._frames):
                 self._grow()
@@ -71,7 +72,8 @@ class StrideAtlas:
             self._used += 1
 
     def _grow(self) -> None:
-        self._frames = np.concatenate([self._frames, np.zeros((max(self._used, 16), *self._frames.shape[1:]), "f4")])
+        more = min(max(self._used, 16), self._most - self._used)
+        self._frames = np.concatenate([self._frames, np.zeros((more, *self._frames.shape[1:]), "f4")])
         size = SIDE * 3 * self._joints, SIDE * len(self._frames)
         self._texture = self._context.texture(size, 4, self._frames, dtype="f4")
         self._texture.filter = moderngl.NEAREST, moderngl.NEAREST

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import moderngl
 import numpy as np
@@ -66,6 +66,7 @@ class Herds:
     def __init__(self, context: moderngl.Context, defines: tuple[str, ...]) -> None:
         self._context, self._budget = context, BUDGET["FAST" in defines]
         self._detail_bias = 1 if "FAST" in defines else 2.5  # a graphics card, or a film, can afford finer meshes
+        self._is_watched = context.screen is not None
         self._program = lru_cache(None)(lambda *more: program(context, "herd", *defines, *more))
         self._level = lru_cache(maxsize=512)(self._upload_level)
         self._props = lru_cache(maxsize=MAX_LANES)(self._upload_props)
@@ -141,8 +142,10 @@ class Herds:
             exact[np.isin(rows, [*herd.actors, crowd.headless])] = 1
         bodies = []
         for baked in groups:
-            # All levels are made at once, or the show would stall when one is first needed.
-            skins = [self._level(puppet, looks.replaced, "skin", level, baked) for level in range(len(SHADOWS))]
+            skin = partial(self._level, puppet, looks.replaced, "skin", baked)
+            if self._is_watched:  # all levels are made at once, or the show would stall when one is first needed
+                for level in range(len(SHADOWS)):
+                    skin(level)
             if not len(some := np.flatnonzero((exact == 0) == baked)):
                 continue
             table, atlas = self._tables[herd.name, baked], self._atlas(herd.strides) if baked else None
@@ -151,10 +154,10 @@ class Herds:
             for level in np.flatnonzero(counts).tolist():
                 first, count = int(counts[:level].sum()), int(counts[level])
                 blobs = self._items.look.body == "blobs" and level < 3
-                seen = self._level(puppet, looks.replaced, "blobs", 0, baked) if blobs else skins[level]
+                seen = self._level(puppet, looks.replaced, "blobs", baked, 0) if blobs else skin(level)
                 bodies.append(Batch(table, first, count, seen[0], atlas=atlas))
                 if casting := int((pixels[some[first : first + count]] > LEAST_SHADOW).sum()):
-                    self._shadows.append(Batch(table, first, casting, skins[SHADOWS[level]][1], atlas=atlas))
+                    self._shadows.append(Batch(table, first, casting, skin(SHADOWS[level])[1], atlas=atlas))
         return bodies
 
     def _heads(self, herd: HerdState, rows: Array, texels: int) -> Array:
@@ -191,7 +194,7 @@ class Herds:
         assert herd.outline is not None
         table, atlas = self._heads(herd, rows, 5), self._atlas(herd.strides)
         table[:, HEAD : HEAD + 3] = self._placing(herd, herd.outline, rows)
-        table[:, HEAD + 3] = atlas.texels(atlas.find(herd.outline, rows, herd.stoop)).reshape(-1, 4)
+        table[:, HEAD + 3] = atlas.texels(atlas.find(herd.outline, rows, herd.stoop))
         table[:, HEAD + 4, 0] = herd.outline.blend[rows]
         return table
 
@@ -203,7 +206,7 @@ class Herds:
         return placing.T
 
     def _upload_level(
-        self, puppet: Puppet, replaced: tuple[Colour, ...], body: str, level: int, baked: bool
+        self, puppet: Puppet, replaced: tuple[Colour, ...], body: str, baked: bool, level: int
     ) -> list[Parts]:
         mesh = _simplified(puppet, level) if level else body_mesh(puppet, body)
         slots = palette_slots(mesh.colours, mesh.coat, replaced)

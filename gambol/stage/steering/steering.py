@@ -31,7 +31,7 @@ from puppets import Puppet
 from puppets.rotations import Array
 
 EVERY, TURNS = 4, 3  # every so many steps one in so many animals thinks again, against the plans of the rest
-CALM = 4  # in a large herd, a member that is not restless takes only one of so many of its turns
+CALM = 6  # in a large herd, a member that is not restless takes only one of so many of its turns
 UNSETTLING = 0.3  # in walking speeds, or in radians: a member that changes its mind by more is restless
 AT_EASE = 0.02  # alarm, below which a member may graze
 HEARD = 4  # members of a herd that leave prints and hoofbeats: those nearest to the actor in view
@@ -202,7 +202,8 @@ class Steering:
         self._neighbours.survey(self._traffic.paths(slice(None), *self._traffic.asked))
         large = {name: rows for name, rows in due.items() if len(self._parties[name].places) > LARGE_HERD}
         if large:
-            self._waiting = [{name: rows[n :: EVERY - 1] for name, rows in large.items()} for n in range(EVERY - 1)]
+            batches = zip(*(np.array_split(rows, EVERY - 1) for rows in large.values()), strict=True)
+            self._waiting = [dict(zip(large, batch, strict=True)) for batch in batches]
         if rest := {name: rows for name, rows in due.items() if name not in large}:
             self._decide(now, rest)
 
@@ -220,6 +221,9 @@ class Steering:
         traffic.restless[who] |= np.abs(wrapped(heading - traffic.asked_heading[who])) > UNSETTLING
         for name, part in parts.items():
             if name in herds:
+                mind = self._minds[name]
+                alarmed = mind.alarm[who[part] - mind.party.rows.start] >= AT_EASE
+                traffic.restless[near[:, part][:, alarmed]] = True  # or fright would be slow to spread
                 self._drive(herds[name], who[part], speed[part], np.degrees(heading[part]))
             else:
                 singles[name].legs.drive(speed[part][0], math.degrees(heading[part][0]))
@@ -230,7 +234,6 @@ class Steering:
         is_slow = np.maximum(speed, traffic.speed[rows]) < 0.45 * traffic.amble[rows]
         away = np.abs(mind.party.places - traffic.place[self._in_view])
         heard = away.argpartition(min(HEARD, len(away)) - 1)[:HEARD]
-        traffic.restless[rows] |= mind.alarm[who] >= AT_EASE
         herd.drive(who, speed, heading, is_slow & (mind.alarm[who] < AT_EASE), heard)
 
 

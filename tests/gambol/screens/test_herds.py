@@ -7,11 +7,12 @@ import pytest
 from staging import actor, show
 
 import puppets
+from gambol.model.herd_state import HerdState
 from gambol.scene.draw_list import draw_list
 from gambol.scene.look import Look
 from gambol.scene.panes import looking
 from gambol.screens import picture
-from gambol.screens.gl import detail
+from gambol.screens.gl import detail, herds
 from gambol.screens.page import bridge
 from gambol.screens.page.scene import PageScene, Progress
 from gambol.screens.player import Player
@@ -53,6 +54,26 @@ def test_a_show_of_a_herd_alone_has_its_herd_and_its_obstacles_in_the_picture(re
         pictures.append(renderer.read().astype(int))
     assert (pictures[0][..., 0] > pictures[0][..., 1] + 60).sum() > 60
     assert (np.abs(pictures[0] - pictures[1]).max(axis=-1) > 30).sum() > 200
+
+
+@pytest.mark.parametrize(
+    ("top", "rest"),
+    [
+        ("", "speed = 0\ngraze = { neck = 70, head = -52 }"),
+        ('cue = [{ at = 0, actor = "h", speed = 4, turn = 40 }]\n', "speed = 1.5"),
+        ("ground = { slope = 12 }\n", 'speed = 1.2\nstyle = "tired"'),
+    ],
+    ids=["grazing", "changing gait in a turn", "tired uphill"],
+)
+def test_members_read_from_their_strides_look_like_posed_ones(renderer, tmp_path, monkeypatch, top, rest):
+    stage = show(tmp_path, top + actor("h", "horse", f"count = 6\nvariety = 0\nlife = 0\n{rest}"))
+    now, look = stage.at(1.1), Look(paper=(1, 1, 1))
+    middle = now.herds[0].places.mean(axis=0)
+    posed = drawn(renderer, now, middle + np.array([16, 5, 3]), middle, look)
+    monkeypatch.setattr(herds, "POSED", 0)
+    monkeypatch.setattr(HerdState, "posed", None)
+    read = drawn(renderer, now, middle + np.array([16, 5, 3]), middle, look)
+    assert (np.abs(posed - read).max(axis=-1) > 70).sum() < 0.08 * (posed < 250).any(axis=-1).sum()
 
 
 def test_a_tree_in_the_way_fades_and_others_stay_solid(renderer, tmp_path):
