@@ -51,7 +51,7 @@ class Cohorts:
             response = table_of(puppet).response / agility * math.sqrt(each["size"].min())
             stint = min(max(int(LONGEST_PLAN * response / STEP), 1), MOST_COHORTS)
         self._starts = [count * number // stint for number in range(stint + 1)]
-        self.walkers: list[Walker] = []
+        self.puppet, self.walkers = puppet, list[Walker]()
         for lag, (first, last) in enumerate(pairwise(self._starts)):
             own = {name: values[first:last] for name, values in each.items()}
             make = partial(Cohort, stint, lag) if stint > 1 else Walker

@@ -19,7 +19,7 @@ from gaits.table import GaitTable
 from gaits.terrain import Ground
 from puppets.easing import smoothstep
 from puppets.pose import Pose
-from puppets.rotations import Array, X, Y, Z, turned, vectors
+from puppets.rotations import Array, Y, Z, has_any, turned, vectors
 from puppets.skeleton import Puppet
 
 ON_THE_SPOT = 0.02  # hip heights a beat, below which an animal goes nowhere
@@ -63,7 +63,7 @@ class Moment:
         root = found.pose.root
         if is_single:
             root = root + vectors(state.place.imag, 0 * size, state.place.real)
-        elif (size == 1).all():
+        elif not has_any(size != 1):
             return found
         return replace(
             found,
@@ -87,7 +87,8 @@ class Moment:
         table, state, seconds = self.table, self.state, self.seconds
         angles = state.heading + seconds * state.turn_rate, lean(table.anatomy, state), self._slope(*self._carriage())
         heading, leaning, slope = precision.single(angles)
-        turn = turned(turned(turned(None, Y, heading), Z, leaning), X, -np.arctan(slope))
+        turn = turned(turned(None, Y, heading), Z, leaning)
+        turn[:, Y, Z] += slope  # a shear, as legs stay upright on a slope
         mix = table.mix(state.gaits, np.full(len(seconds), 0.5), state.speed)
         nearest = mix.rows[:, ::2] + (mix.weights[:, 1::2] > mix.weights[:, ::2])
         blend = smoothstep(state.blend + seconds * self.rates.blend)
@@ -115,11 +116,13 @@ class Moment:
 
     def _manoeuvre(self, state: State) -> Array:
         orders, slow = self.orders, ON_THE_SPOT * self.table.height / self.table.beat
+        halts, backing = orders.speed == 0, (state.speed < 0) * Manoeuvre.BACKING.value
+        if not has_any(halts):
+            return backing
         turn = np.where(orders.steer == 0, np.degrees(orders.heading - state.heading) / TURNING, np.sign(orders.steer))
-        halts = orders.speed == 0
         pivots = halts & (np.abs(state.speed) < slow) & (np.abs(turn) >= 1)
-        found = np.where(halts, Manoeuvre.STOPPING, (state.speed < 0) * Manoeuvre.BACKING)
-        return np.where(pivots, np.where(turn > 0, Manoeuvre.TURNING_LEFT, Manoeuvre.TURNING_RIGHT), found)
+        turning = np.where(turn > 0, Manoeuvre.TURNING_LEFT.value, Manoeuvre.TURNING_RIGHT.value)
+        return np.where(pivots, turning, np.where(halts, Manoeuvre.STOPPING.value, backing))
 
 
 @dataclass(frozen=True, eq=False)

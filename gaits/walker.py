@@ -37,7 +37,7 @@ from puppets import checks
 from puppets.calls import public
 from puppets.errors import GambolError
 from puppets.loading.build import PuppetLike, as_puppet
-from puppets.rotations import Array
+from puppets.rotations import Array, has_any
 
 STEP = 1 / 60
 SMALLEST, LARGEST = 0.05, 20.0  # an actor's size, against its puppet's
@@ -353,7 +353,7 @@ class Walker:
         if self._planner is None:
             return
         work, orders, into = self._planner, self._orders, self._into
-        if orders.steer.any():  # let go, and it straightens where its swing carries it
+        if has_any(orders.steer):  # let go, and it straightens where its swing carries it
             coast = work.state.turn_rate * work.table.response * COAST
             orders.heading = np.where(orders.steer == 0, orders.heading, work.state.heading + coast)
         if self._fading or not self._is_settled:
@@ -364,9 +364,11 @@ class Walker:
 
     def _landings(self, who: Any) -> list[Landing]:
         """The footfalls of the step under way."""
+        if self._planner is None or not self._planner.rates.is_landing:
+            return []
         told = np.zeros((len(self.size), 1), bool)
         told[who] = True
-        if self._planner is None or not told.any():
+        if not has_any(told):
             return []
         work, into = self._planner, self._into
         state, rates = work.state, work.rates
@@ -418,7 +420,7 @@ class Walker:
         if isinstance(now, Standstill):
             return now
         orders = Orders(**{name: each.copy() for name, each in vars(now.orders).items()})
-        state = replace(now.state, gaits=now.state.gaits.copy(order="K"))
+        state = replace(now.state, gaits=now.state.gaits.copy(order="K"), blend=now.state.blend.copy())
         return replace(now, state=state, springs=list(map(copy, now.springs)), orders=orders)
 
     def _actors(self, who: Any) -> Any:

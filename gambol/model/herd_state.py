@@ -92,7 +92,7 @@ class HerdState:
 
     @cached_property
     def places(self) -> Array:
-        """(member, 3): about where each one's root is."""
+        """(member, 3): about where each one's trunk is."""
         places = self.floors.copy(order="K")
         places[:, 1] += self.puppet.places[0, 1] * self.looks.sizes
         return places

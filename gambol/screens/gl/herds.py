@@ -129,7 +129,7 @@ class Herds:
         low, high = bounds(puppet)
         middles, reach = herd.places, np.max(high - low) / 2 * looks.sizes
         if (outline := herd.outline) is not None:
-            middles = middles + outline.turn[..., 2] * ((low + high)[2] / 2 * looks.sizes[:, None])
+            middles = middles + outline.turn[..., 2] * ((puppet.places[0] + (low + high) / 2)[2] * looks.sizes[:, None])
         rows, pixels = detail.in_view(pane, middles, reach)
         rows, pixels = rows[crowd.shown[rows]], pixels[crowd.shown[rows]]
         finest = len(puppet.model.mesh.triangles) if puppet.model else detail.TRIANGLES[0]

@@ -57,15 +57,16 @@ def test_a_show_of_a_herd_alone_has_its_herd_and_its_obstacles_in_the_picture(re
 
 
 @pytest.mark.parametrize(
-    ("top", "rest"),
+    ("top", "rest", "overlap"),
     [
-        ("", "speed = 0\ngraze = { neck = 70, head = -52 }"),
-        ('cue = [{ at = 0, actor = "h", speed = 4, turn = 40 }]\n', "speed = 1.5"),
-        ("ground = { slope = 12 }\n", 'speed = 1.2\nstyle = "tired"'),
+        ("", "speed = 0\ngraze = { neck = 70, head = -52 }", 0.93),
+        ('cue = [{ at = 0, actor = "h", speed = 4, turn = 40 }]\n', "speed = 1.5", 0.65),
+        ("ground = { slope = 12 }\n", 'speed = 1.2\nstyle = "tired"', 0.7),
     ],
     ids=["grazing", "changing gait in a turn", "tired uphill"],
 )
-def test_members_read_from_their_strides_look_like_posed_ones(renderer, tmp_path, monkeypatch, top, rest):
+def test_members_read_from_their_strides_look_like_posed_ones(renderer, tmp_path, monkeypatch, top, rest, overlap):
+    """A steady stride lacks the bend into a turn and the reach uphill, so those overlap less."""
     stage = show(tmp_path, top + actor("h", "horse", f"count = 6\nvariety = 0\nlife = 0\n{rest}"))
     now, look = stage.at(1.1), Look(paper=(1, 1, 1))
     middle = now.herds[0].places.mean(axis=0)
@@ -73,7 +74,8 @@ def test_members_read_from_their_strides_look_like_posed_ones(renderer, tmp_path
     monkeypatch.setattr(herds, "POSED", 0)
     monkeypatch.setattr(HerdState, "posed", None)
     read = drawn(renderer, now, middle + np.array([16, 5, 3]), middle, look)
-    assert (np.abs(posed - read).max(axis=-1) > 70).sum() < 0.08 * (posed < 250).any(axis=-1).sum()
+    posed, read = ((each < 250).any(axis=-1) for each in (posed, read))
+    assert (posed & read).sum() > overlap * (posed | read).sum()
 
 
 def test_a_tree_in_the_way_fades_and_others_stay_solid(renderer, tmp_path):

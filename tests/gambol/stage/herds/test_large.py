@@ -27,7 +27,7 @@ def test_rows_that_are_posed_later_are_as_the_whole_herd_was(style):
     stage.at(1.2)
     assert np.allclose(kept.posed(rows).positions, whole[rows], atol=1e-6)
     assert np.allclose(kept.figure(19).pose.positions, whole[19], atol=1e-6)
-    assert np.abs(kept.places - whole[:, 0]).max() < 0.25
+    assert np.abs(kept.places - whole[:, 0]).max() < kept.puppet.hip_height / 2
 
 
 def test_cohorts_keep_their_feet_planted_and_their_trunks_apart():
