@@ -39,26 +39,25 @@ class Game:
         self._hidden = self._picture_wanted = False
 
     def frame(self, elapsed: float) -> None:
-        """Take the input, show the present moment, and go on by `elapsed` seconds while its pixels are filled in."""
+        """Draw the present moment. While its pixels are filled in, take the input and go on by `elapsed` seconds."""
         player, start = self.player, time.perf_counter()
+        step, is_seen, is_paused = min(elapsed, LONGEST_FRAME), not self._hidden, player.paused
+        head = self.tracking.advance(player, step) if self.tracking else None
+        if is_seen:
+            self._paint(head)
         for event in pygame.event.get():
             self._handle(event)
         for action in player.take_actions():
             self._act(action)
-        step = min(elapsed, LONGEST_FRAME)
         self.gamepads.advance(step)
-        head = self.tracking.advance(player, step) if self.tracking else None
-        if not self._hidden:
-            self._paint(head)
-        self.speaker.play(player)
         player.advance(elapsed)
-        if self._hidden:
-            return
-        self.renderer.show()
-        self.display.context.finish()
-        if not player.paused:
-            self.resolution.record(time.perf_counter() - start, self.renderer.waited)
-        self.display.window.flip()
+        self.speaker.play(player)
+        if is_seen:
+            self.renderer.show()
+            self.display.context.finish()
+            if not is_paused:
+                self.resolution.record(time.perf_counter() - start, self.renderer.waited)
+            self.display.window.flip()
 
     def _paint(self, head: Head | None) -> None:
         player, density = self.player, self.display.density
