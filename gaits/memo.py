@@ -10,8 +10,9 @@ import numpy as np
 
 from puppets.rotations import FEW
 
-KEPT = 32  # results of each function
+KEPT = 256  # results in all; then they are dropped, so that no table that is out of use stays in memory
 Function = TypeVar("Function", bound=Callable[..., Any])
+_results: dict[tuple[Any, ...], Any] = {}
 
 
 def remembered(function: Function) -> Function:
@@ -19,18 +20,17 @@ def remembered(function: Function) -> Function:
 
     Callers share the results, and must not change them. From `FEW` actors some row is always new, so none is kept.
     """
-    results: dict[tuple[Any, ...], Any] = {}
 
     @wraps(function)
     def call(owner: Any, first: Any, *rest: Any) -> Any:
         if len(first) >= FEW:
             return function(owner, first, *rest)
-        key = owner, first.shape, first.tobytes(), *[x.tobytes() if type(x) is np.ndarray else x for x in rest]
-        found = results.get(key)
+        key = call, owner, first.shape, *[x.tobytes() if type(x) is np.ndarray else x for x in (first, *rest)]
+        found = _results.get(key)
         if found is None:
-            if len(results) >= KEPT:
-                results.clear()
-            found = results[key] = function(owner, first, *rest)
+            if len(_results) >= KEPT:
+                _results.clear()
+            found = _results[key] = function(owner, first, *rest)
         return found
 
     return cast(Function, call)
