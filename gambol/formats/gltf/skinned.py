@@ -28,7 +28,6 @@ class Skinned:
     names: tuple[str, ...]  # all different: a nameless node is `node_7`, and a repeated name is numbered
     parents: Array  # (bone,), -1 at the top
     nodes: Array  # (bone,): the number of its node in the file
-    is_joint: Array  # (bone,): whether a skin lists it
     rest: Array  # (bone, 4, 4) in the world; these may scale, shear and mirror, but each has an inverse
     mesh: TexturedMesh  # as it stands at rest, with any rigid meshes that hang on bones; its `joints` are bones
     in_bones: Array  # (vertex, 4, 3): each vertex in the space of each of its bones
@@ -71,7 +70,6 @@ def skinned(accessors: Accessors, pictures: dict[int, bytes]) -> Skinned:
         names=tuple(distinct(contents.nodes[node].name or f"node_{node}" for node in bones)),
         parents=bone_parents,
         nodes=nodes,
-        is_joint=np.isin(nodes, list(joints)),
         rest=rest,
         mesh=mesh,
         in_bones=in_bones,

@@ -111,7 +111,7 @@ def test_a_clip_is_added_on_a_root_bone_and_nothing_is_lost(options, change, add
     wanted = model.bones(stride.at(times).pose)[:, joints]
     assert np.abs(bones(after, "walk-loop", times, [names[joint] for joint in joints]) - wanted).max() < 10 * near
 
-    assert after.skinned.is_joint[after.skinned.names.index(root)]
+    assert after.skinned.nodes[after.skinned.names.index(root)] in after.json["skins"][0]["joints"]
     way, facts = bones(after, "walk-loop", times, [root])[:, 0, :, 3], after.json["animations"][1]["extras"]
     assert np.abs(way[:, :3] - way[0, :3] - np.outer(times, facts["velocity"])).max() < 10 * near
     assert np.linalg.norm(facts["velocity"]) == pytest.approx(facts["speed"], rel=1e-4)

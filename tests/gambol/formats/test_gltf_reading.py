@@ -96,7 +96,7 @@ def test_a_made_model_reads_alike_however_it_is_turned_and_scaled(tmp_path):
     turned = gltf.read(made_models.fox(tmp_path / "turned.glb", turn=37, z_up=True, scale=0.01)).skinned
     turn, model = about(0, np.pi / 2) @ about(1, np.radians(37)), plain.skinned
     assert (model.parents < np.arange(len(model.names))).all()
-    assert model.names[0] == "Armature" and model.is_joint.tolist() == [False] + [True] * 22
+    assert model.names[0] == "Armature" and len(model.names) == 23
     assert model.rest[made_models.roles(plain).index("left_hand"), :3, 3] == pytest.approx([6, 6, 18])
     assert turned.mesh.vertices == pytest.approx(model.mesh.vertices @ turn.T / 100, abs=1e-6)
     assert turned.mesh.normals == pytest.approx(model.mesh.normals @ turn.T, abs=1e-5)
