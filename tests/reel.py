@@ -9,6 +9,7 @@ from dataclasses import fields, replace
 import numpy as np
 
 import gaits
+from gaits.plan import advanced
 from gaits.pose import sample
 from gaits.state import State
 from puppets.pose import join
@@ -25,14 +26,16 @@ class Reel:
 
     def take(self, ahead=0.0):
         """One more frame: `walker.sample(ahead)`."""
-        walker, work = self.walker, self.walker._planner
+        walker = self.walker
         self.frames += 1
         if not self._is_plain:
             self._develop()
             self._samples.append(walker.sample(ahead))
             return
-        state = work.after(walker._late + ahead * walker._tempo)
-        kind = work.table, state.sway is None, state.lifts is None
+        now = walker._at(ahead)
+        state, sways = advanced(now.state, now.rates, now.seconds), [each.sway(now.seconds) for each in now.springs]
+        state.sway, state.lifts = sum(sways) if sways else None, now.lifts
+        kind = now.table, state.sway is None, state.lifts is None
         if kind != self._kind or len(self._states) * self.count >= ROWS:
             self._develop()
         if self.frames % CHECKED_EVERY == 1:
