@@ -76,7 +76,7 @@ class Body:
         track = EulerTrack(ROOT_ORDER, np.degrees(to_euler(poses.local[:1, 0], ROOT_ORDER)))
         angles[:, 0] = np.radians(track.follow(poses.local[:, 0]))
         rows = np.hstack([np.zeros((len(angles), 3)), angles.reshape(len(angles), -1)])
-        rows[:, :3] = poses.root - self.pose(rows).root
+        rows[:, :3] = poses.root if self.kinematic else poses.root - self.pose(rows).root
         return rows
 
     def pose(self, rows: Array) -> Pose:
