@@ -99,9 +99,14 @@ class Move:
         return not (self.path.any() or self.throw is not None or any(touched[leg.toe] for leg in self.puppet.legs))
 
     @cached_property
+    def places(self) -> Array:
+        """(key, joint, 3): where the keys alone put each joint, from the rest pose."""
+        return self.sketch(self.times, self.puppet.rest).positions
+
+    @cached_property
     def stances(self) -> list[KeyedStance]:
         """Every foot is down at the first key and at the last."""
-        places, turns, found = self.sketch(self.times, self.puppet.rest).positions, self.path[:, 3], list[KeyedStance]()
+        places, turns, found = self.places, self.path[:, 3], list[KeyedStance]()
         for number, leg in enumerate(self.puppet.legs):
             toes = places[:, leg.toe]
             if self.planted is None:

@@ -143,7 +143,7 @@ class Performance:
 
     def _find_holds(self, number: int) -> list[Hold]:
         move, leg = self.move, self.move.puppet.legs[number]
-        toes, turns = move.sketch(move.times, move.puppet.rest).positions[:, leg.toe], move.path[:, 3]
+        toes, turns = move.places[:, leg.toe], move.path[:, 3]
         runs, last = [each[1:] for each in move.stances if each.leg == number], len(toes) - 1
         if len(runs) == 1 and self.end is not self.start:
             # The move ends somewhere else, so even a foot that never lifts must get there.

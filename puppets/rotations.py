@@ -54,11 +54,13 @@ def to_euler(rotation: Array, order: str = "XYZ") -> Array:
     """The inverse of `from_euler`, with the middle angle within a quarter turn."""
     a, b, c = map("XYZ".index, order)
     sign = handedness(order)
-    middle = np.arctan2(sign * rotation[..., a, c], np.hypot(rotation[..., a, a], rotation[..., a, b]))
-    last = np.arctan2(-sign * rotation[..., a, b], rotation[..., a, a])
+    angles, along, across = np.empty(rotation.shape[:-1]), rotation[..., a, a], rotation[..., a, b]
+    angles[..., 1] = np.arctan2(sign * rotation[..., a, c], np.hypot(along, across))
+    angles[..., 2] = last = np.arctan2(-sign * across, along)
     # The first angle comes from what the other two leave, so that the three agree even at gimbal lock.
-    rest = rotation @ about(c, -last)
-    return np.stack([np.arctan2(sign * rest[..., c, b], rest[..., b, b]), middle, last], axis=-1)
+    rest = rotation[..., b] * np.cos(last)[..., None] + rotation[..., a] * np.sin(sign * last)[..., None]
+    angles[..., 0] = np.arctan2(sign * rest[..., c], rest[..., b])
+    return angles
 
 
 def handedness(order: str) -> int:

@@ -90,12 +90,31 @@ def solids(pose: Pose) -> Solids:
     return Solids(rest.joints, size * rest.radii, centres, turns @ rest.axes)
 
 
-def distance(pose: Pose, points: Array) -> Array:
-    """`solids(pose).distance(points)` for one pose and a few points, which are cheaper to move than the blobs are."""
-    joints, squeeze, middles, steepness = _squeezed(pose.puppet)
-    size = float(pose.size)
-    seen = (points - pose.positions[:, None]) @ pose.rotations / size  # (joint, point, 3), in each joint's frame
-    return size * _from_skin(seen[joints] @ squeeze - middles, steepness).min(0)
+class Rays:
+    """`points` (point, 3) that may each slide along its one of `ways`, and how far they then are from one pose's blobs.
+
+    A few points are cheaper to bring into the blobs' frames than the blobs are to pose, and that is done only once.
+    """
+
+    def __init__(self, pose: Pose, points: Array, ways: Array) -> None:
+        joints, squeeze, middles, self._steepness = _squeezed(pose.puppet)
+        self._size, count = float(pose.size), len(points)
+        both = np.empty((len(pose.positions), 2 * count, 3))
+        both[:, :count], both[:, count:] = points - pose.positions[:, None], ways
+        both = (both @ pose.rotations).take(joints, axis=0) @ squeeze / self._size
+        self._points, self._ways = both[:, :count] - middles, both[:, count:]
+        self._gaps = self._size * _from_skin(self._points, self._steepness)  # (blob, point)
+        self.gaps = self._gaps.min(0)  # (point,) before any has slid
+
+    def forget_beyond(self, metres: float) -> None:
+        """Heed only the blobs that some point begins within so many `metres` of."""
+        near = self._gaps.min(1) < metres
+        self._points, self._ways, self._steepness = self._points[near], self._ways[near], self._steepness[near]
+        self._gaps = self._gaps[near]
+
+    def gaps_after(self, slides: Array) -> Array:
+        """(point,) as `Solids.distance`, once each has gone `slides` (point,) times its way."""
+        return self._size * _from_skin(self._points + slides[:, None] * self._ways, self._steepness).min(0)
 
 
 @lru_cache(maxsize=64)

@@ -53,11 +53,16 @@ class StanceLog:
         self._down = np.zeros((rows, legs), bool)
         self._times = [[array("d") for _ in range(legs)] for _ in range(rows)]  # a landing, a lift-off, and so on
 
+    @property
+    def is_aloft(self) -> bool:
+        """No foot is down."""
+        return not np.count_nonzero(self._down)
+
     def note(self, down: Array, times: Array) -> None:
         """Both are (row, leg): which feet are now down, and since when, for those that have changed."""
-        rows, legs = changed = np.nonzero(down != self._down)
-        if not len(rows):
+        if down.tobytes() == self._down.tobytes():
             return
+        rows, legs = changed = np.nonzero(down != self._down)
         self._down[changed] = down[changed]
         for row, leg, time in zip(rows.tolist(), legs.tolist(), times[changed].tolist(), strict=True):
             own = self._times[row][leg]

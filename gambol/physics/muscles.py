@@ -57,7 +57,7 @@ class Muscles:
 
     def step(self, now: float, animation: Callable[[float], Pose] | None, is_afoot: bool) -> None:
         """Work out the step that begins `now`. `animation` is None while the body is a ragdoll."""
-        if self.tone is self.asked and self._layer is None and not self._shoves and self.tone.min() >= USUAL:
+        if self.tone is self.asked and self._layer is None and not self._shoves and min(self.tone.tolist()) >= USUAL:
             return
         most = STEP / (TONING * self.beat)
         is_there = np.abs(self.asked - self.tone).max() <= most

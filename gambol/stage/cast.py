@@ -38,6 +38,8 @@ class Cast:
                 actor.sit(seat_on(actor, self.find(actor.spec.rides)))
 
     def __iter__(self) -> Iterator[Actor]:
+        if not self.herds:
+            return iter(self.singles.values())
         return iter([*self.singles.values(), *(each for herd in self.herds.values() for each in herd.actors.values())])
 
     @property

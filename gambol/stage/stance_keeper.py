@@ -24,6 +24,8 @@ class StanceKeeper:
             return
         self._noted = now
         for name, actor in self._cast.singles.items():
+            if actor.seat and not actor.playing and self._logs[name].is_aloft:
+                continue
             down, times = _of_actor(actor, now)
             self._logs[name].note(down[None], times[None])
         for name, herd in self._cast.herds.items():

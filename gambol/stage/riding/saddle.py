@@ -14,7 +14,7 @@ from puppets.easing import ease, soft_excess
 from puppets.posing import yaw
 from puppets.rotations import Array, X, about
 from puppets.skeleton import Seat
-from puppets.solids import distance, solids
+from puppets.solids import Rays, solids
 
 HEELS_DOWN, TOES_OUT = 10.0, 16.0  # degrees
 _STEPS = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 0, -1], [1, -1, 0], [0, 1, -1]])  # of the search for a fit
@@ -35,7 +35,8 @@ FIST = 0.08  # from the wrist to where he holds the rein
 ALONG_HAND, HAND_CLEAR = np.array([0, FIST, 0.15]), 0.035  # places from the wrist on, and how clear of the neck
 HAND_EASING = 0.02  # from how much farther than that a hand begins to give way
 NUDGE, NUDGES = 0.03, 6  # a hand gets clear in short steps, because a depth is exact only near the skin
-OFF_THE_NECK = np.array([0.85, 0.5, 0])  # the way that a left hand goes to get clear: out and up
+WHICH_HAND = np.tile([0, 1], len(ALONG_HAND))  # of each such place
+WAYS_OUT = (np.array([0.85, 0.5, 0]) * SIDES)[WHICH_HAND]  # the way that each goes to get clear: out and up
 
 
 class Position(NamedTuple):
@@ -152,15 +153,18 @@ class Saddle:
 
     def _clear_of(self, mount: Pose, frame: Array, wrists: Array, pointing: Array) -> Array:
         """`wrists`, moved until his hands, which go on along `pointing`, are out of the mount's neck."""
-        size = self.body.size
-        for _ in range(NUDGES):
-            hands = (wrists + size * ALONG_HAND[:, None, None] * pointing) @ frame[:3, :3].T + frame[:3, 3]
-            gaps = distance(mount, hands.reshape(-1, 3)).reshape(-1, 2).min(axis=0)
-            if min(gaps) >= (HAND_CLEAR + HAND_EASING) * size:
-                break
-            depths = soft_excess(HAND_CLEAR * size - gaps, HAND_EASING * size)
-            wrists = wrists + np.minimum(depths, NUDGE * size)[:, None] * OFF_THE_NECK * SIDES
-        return wrists
+        size, turn = self.body.size, frame[:3, :3].T
+        hands = ((wrists + size * ALONG_HAND[:, None, None] * pointing) @ turn + frame[:3, 3]).reshape(-1, 3)
+        rays, clear = Rays(mount, hands, WAYS_OUT @ turn), (HAND_CLEAR + HAND_EASING) * size
+        if rays.gaps.min() >= clear:
+            return wrists
+        rays.forget_beyond(clear + NUDGES * NUDGE * size)
+        slides = np.zeros(2)
+        for nudge in range(NUDGES):
+            gaps = rays.gaps_after(slides.take(WHICH_HAND)) if nudge else rays.gaps
+            depths = soft_excess(HAND_CLEAR * size - np.minimum.reduce(gaps.reshape(-1, 2)), HAND_EASING * size)
+            slides += np.minimum(depths, NUDGE * size)
+        return wrists + slides[:, None] * WAYS_OUT[:2]
 
     def _fitted(self, mount: Puppet) -> Array:
         """How high he sits, how wide his feet hang and how far out his knees point: as close as the blobs allow.

@@ -80,26 +80,27 @@ class RiddenGait:
         """The table's rise and fold in this gait alone, whatever gait the mount is changing to."""
         if not can_walk(self.stride.puppet):
             return np.zeros(2)
-        speeds, delays, keys = self._table
-        row, faster = _between(float(np.interp(abs(speed), speeds, range(len(speeds)))), len(speeds))
+        (slowest, fastest), delays, keys = self._table
+        row, faster = _between((abs(speed) - slowest) / (fastest - slowest + 1e-12), len(keys))
         clock = phase + delays[row] + faster * (delays[row + 1] - delays[row])
-        column, later = _between(clock % 1 * (keys.shape[1] - 1), keys.shape[1])
+        column, later = _between(clock % 1, keys.shape[1])
         weights = [(1 - faster) * (1 - later), (1 - faster) * later, faster * (1 - later), faster * later]
         return weights @ keys[row : row + 2, column : column + 2].reshape(4, 2)
 
     @cached_property
-    def _table(self) -> tuple[Array, list[float], Array]:
-        """This gait's speeds, the phase of its first leg at each, and the rise and fold (speed, sample, 2)."""
+    def _table(self) -> tuple[tuple[float, float], list[float], Array]:
+        """This gait's range of speeds, its first leg's phase at each, and the rise and fold (speed, sample, 2)."""
         table = table_of(self.stride.puppet)
         variant = table.number(self.stride.gait, self.stride.lead)
         rows = slice(variant * table.speeds, (variant + 1) * table.speeds)
-        speeds = np.linspace(table.slowest[variant], table.fastest[variant] + 1e-12, table.speeds)
+        speeds = float(table.slowest[variant]), float(table.fastest[variant])
         keys = table.body[rows][..., [RootChannel.RISE, RootChannel.FOLD]]
         return speeds, table.feet[rows, 0, FootParams.PHASE].tolist(), keys
 
 
-def _between(along: float, count: int) -> tuple[int, float]:
-    """Of `count` samples, the one before the place `along`, and the share of the way to the next."""
+def _between(share: float, count: int) -> tuple[int, float]:
+    """Of `count` samples, the one before the place `share` of the way through them, and how far on that place is."""
+    along = min(max(share, 0.0), 1.0) * (count - 1)
     before = min(int(along), count - 2)
     return before, along - before
 
