@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from array import array
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Protocol
 
 import numpy as np
@@ -51,7 +53,12 @@ class StanceLog:
 
     def __init__(self, rows: int, legs: int) -> None:
         self._down = np.zeros((rows, legs), bool)
-        self._times = [[array("d") for _ in range(legs)] for _ in range(rows)]  # a landing, a lift-off, and so on
+        self._before = self._down.copy()  # as it was before the oldest step that is kept
+        # For each step in which some feet changed: their numbers (row × legs + leg, ascending), and when they did.
+        self._steps: deque[tuple[Array, Array]] = deque()
+        self._dropped = 0  # of those steps
+        # A herd has too many changes to sort them all into rows, so that is done only for a row that is asked about.
+        self._rows: dict[int, tuple[int, list[array[float]]]] = {}  # the steps sorted so far, and the `_times`
 
     @property
     def is_aloft(self) -> bool:
@@ -62,17 +69,32 @@ class StanceLog:
         """Both are (row, leg): which feet are now down, and since when, for those that have changed."""
         if down.tobytes() == self._down.tobytes():
             return
-        rows, legs = changed = np.nonzero(down != self._down)
-        self._down[changed] = down[changed]
-        for row, leg, time in zip(rows.tolist(), legs.tolist(), times[changed].tolist(), strict=True):
-            own = self._times[row][leg]
-            own.append(time)
-            if len(own) > 2 and own[1] < time - KEPT_SECONDS:
-                del own[:2]
+        feet = np.flatnonzero(down != self._down)
+        self._down[:] = down
+        self._steps.append((feet.astype(np.int32), times.take(feet)))
+        while self._steps[0][1].max() < self._steps[-1][1][0] - KEPT_SECONDS:
+            self._before.flat[self._steps.popleft()[0]] ^= True
+            self._dropped += 1
+
+    def _times(self, row: int) -> list[array[float]]:
+        """For each leg: a landing, a lift-off, and so on."""
+        read, legs = self._rows.get(row, (-1, []))
+        if read < self._dropped:
+            read, legs = self._dropped, [array("d", [-math.inf] * down) for down in self._before[row].tolist()]
+        first = row * len(legs)
+        for feet, times in islice(self._steps, read - self._dropped, None):
+            part = slice(*feet.searchsorted([first, first + len(legs)]))
+            for foot, time in zip(feet[part].tolist(), times[part].tolist(), strict=True):
+                own = legs[foot - first]
+                own.append(time)
+                if len(own) > 2 and own[1] < time - KEPT_SECONDS:
+                    del own[:2]
+        self._rows[row] = self._dropped + len(self._steps), legs
+        return legs
 
     def between(self, row: int, start: float, end: float) -> list[Spans]:
         legs = []
-        for own in self._times[row]:
+        for own in self._times(row):
             first, last = bisect_right(own, start), bisect_right(own, end)
             times = [start] * (first % 2) + own[first:last].tolist() + [end] * (last % 2)
             legs.append(list(zip(times[::2], times[1::2], strict=True)))
