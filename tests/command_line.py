@@ -2,8 +2,10 @@
 
 import contextlib
 import io
+import re
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 from gambol.cli import main
 
@@ -32,6 +34,12 @@ def succeeds(*words):
     done = run(*words)
     assert (done.status, done.err) == (0, "")
     return done.out
+
+
+def in_docs(*pages):
+    """The command lines on those pages, without the word `gambol`."""
+    text = "".join((Path(__file__).parents[1] / "docs" / page).read_text(encoding="utf-8") for page in pages)
+    return re.findall(r"^gambol (.*)", text, re.MULTILINE)
 
 
 def refusal(*words):

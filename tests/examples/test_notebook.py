@@ -53,10 +53,7 @@ def opened(browser, outputs, folder, pixels=True):
     path = folder / "saved.html"
     cells = "".join(f"<textarea></textarea><div style='height: 100vh'>{each['text/html']}</div>" for each in outputs)
     path.write_text(f"<!doctype html><meta charset=utf-8>{cells}", "utf-8")
-    page, faults = browser.new_page(viewport={"width": 580, "height": 480}, offline=True), []
-    page.set_default_timeout(chromium.PATIENCE)
-    if not pixels:
-        page.add_init_script("WebGL2RenderingContext.prototype.drawElements = () => {};")
+    page, faults = chromium.blank_tab(browser, 580, 480, pixels, offline=True), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda line: line.type != "error" or faults.append(line.text))
     page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))

@@ -1,15 +1,11 @@
 """Every command of docs/lessons.md, with the screens swapped for a few frames of play."""
 
-import re
-from pathlib import Path
-
 import pytest
-from command_line import succeeds
+from command_line import in_docs, succeeds
 
 from gambol import screens
 
-PAGE = (Path(__file__).parents[3] / "docs" / "lessons.md").read_text(encoding="utf-8")
-LINES = [line.split() for line in re.findall(r"^gambol (.*)", PAGE, re.MULTILINE)]
+LINES = [line.split() for line in in_docs("lessons.md")]
 WRITE = [words for words in LINES if {"-o", "--handout"} & set(words)]
 PLAY = [words for words in LINES if words not in WRITE and words[0] not in ("quiz", "lab")]
 
@@ -30,7 +26,11 @@ def test_a_lesson_plays(words, monkeypatch):
     assert len(player.readout().lanes) == sum(word.startswith(("horse", "human", "arena")) for word in words)
 
 
-@pytest.mark.parametrize("words", WRITE, ids=" ".join)
+def test_the_labs_handout_is_the_one_that_test_handout_writes():
+    assert [" ".join(words) for words in WRITE if words[0] == "lab"] == ["lab textbook --frames 24 --handout"]
+
+
+@pytest.mark.parametrize("words", [words for words in WRITE if words[0] != "lab"], ids=" ".join)
 def test_a_handout_is_written(words, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     succeeds(*words)

@@ -20,6 +20,7 @@ def test_a_handout_names_its_poses_loops_and_replaces_nothing(monkeypatch):
     said = succeeds("lab", "textbook", "--frames", "24", "--handout")
     assert "human-walk-textbook-2-poses.png and human-walk-textbook-2-cycle.gif" in said and "25 frames" in said
     assert Path("human-walk-textbook-cycle.gif").read_text() == "precious" and len(list(Path().iterdir())) == 3
+    assert [path.stat().st_size > 10_000 for path in Path().glob("*-2-*")] == [True, True]
 
     names = ["contact", "down", "passing", "up"]
     assert [text for text in written if text in names] == names * 4  # two steps, on the sheet and in the GIF

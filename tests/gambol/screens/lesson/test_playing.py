@@ -3,12 +3,14 @@
 import html
 import json
 from contextlib import contextmanager
+from functools import cache
 
 import chromium
 import firefox
 import numpy as np
 import pytest
 from chromium import picture
+from command_line import in_docs, succeeds
 from playwright.sync_api import expect
 
 import gaits
@@ -47,10 +49,21 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def pair(tmp_path_factory):
-    path = tmp_path_factory.mktemp("lesson") / "pair.html"
-    saving.save(("horse", "human"), path, ExportOptions())
-    return path
+def exported(tmp_path_factory):
+    """The file that a command line writes. A lesson takes long to record, so each is made once."""
+
+    @cache
+    def export(line):
+        *words, name = line.split()
+        assert succeeds(*words, path := tmp_path_factory.mktemp("lesson") / name)
+        return path
+
+    return export
+
+
+@pytest.fixture(scope="module")
+def pair(exported):
+    return exported("export horse human -o legs.html")
 
 
 @pytest.fixture(scope="module")
@@ -66,8 +79,7 @@ def ride(tmp_path_factory):
 @contextmanager
 def opened(browser, path):
     """Fails if the page asks for anything but itself, or logs an error."""
-    page, faults = browser.new_page(viewport={"width": 640, "height": 480}, has_touch=True), []
-    page.set_default_timeout(chromium.PATIENCE)
+    page, faults = chromium.blank_tab(browser, 640, 480, has_touch=True), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda line: line.type != "error" or faults.append(line.text))
     page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
@@ -110,6 +122,11 @@ def slips(rows, puppet):
 def coat(pixels):
     red, green, blue = np.moveaxis(pixels, -1, 0)
     return (red > 80) & (red < 200) & (red > 1.5 * green) & (green > 1.3 * blue)
+
+
+@pytest.mark.parametrize("line", [line for line in in_docs("export.md", "charts.md") if line.endswith(".html")])
+def test_the_docs_example_runs(exported, line):
+    assert exported(line).stat().st_size > 1000
 
 
 def test_two_animals_take_under_six_megabytes(pair):

@@ -104,8 +104,24 @@ def test_four_cards_and_the_bar_fit_each_screen(browser):
             assert page.locator("#readout").evaluate("(it) => it.scrollHeight <= it.clientHeight + 1")
 
 
+def test_a_setting_goes_to_the_selected_lane_by_touch_and_by_keyboard(browser):
+    with viewer("horse", "horse", "--gait", "canter") as running, tab(browser, running, **PHONE) as page:
+        leads, row = page.locator(".lane .gait"), page.get_by_role("group", name="Lead")
+        page.locator(".pick").last.tap()
+        button(page, "Settings").tap()
+        row.get_by_role("button", name="right").tap()
+        expect(leads).to_have_text(["canter, left lead", "canter, right lead"])
+        expect(row.get_by_role("button", pressed=True)).to_have_text("right")
+        assert_fits(page)
+        row.get_by_role("button", name="right").focus()
+        page.keyboard.press("ArrowLeft")
+        page.keyboard.press("Space")
+        expect(leads).to_have_text(["canter, left lead"] * 2)
+
+
 @pytest.fixture(scope="module")
 def two_actors(browser):
+    """It plays until the module ends, so the tests that use it come last."""
     with viewer("horsewalk") as running, tab(browser, running, **COARSE) as page:
         page.evaluate("""() => {
             const send = WebSocket.prototype.send;
@@ -180,18 +196,3 @@ def test_a_steering_button_turns_for_as_long_as_it_is_held(page):
     straight = heading(page)
     until(page, lambda now: now > let_go + 4, clock)
     assert heading(page) == pytest.approx(straight, abs=3)
-
-
-def test_a_setting_goes_to_the_selected_lane_by_touch_and_by_keyboard(browser):
-    with viewer("horse", "horse", "--gait", "canter") as running, tab(browser, running, **PHONE) as page:
-        leads, row = page.locator(".lane .gait"), page.get_by_role("group", name="Lead")
-        page.locator(".pick").last.tap()
-        button(page, "Settings").tap()
-        row.get_by_role("button", name="right").tap()
-        expect(leads).to_have_text(["canter, left lead", "canter, right lead"])
-        expect(row.get_by_role("button", pressed=True)).to_have_text("right")
-        assert_fits(page)
-        row.get_by_role("button", name="right").focus()
-        page.keyboard.press("ArrowLeft")
-        page.keyboard.press("Space")
-        expect(leads).to_have_text(["canter, left lead"] * 2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from chromium import launched, pause, picture, tab, until
+from chromium import NO_PIXELS, launched, pause, picture, tab, until
 from playwright.sync_api import expect
 from viewing import viewer
 
@@ -48,10 +48,10 @@ def assert_framed(page, lanes):
 
 
 def test_two_windows_each_frame_the_subject_and_orbit_alone(browser):
-    with viewer("trex") as running, tab(browser, running, 800, 450) as wide:
+    with viewer("trex") as running, tab(browser, running, 800, 450, pixels=False) as wide:
         pause(wide)
         alone = settled(wide)
-        with tab(browser, running, 360, 640) as tall:
+        with tab(browser, running, 360, 640, pixels=False) as tall:
             assert_framed(tall, before := settled(tall))
             box = before[0]["box"]
             tall.mouse.move(box["x"] + 20, box["y"] + 50)
@@ -65,7 +65,8 @@ def test_two_windows_each_frame_the_subject_and_orbit_alone(browser):
 
 
 def test_fingers_pinch_and_orbit_the_scene_and_not_the_page(browser):
-    with viewer("dog") as running, tab(browser, running, 390, 700, has_touch=True, is_mobile=True) as page:
+    phone = {"has_touch": True, "is_mobile": True, "pixels": False}
+    with viewer("dog") as running, tab(browser, running, 390, 700, **phone) as page:
         pause(page)
         (first,) = settled(page)
         session, y = page.context.new_cdp_session(page), first["box"]["y"] + first["box"]["height"] / 2
@@ -100,6 +101,7 @@ def test_lanes_at_true_size_and_equal_size_and_on_a_phone(browser):
         assert horse["scale"] == pytest.approx(dog["scale"]) and horse["ground"] == pytest.approx(dog["ground"], abs=1)
         assert tall(horse) > 2 * tall(dog)
         pixels = picture(page)
+        page.evaluate(NO_PIXELS)
         _, columns = np.nonzero((pixels[..., 0] < 60) & (pixels[..., 1:].min(axis=-1) > 130) & (pixels[..., 2] < 210))
         assert dog["low"][0] < np.median(columns) < dog["high"][0]
 

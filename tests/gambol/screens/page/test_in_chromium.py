@@ -86,7 +86,7 @@ def test_a_reload_a_second_tab_the_mouse_and_a_new_size(browser):
 def test_names_stay_text_and_blobs_lie_as_they_are_posed(browser, tmp_path):
     name = "<img src=x><b>Bo&amp;"
     (tmp_path / "show.toml").write_text(f'[[actor]]\nname = "{name}"\npuppet = "dog"\nspeed = 1\n')
-    with viewer("show.toml", cwd=tmp_path) as running, tab(browser, running) as page:
+    with viewer("show.toml", cwd=tmp_path) as running, tab(browser, running, pixels=False) as page:
         pause(page)
         expect(page.locator("#actor")).to_have_text(name)
         assert page.locator("img, b").count() == 0
@@ -139,7 +139,7 @@ def test_a_lost_context_comes_back_with_the_same_moment_and_camera(browser):
 
 @pytest.fixture(scope="module")
 def paused(browser):
-    with viewer("dog") as running, tab(browser, running) as page:
+    with viewer("dog") as running, tab(browser, running, pixels=False) as page:
         pause(page)
         yield page
 

@@ -27,7 +27,7 @@ VIEWS = f"""new camera.Camera({{ hand }}).views({{ lanes, view }}, {FREE}, {{ wi
 @pytest.fixture(scope="module")
 def run():
     """The value of an expression of the page's modules and of the data given."""
-    with launched() as browser, viewer("dog") as running, tab(browser, running, 300, 300) as page:
+    with launched() as browser, viewer("dog") as running, tab(browser, running, 300, 300, pixels=False) as page:
         pause(page)
 
         def evaluate(expression, **data):
