@@ -15,18 +15,14 @@ NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 PATIENCE = 60_000  # milliseconds, for software rendering on a busy machine
 expect.set_options(timeout=PATIENCE)
 
-# With each tab Chromium would build the pages of an address bar, which takes a second.
-UNUSED_FEATURES = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"]
-# Our list takes the place of Playwright's. Of that, these keep Chromium off the network, and its input prompt.
-UNUSED_FEATURES += [
-    "AimEnabled",
-    "MediaRouter",
-    "NetworkTimeServiceQuerying",
-    "OptimizationHints",
-    "PreconnectToSearch",
-]
-UNUSED_FEATURES += ["LensOverlay", "PaintHolding", "DestroyProfileOnBrowserClose"]
-SWITCHES = ["--enable-unsafe-swiftshader", f"--disable-features={','.join(UNUSED_FEATURES)}"]
+# With each tab Chromium would build the pages of an address bar, which takes a second. This list takes the place of
+# Playwright's, so the last two lines repeat from that what keeps Chromium off the network and quick to respond.
+UNUSED_FEATURES = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup
+    AimEnabled MediaRouter NetworkTimeServiceQuerying OptimizationHints PreconnectToSearch LensOverlay
+    PaintHolding DestroyProfileOnBrowserClose
+"""
+SWITCHES = ["--enable-unsafe-swiftshader", f"--disable-features={','.join(UNUSED_FEATURES.split())}"]
 if sys.platform == "linux":
     # Mesa draws three times as fast as Chromium's own SwiftShader, and keeps its compiled shaders on disk.
     SWITCHES += ["--use-angle=gl-egl", "--ignore-gpu-blocklist"]

@@ -55,7 +55,8 @@ def exported(tmp_path_factory):
     @cache
     def export(line):
         *words, name = line.split()
-        assert succeeds(*words, path := tmp_path_factory.mktemp("lesson") / name)
+        path = tmp_path_factory.mktemp("lesson") / name
+        assert succeeds(*words, path)
         return path
 
     return export

@@ -94,7 +94,7 @@ def test_names_stay_text_and_blobs_lie_as_they_are_posed(browser, tmp_path):
         # An exact half turn in one step, which VPython's linking of axis and up gets wrong.
         turned = page.evaluate("""async () => {
             const [bridge, { shown }] = await Promise.all([import("./bridge.js"), import("./page.js")]);
-            const drawing = { meshes: [], view: shown.views[0], look: {}, shadows: new ImageData(1, 1) };
+            const drawing = { meshes: [], skins: [], view: shown.views[0], look: {}, shadows: new ImageData(1, 1) };
             for (const way of [1, -1]) {
                 const halves = [[0, way, 0], [-2, 0, 0], [0, 0, 3 * way]];
                 const solids = [{ kind: "ellipsoid", middle: [0, 0, 0], halves, colour: [1, 1, 1] }];
