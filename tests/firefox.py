@@ -8,6 +8,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ SWITCHED_OFF = """
     browser.safebrowsing.malware.enabled browser.safebrowsing.phishing.enabled browser.search.update
     browser.shell.checkDefaultBrowser browser.preonboarding.enabled browser.topsites.contile.enabled
     datareporting.healthreport.uploadEnabled datareporting.policy.dataSubmissionEnabled
+    browser.tabs.remote.separatePrivilegedContentProcess dom.ipc.processPrelaunch.enabled
     dom.push.connection.enabled extensions.blocklist.enabled extensions.getAddons.cache.enabled
     extensions.systemAddon.update.enabled extensions.update.enabled media.gmp-manager.updateEnabled
     network.captive-portal-service.enabled network.connectivity-service.enabled network.prefetch-next
@@ -28,6 +30,7 @@ SWITCHED_OFF = """
 """
 PREFERENCES = dict.fromkeys(SWITCHED_OFF.split(), False) | {
     "webgl.force-enabled": True,  # Firefox distrusts a software driver
+    "layout.frame_rate": 10,  # on a CPU, more would only keep the test from its turn
     "browser.startup.homepage_override.mstone": "ignore",
     "browser.region.network.url": "",
     "network.dns.disabled": True,  # the page's address is a number, and no name is looked up
@@ -68,6 +71,7 @@ def showing(url, profile, width, height):
     with xvfb.server(f"{width}x{height}") as display:
         env = os.environ | {"DISPLAY": display, "GDK_BACKEND": "x11", "HOME": str(profile)}
         env |= {"MOZ_CRASHREPORTER_DISABLE": "1", "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}  # or the server is not replaced
+        env.setdefault("MESA_SHADER_CACHE_DIR", str(Path.home() / ".cache"))  # where it is with the real HOME
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(words, env=env, start_new_session=True, **quiet) as process:
             try:
