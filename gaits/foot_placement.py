@@ -122,7 +122,8 @@ def carry(
     down, facing = view.down, phasor(state.heading)[:, None]
     holds = np.where(down[..., None], state.prints[..., :3], aims[..., :3])
     goal, rate = np.zeros(state.carriage.shape, order="F"), np.zeros(state.carriage.shape, order="F")
-    foot, levels, in_hand = places_of(holds), holds[..., Foothold.Y], 0.0
+    foot, levels = places_of(holds), holds[..., Foothold.Y]
+    in_hand: Array | float = 0.0
     unsteady = np.abs(state.turn_rate) * (table.beat / TURNING) + np.abs(state.acceleration) / SPEEDING
     if has_any(gradient) or has_any(levels) or has_any(state.prints[..., Foothold.Y]):  # if not, all this comes to 0
         spread = np.ptp(np.hstack([levels, state.prints[..., Foothold.Y]]), axis=1)

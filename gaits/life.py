@@ -104,11 +104,6 @@ class Life:
         """Those that are moving."""
         return [springs for springs in (self._loose, self._habits) if springs.moving]
 
-    def sway(self, seconds: Array) -> Array | None:
-        """(actor, column of `LifeTable.columns`): what is added to the pose `seconds` into the step, if anything."""
-        sways = [springs.sway(seconds) for springs in self.springs]
-        return sum(sways[1:], sways[0]) if sways else None
-
     def _felt(self, state: State, turn_acceleration: Array) -> Array:
         """(spring, actor): each loose part's acceleration in g, forward and then to the left of the leaning body."""
         ahead, turn_rate = self.table.loose_ahead[:, None], state.turn_rate

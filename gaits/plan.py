@@ -199,12 +199,6 @@ class StepPlanner:
             self.rates = self._plan(orders)
             self._rest = self._terms() if self._is_at_rest() else None
 
-    def after(self, seconds: Array) -> State:
-        """The state to pose, `seconds` (actor,) into the step."""
-        state = advanced(self.state, self.rates, seconds)
-        state.sway, state.lifts = self.life.sway(seconds), self.life.lifts
-        return state
-
     def _terms(self) -> tuple[object, ...]:
         return self.table, *(each.tobytes() for each in (self.orders.speed, self.orders.heading, self.orders.steer))
 
@@ -230,7 +224,8 @@ class StepPlanner:
         if is_jostled:
             orders = self._held_back(orders)
         poise = haste.poise(table, state) if table.agility > 1 else 1.0
-        plan = root_motion.course(table, state, orders, params, self.wait.any(axis=1), self.surveyor.footing, poise)
+        setting_off = self.wait.max(axis=1) > 0.0
+        plan = root_motion.course(table, state, orders, params, setting_off, self.surveyor.footing, poise)
         if is_jostled:
             plan = replace(plan, drift=self.drift, spin=self.spin)
 

@@ -319,9 +319,9 @@ def lock_feet(table: GaitTable, state: State, draft: PoseDraft) -> tuple[Pose, A
     if _is_needed(table, draft, lock, short):
         lock = _engaged(table, state, draft, lock)
         # 1. The feet are already rolled. One that trails, and is slipping out of reach, lifts its heel further.
-        short, share = soft_excess(short + 0.5 * lock.easing, 0.5 * lock.easing), lock.trailing * planted
-        if has_any(short * share):
-            draft = _tipped(table, draft, foot_lock.heel_rise(anatomy.soles, short, draft.pitch) * share)
+        short, may_rise = soft_excess(short + 0.5 * lock.easing, 0.5 * lock.easing), lock.trailing * planted
+        if has_any(short * may_rise):
+            draft = _tipped(table, draft, foot_lock.heel_rise(anatomy.soles, short, draft.pitch) * may_rise)
         # 2. The hips come down to feet that are still too far, and up from any that are too near.
         draft = _shift_hips(table, state, draft, lock)
     # 3. Bend the legs.
@@ -331,7 +331,8 @@ def lock_feet(table: GaitTable, state: State, draft: PoseDraft) -> tuple[Pose, A
     local, ankles = draft.trunk.local, anatomy.soles.ankles
     angles, excess = foot_lock.limit_excess(local, ankles)
     is_uneven = has_any(lock.uneven)
-    for share in (1.0, lock.uneven) if is_uneven else (1.0,):
+    tries: list[Array | float] = [1.0, lock.uneven] if is_uneven else [1.0]
+    for share in tries:
         if not has_any(excess):
             break
         held = planted * (share * lock.limited) * ~anatomy.rig.sprawled

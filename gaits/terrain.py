@@ -140,7 +140,7 @@ class HeightFunction(Ground):
         height = found[()] if isinstance(found, np.ndarray) else found
         if not isinstance(height, float | Real | np.bool_) or not math.isfinite(height):
             raise checks.refusal(f"the ground's height({x:g}, {z:g})", "a number of metres", found)
-        if abs(height) > HIGHEST:
+        if math.fabs(height) > HIGHEST:
             raise checks.refusal(f"the ground's height({x:g}, {z:g})", f"within {HIGHEST:,.0f} metres of 0", found)
         return float(height)
 

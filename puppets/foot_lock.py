@@ -205,7 +205,7 @@ def limit_excess(local: Array, joints: BallJoints) -> tuple[Array, Array]:
 def take_off(local: Array, joints: BallJoints, angles: Array, excess: Array) -> None:
     """Take `excess` off those joints' `angles` in `local`."""
     if has_any(excess):
-        actors, numbers = strained = excess.any(axis=-1).nonzero()
+        actors, numbers = strained = np.nonzero(excess.any(axis=-1))
         turn = from_euler(angles[strained] - excess[strained], "XZY")
         if joints.frames is not None:
             turn = joints.frames[numbers] @ turn @ inverse(joints.frames[numbers])
