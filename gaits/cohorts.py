@@ -21,8 +21,8 @@ from puppets.rotations import Array
 from puppets.skeleton import Puppet
 
 LARGE_HERD = 1000  # members; up to so many are one walker
-LONGEST_PLAN = 0.25  # of its response: the time in which an animal's rates settle. A longer plan would overshoot
-MOST_COHORTS = 5
+LONGEST_PLAN = 0.3  # beats: about the time in which an animal's rates settle. A longer plan would overshoot
+MOST_COHORTS = 6
 
 
 class Cohort(Walker):
@@ -48,8 +48,8 @@ class Cohorts:
     def __init__(self, puppet: Puppet, each: dict[str, Any], seed: int, agility: float, **shared: Any) -> None:
         count, stint = len(each["size"]), 1
         if count > LARGE_HERD and can_walk(puppet):
-            response = table_of(puppet).response / agility * math.sqrt(each["size"].min())
-            stint = min(max(int(LONGEST_PLAN * response / STEP), 1), MOST_COHORTS)
+            beat = table_of(puppet).beat / agility * math.sqrt(each["size"].min())
+            stint = min(max(int(LONGEST_PLAN * beat / STEP), 1), MOST_COHORTS)
         self._starts = [count * number // stint for number in range(stint + 1)]
         self.puppet, self.walkers = puppet, list[Walker]()
         for lag, (first, last) in enumerate(pairwise(self._starts)):

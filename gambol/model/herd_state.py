@@ -22,7 +22,7 @@ from puppets.rotations import Array
 from puppets.skeleton import Blob
 from puppets.skin.textures import BorrowedSkin
 
-FEW = 200  # members, up to which it is quicker to pose all once than some of them twice
+FEW = 100  # members, up to which it is quicker to pose all once than some of them twice
 PLAN_BYTES, LEG_BYTES, MOMENT_BYTES = 900, 270, 90  # about, for each member: of a plan, of each leg in it, and besides
 
 

@@ -35,7 +35,7 @@ from puppets.skin import meshes
 
 HEAD = 6  # texels of a row of shaders/herd.glsl before its joints
 BUDGET = {True: 45_000, False: 1_500_000}  # triangles beyond the simplest meshes, by whether a CPU must keep up
-POSED = 200  # members of a herd that are posed, at most, besides those that are actors
+POSED = {True: 100, False: 300}  # members of a herd that are posed, at most, besides those that are actors; likewise
 LEAST_POSED = 24  # pixels that a member of a larger herd must measure to be posed
 CROSSING = 0.2  # how much larger than the smallest posed member one must be, to owe nothing to its steady stride
 INFLUENCES = (4, 2, 2, 1, 1)  # joints that move a vertex, at each level
@@ -66,6 +66,7 @@ class Herds:
     def __init__(self, context: moderngl.Context, defines: tuple[str, ...]) -> None:
         self._context, self._budget = context, BUDGET["FAST" in defines]
         self._detail_bias = 1 if "FAST" in defines else 2.5  # a graphics card, or a film, can afford finer meshes
+        self._posed = POSED["FAST" in defines]
         self._is_watched = context.screen is not None
         self._program = lru_cache(None)(lambda *more: program(context, "herd", *defines, *more))
         self._level = lru_cache(maxsize=512)(self._upload_level)
@@ -136,10 +137,11 @@ class Herds:
         chosen = detail.levels(pixels * self._detail_bias, budget, finest)
 
         exact, groups = np.ones(len(rows)), [False]  # how much of each one's pose is its own, and not its stride's
-        if outline is not None and len(herd) > POSED:
-            least = max(pixels[POSED] if len(rows) > POSED else 0, LEAST_POSED)
+        if outline is not None and len(herd) > self._posed:
+            least = max(pixels[self._posed] if len(rows) > self._posed else 0, LEAST_POSED)
             exact, groups = smoothstep((pixels / least - 1) / CROSSING), [False, True]
-            exact[np.isin(rows, [*herd.actors, crowd.headless])] = 1
+            for row in (*herd.actors, crowd.headless):
+                exact[rows == row] = 1
         bodies = []
         for baked in groups:
             skin = partial(self._level, puppet, looks.replaced, "skin", baked)

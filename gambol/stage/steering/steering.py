@@ -32,6 +32,7 @@ from puppets.rotations import Array
 
 EVERY, TURNS = 4, 3  # every so many steps one in so many animals thinks again, against the plans of the rest
 CALM = 6  # in a large herd, a member that is not restless takes only one of so many of its turns
+BATCH = 400  # members of large herds, up to which it is not worth spreading their thoughts over another step
 UNSETTLING = 0.3  # in walking speeds, or in radians: a member that changes its mind by more is restless
 AT_EASE = 0.02  # alarm, below which a member may graze
 HEARD = 4  # members of a herd that leave prints and hoofbeats: those nearest to the actor in view
@@ -202,7 +203,8 @@ class Steering:
         self._neighbours.survey(self._traffic.paths(slice(None), *self._traffic.asked))
         large = {name: rows for name, rows in due.items() if len(self._parties[name].places) > LARGE_HERD}
         if large:
-            batches = zip(*(np.array_split(rows, EVERY - 1) for rows in large.values()), strict=True)
+            count = min(math.ceil(sum(map(len, large.values())) / BATCH), EVERY - 1)
+            batches = zip(*(np.array_split(rows, count) for rows in large.values()), strict=True)
             self._waiting = [dict(zip(large, batch, strict=True)) for batch in batches]
         if rest := {name: rows for name, rows in due.items() if name not in large}:
             self._decide(now, rest)

@@ -12,7 +12,7 @@ from gambol.scene.draw_list import draw_list
 from gambol.scene.look import Look
 from gambol.scene.panes import looking
 from gambol.screens import picture
-from gambol.screens.gl import detail, herds
+from gambol.screens.gl import detail
 from gambol.screens.page import bridge
 from gambol.screens.page.scene import PageScene, Progress
 from gambol.screens.player import Player
@@ -71,7 +71,7 @@ def test_members_read_from_their_strides_look_like_posed_ones(renderer, tmp_path
     now, look = stage.at(1.1), Look(paper=(1, 1, 1))
     middle = now.herds[0].places.mean(axis=0)
     posed = drawn(renderer, now, middle + np.array([16, 5, 3]), middle, look)
-    monkeypatch.setattr(herds, "POSED", 0)
+    monkeypatch.setattr(renderer._herds, "_posed", 0)
     monkeypatch.setattr(HerdState, "posed", None)
     read = drawn(renderer, now, middle + np.array([16, 5, 3]), middle, look)
     posed, read = ((each < 250).any(axis=-1) for each in (posed, read))
