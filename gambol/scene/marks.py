@@ -52,8 +52,10 @@ def _shade(snapshot: Snapshot) -> Iterator[Array]:
         x, y, z = figure.pose.positions[[joint for leg in puppet.legs for joint in (leg.toe, leg.chain[-1])]].T
         radius = SHADE_RADIUS * puppet.hip_height
         above = np.clip((y - snapshot.ground.height(x, z)) / radius, 0, 2)
-        columns = x, z, 0, radius * (1 + 0.3 * above), SHADE_OPACITY * (1 - above / 2) ** 2, *SHADE_COLOUR
-        yield np.column_stack([*np.broadcast_arrays(*columns), np.zeros((len(x), 5 * OVALS))])
+        rows = np.zeros((len(x), 8 + 5 * OVALS))
+        rows[:, 0], rows[:, 1], rows[:, 3] = x, z, radius * (1 + 0.3 * above)
+        rows[:, 4], rows[:, 5:8] = SHADE_OPACITY * (1 - above / 2) ** 2, SHADE_COLOUR
+        yield rows
 
 
 def _prints(snapshot: Snapshot) -> Iterator[Array]:

@@ -26,6 +26,7 @@ class RenderTarget:
         self.samples = 0 if fast else min(4, context.max_samples)
         self._cells = context.buffer(reserve=8, dynamic=True)
         self._filter = bind(program(context, "smooth"), (self._cells, "2f", "middle"))
+        self._unfiltered = context.sampler(repeat_x=False, repeat_y=False, filter=(moderngl.NEAREST, moderngl.NEAREST))
         self._stretch = bind(program(context, "stretch"), (context.buffer(CORNERS[:3]), "2f", "corner"))
 
     def clear(self, whole: tuple[int, int], colour: tuple[float, float, float], resolution: float) -> None:
@@ -69,6 +70,8 @@ class RenderTarget:
             middles = _cells(np.concatenate(self._jagged) * self._shrink, self.size)
             refill(self._cells, middles)
             self._colour.use(UNITS["canvas"])
+            self._colour.use(UNITS["texels"])
+            self._unfiltered.use(UNITS["texels"])
             self._context.enable_only(moderngl.PROGRAM_POINT_SIZE)
             self._filter.render(moderngl.POINTS, vertices=len(middles))
 

@@ -16,7 +16,17 @@ from puppets.rotations import Array
 SHADERS = Path(__file__).parent / "shaders"
 VERSION = 330
 # The texture unit of each sampler.
-UNITS = {"bones": 0, "shadows": 1, "grain": 2, "ridges": 3, "glyphs": 4, "canvas": 5, "picture": 6, "strides": 7}
+UNITS = {
+    "bones": 0,
+    "shadows": 1,
+    "grain": 2,
+    "ridges": 3,
+    "glyphs": 4,
+    "canvas": 5,
+    "picture": 6,
+    "strides": 7,
+    "texels": 8,
+}
 CORNERS = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]], "f4")  # of a square, as a strip
 
 

@@ -10,17 +10,15 @@ void main() {
     gl_PointSize = cell;
 }
 #else
-uniform sampler2D canvas;
+uniform sampler2D canvas, texels;  // one picture, filtered and not
 out vec4 pixel;
 
 vec3 near(vec2 offset) { return textureLod(canvas, (gl_FragCoord.xy + offset) * texel, 0.0).rgb; }
-vec3 beside(int x, int y) {
-    return texelFetch(canvas, clamp(ivec2(gl_FragCoord.xy) + ivec2(x, y), ivec2(0), ivec2(1.0 / texel - 0.5)), 0).rgb;
-}
+vec3 beside(int x, int y) { return textureLod(texels, (gl_FragCoord.xy + vec2(x, y)) * texel, 0.0).rgb; }
 float tone(vec3 colour) { return dot(colour, vec3(0.2, 0.7, 0.1)); }
 
 void main() {
-    // Unfiltered, as a CPU pays four times as much for a filtered sample.
+    // Unfiltered, as a CPU pays twice as much for a filtered sample.
     vec3 a = beside(-1, -1), b = beside(1, -1), c = beside(-1, 1), d = beside(1, 1);
     float rising = tone(d - a), falling = tone(c - b);
     if (max(abs(rising), abs(falling)) < 0.04) discard;
