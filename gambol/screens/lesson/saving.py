@@ -102,10 +102,9 @@ def refuse_too_much(first: Snapshot, seconds: float) -> None:
 def lesson(plans: Mapping[str, RecordingPlan], kind: str = "lesson") -> str:
     """The page of that `kind`, with a recording of each plan under its name."""
     store = bytearray()
-    with bridge.canvas() as canvas:
-        stock = Stock(PageScene(canvas))
-        recordings = [_record(name, each, stock, store) for name, each in plans.items()]
-        index = wire.dumps({"stock": stock.whole, "recordings": recordings})
+    stock = Stock(PageScene(bridge.Canvas()))
+    recordings = [_record(name, each, stock, store) for name, each in plans.items()]
+    index = wire.dumps({"stock": stock.whole, "recordings": recordings})
     return inlining.page(recordings[0]["offer"]["title"], index, bytes(store), kind)
 
 

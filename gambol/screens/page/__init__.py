@@ -15,8 +15,8 @@ def run(player: Player, *, port: int | None = None, browser: bool = True) -> Non
     """Serve `player` on loopback until the user quits. The show waits while no page is open."""
     from gambol.screens.page import server  # here, so that a saved page does not wait for aiohttp to load
 
-    with server.listen(port) as listener, bridge.canvas() as canvas:
-        site = server.Site(player, PageScene(canvas))
+    with server.listen(port) as listener:
+        site = server.Site(player, PageScene(bridge.Canvas()))
         server.announce(listener, "Esc in the page or Ctrl-C here", browser)
         if line := bodies.shortfall(player.snapshot.herds):
             print(line, flush=True)

@@ -9,8 +9,6 @@ from __future__ import annotations
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from types import ModuleType
@@ -57,17 +55,14 @@ def scripts() -> dict[str, bytes]:
     return found | {"jquery.min.js": BEFORE_JQUERY + found["jquery.min.js"], "glowcomm.js": builder.encode()}
 
 
-@contextmanager
-def canvas() -> Iterator[Canvas]:
-    """A new canvas, which shares nothing with another show or with the caller's own use of VPython."""
-    yield Canvas(_private_vpython())
-
-
 class Canvas:
-    """A VPython canvas with its lights, and a pool of shapes of each kind, which the page poses for every lane."""
+    """A VPython canvas with its lights, and a pool of shapes of each kind, which the page poses for every lane.
 
-    def __init__(self, vpython: Any) -> None:
-        self._vpython = vpython
+    It shares nothing with another show, or with the caller's own use of VPython.
+    """
+
+    def __init__(self) -> None:
+        self._vpython = vpython = _private_vpython()
         self._scene = vpython.canvas(autoscale=False, userspin=False, userzoom=False, userpan=False)
         self._scene.lights = []
         self.commands: list[dict[str, Any]] = vpython.baseObj.updates["cmds"]  # they make the same objects in a page

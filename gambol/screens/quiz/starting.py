@@ -35,12 +35,11 @@ def html(kind: str | None = None) -> str:
     """The page. `assets/quiz.js` picks among its cases."""
     questions = list(QUESTIONS.values()) if kind is None else [QUESTIONS[choose("quiz", kind, QUESTIONS)]]
     store, recordings = bytearray(), []
-    with bridge.canvas() as canvas:
-        stock = Stock(PageScene(canvas))
-        for number, question in enumerate(tracked(questions)):
-            for case in question.cases():
-                about = {"question": number, "answer": case.answer, "truth": case.truth, "signs": case.signs}
-                recordings.append(record(case, stock, store) | about)
-        asked = [{"asks": question.asks, "answers": question.answers} for question in questions]
-        index = wire.dumps({"stock": stock.whole, "recordings": recordings, "questions": asked})
+    stock = Stock(PageScene(bridge.Canvas()))
+    for number, question in enumerate(tracked(questions)):
+        for case in question.cases():
+            about = {"question": number, "answer": case.answer, "truth": case.truth, "signs": case.signs}
+            recordings.append(record(case, stock, store) | about)
+    asked = [{"asks": question.asks, "answers": question.answers} for question in questions]
+    index = wire.dumps({"stock": stock.whole, "recordings": recordings, "questions": asked})
     return inlining.page("Quiz", index, bytes(store), "quiz")

@@ -115,6 +115,5 @@ def test_the_simplest_mesh_still_has_every_leg(name):
 @pytest.mark.parametrize(("count", "told"), [(3, False), (60, True)])
 def test_the_page_says_when_it_cannot_carry_them_all(count, told):
     player = Player(open_source("horse", count=count))
-    with bridge.canvas() as canvas:
-        notice = PageScene(canvas).picture(player, Progress())["readout"]["busy"]
+    notice = PageScene(bridge.Canvas()).picture(player, Progress())["readout"]["busy"]
     assert ("of 60" in notice and "--screen window" in notice) if told else not notice

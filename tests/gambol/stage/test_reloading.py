@@ -89,13 +89,12 @@ def test_the_page_follows_a_new_cast_and_ground_and_reuses_its_objects():
     Path("show.toml").write_text(texts[1])
     player, counts = watching("show.toml"), []
     player.press("tab")
-    with bridge.canvas() as canvas:
-        scene = PageScene(canvas)
-        scene.picture(player, Progress())
-        for actors in (1, 2, 1):
-            Path("show.toml").write_text(texts[actors - 1])
-            until(player, lambda actors=actors: len(player.snapshot.figures) == actors)
-            counts.append(len(scene.picture(player, Progress())["stock"]["cmds"]))
+    scene = PageScene(bridge.Canvas())
+    scene.picture(player, Progress())
+    for actors in (1, 2, 1):
+        Path("show.toml").write_text(texts[actors - 1])
+        until(player, lambda actors=actors: len(player.snapshot.figures) == actors)
+        counts.append(len(scene.picture(player, Progress())["stock"]["cmds"]))
     assert counts[0] == counts[2]
 
 

@@ -43,8 +43,7 @@ def run():
 
 
 def picture_of(player):
-    with bridge.canvas() as canvas:
-        return PageScene(canvas).picture(player, Progress())
+    return PageScene(bridge.Canvas()).picture(player, Progress())
 
 
 def posed(run, pose):

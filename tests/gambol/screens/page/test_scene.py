@@ -13,8 +13,7 @@ from puppets.solids import solids
 
 @pytest.fixture
 def scene():
-    with bridge.canvas() as canvas:
-        yield PageScene(canvas)
+    yield PageScene(bridge.Canvas())
 
 
 def arrays(data):
