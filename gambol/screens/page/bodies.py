@@ -127,10 +127,10 @@ def of_crowds(items: DrawList, centre: Array, chosen: dict[str, Array]) -> Itera
     """The members nearest to `centre`. `chosen` keeps their numbers, by herd, from one picture to the next."""
     for crowd, count in zip(items.crowds, capacity([crowd.herd for crowd in items.crowds]), strict=True):
         herd = crowd.herd
-        away = length(herd.pose.root - centre)
+        away = length(herd.places - centre)
         away[np.isin(np.arange(len(herd)), chosen.get(herd.name, []))] *= HYSTERESIS
         rows = chosen[herd.name] = np.sort(away.argsort()[:count])
         if len(rows := rows[crowd.shown[rows] & (rows != crowd.headless)]):
             yield PosedBlobs(
-                herd.name, _outline(herd), herd.pose.pick(rows), herd.looks.colours[rows], None, str(rows.tolist())
+                herd.name, _outline(herd), herd.posed(rows), herd.looks.colours[rows], None, str(rows.tolist())
             )

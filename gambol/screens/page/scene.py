@@ -12,7 +12,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from gambol.model.snapshot import ActorState, Snapshot
 from gambol.scene.camera import lane_of
 from gambol.scene.labels import joint_labels
 from gambol.scene.look import Look
+from gambol.scene.readout import Readout
 from gambol.scene.rods import NONE
 from gambol.scene.tracker import Framing
 from gambol.screens.controls import controls
@@ -52,10 +52,9 @@ class PageScene:
         text = player.readout()
         shortfalls = (bodies.shortfall(lane.herds) for lane in player.snapshot.split())
         busy = text.busy or next(filter(None, shortfalls), "")
-        help_lines = [{"caps": row.caps, "does": row.does} for row in text.help]
         return self.moment(player, progress, range(len(player.snapshot.split()))) | {
             "view": {"camera": player.camera.mode, "size": "true" if player.camera.true_size else "equal"},
-            "readout": asdict(replace(text, busy=busy, help=())) | {"help": help_lines},
+            "readout": _plain(text) | {"busy": busy},
             "controls": controls(player),
             "keys": tuple(player.actions),
         }
@@ -97,6 +96,12 @@ class PageScene:
             "track": _track(framing),
             "labels": named and _labels(named, origin),
         }
+
+
+def _plain(text: Readout) -> dict[str, Any]:
+    """As JSON's types. `dataclasses.asdict` would copy every number, which is a fifth of a picture's time."""
+    lanes = [vars(lane) | {"tracks": [vars(track) for track in lane.tracks]} for lane in text.lanes]
+    return vars(text) | {"lanes": lanes, "help": [{"caps": row.caps, "does": row.does} for row in text.help]}
 
 
 def _name(snapshot: Snapshot, number: int) -> str:

@@ -28,11 +28,19 @@ def _packed(array: Array) -> dict[str, str]:
 
 
 class Sender:
-    """Writes pictures for one page, leaving out each entry that is as it was. So a pause costs almost nothing."""
+    """Writes pictures for one page, leaving out each entry that is as it was. So a pause costs almost nothing.
+
+    Each of the `controls` is an entry of its own, as the timeline is always changing and the buttons seldom are.
+    """
 
     def __init__(self) -> None:
         self._sent: dict[str, str] = {}
+        self._controls: dict[str, Any] = {}
 
     def changes(self, picture: dict[str, Any]) -> str:
-        before, self._sent = self._sent, {name: dumps(entry) for name, entry in picture.items()}
-        return "{" + ",".join(f'"{name}":{text}' for name, text in self._sent.items() if text != before.get(name)) + "}"
+        texts = {name: dumps(entry) for name, entry in picture.items() if name != "controls"}
+        changed = {name: text for name, text in texts.items() if text != self._sent.get(name)}
+        if controls := dict(each for each in picture["controls"].items() if each not in self._controls.items()):
+            changed["controls"] = dumps(controls)
+        self._sent, self._controls = texts, picture["controls"]
+        return "{" + ",".join(f'"{name}":{text}' for name, text in changed.items()) + "}"

@@ -31,4 +31,8 @@ const link = {
 };
 socket.onopen = () => start(link, camera);
 socket.onclose = () => hud.say("Gambol has ended. You can close this tab.");
-socket.onmessage = ({ data }) => link.onpicture((picture = { ...picture, ...parse(data) }));
+socket.onmessage = ({ data }) => {
+  const changes = parse(data);
+  picture = { ...picture, ...changes, controls: { ...picture.controls, ...changes.controls } };
+  link.onpicture(picture);
+};
