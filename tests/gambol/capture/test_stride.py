@@ -11,6 +11,8 @@ from made_captures import SMALL, foreign, saved, under_a_root, walked, with_valu
 
 import gaits
 import puppets
+from puppets.pose import join
+from puppets.posing import shifted
 
 TOES = ["LeftToeBase", "RightToeBase"]
 
@@ -57,7 +59,8 @@ def test_a_seam_is_closed_while_the_feet_swing(tmp_path):
 
 
 def test_start_picks_the_stride(tmp_path):
-    path = saved(tmp_path, foreign(walked() + walked(3.5)))
+    cut = join([walked().poses, shifted(walked(3.5).poses, (0, 0, 3 * 1.3))])  # `+` would take strides to change gait
+    path = saved(tmp_path, foreign(puppets.Clip(cut, 60)))
     (_, slow, early), (_, fast, late) = (looped(path, "loop.csv", "--start", start) for start in (0.5, 3.5))
     assert (early, late) == (0.5, 3.5) and fast > 1.5 * slow
     assert "no stride from 5.8 s on" in run("export", path, "--loop", "--start", 5.8, "-o", tmp_path / "a.csv").err
