@@ -66,15 +66,15 @@ def _without_specks(mesh: Mesh, share: float) -> Array:
     return corners[sizes[piece[corners[:, 0]]] >= share * sizes.max()]
 
 
-def in_view(pane: Pane, middles: Array, radii: Array) -> tuple[Array, Array]:
-    """Which of some balls `pane` may show, largest first, and how many pixels across each of those is."""
+def in_view(pane: Pane, middles: Array, radii: Array, sight: float = np.inf) -> tuple[Array, Array]:
+    """Which of some balls `pane` may show within `sight` metres, largest first, and how many pixels across."""
     planes = pane.matrix(pane.eye, 1, 2)
     sides = np.concatenate([planes[3] + planes[:2], planes[3] - planes[:2]])
     seen, sides = (middles - pane.eye).T, sides / np.linalg.norm(sides[:, :3], axis=1, keepdims=True)
     inside = (sides[:, :3] @ seen + sides[:, 3:]).min(axis=0) > -1.5 * radii
     depth = np.maximum(planes[3, :3] @ seen + planes[3, 3], 1e-3)
     pixels = radii * np.linalg.norm(planes[1, :3]) * pane.box[3] / depth
-    rows = np.flatnonzero(inside)
+    rows = np.flatnonzero(inside & (depth - radii < sight))
     rows = rows[np.argsort(-pixels[rows])]
     return rows, pixels[rows]
 

@@ -76,11 +76,12 @@ class Herds:
         self._shadows: list[Batch] = []
         self._faded: list[Batch] = []
 
-    def draw(self, items: DrawList, origin: Array, pane: Pane) -> None:
+    def draw(self, items: DrawList, origin: Array, pane: Pane, sight: float = np.inf) -> None:
+        """Members more than `sight` metres ahead are lost in the haze, and left out."""
         self._items, self._origin, self._shadows, self._faded = items, origin, [], []
         members = sum(len(crowd.herd) for crowd in items.crowds)
         for crowd in items.crowds:
-            self._render(self._batches(crowd, pane, self._budget * len(crowd.herd) / members))
+            self._render(self._batches(crowd, pane, sight, self._budget * len(crowd.herd) / members))
         if items.props.shapes:
             self._render([self._obstacles()])
 
@@ -125,13 +126,13 @@ class Herds:
         self._faded = [Batch(table, row, 1, solid, float(opacities[tree])) for row, tree in enumerate(faded, 2)]
         return Batch(table, 1, 1, solid)
 
-    def _batches(self, crowd: CrowdItem, pane: Pane, budget: float) -> list[Batch]:
+    def _batches(self, crowd: CrowdItem, pane: Pane, sight: float, budget: float) -> list[Batch]:
         herd, puppet, looks = crowd.herd, crowd.herd.puppet, crowd.herd.looks
         low, high = bounds(puppet)
         middles, reach = herd.places, np.max(high - low) / 2 * looks.sizes
         if (outline := herd.outline) is not None:
             middles = middles + outline.turn[..., 2] * ((puppet.places[0] + (low + high) / 2)[2] * looks.sizes[:, None])
-        rows, pixels = detail.in_view(pane, middles, reach)
+        rows, pixels = detail.in_view(pane, middles, reach, sight)
         rows, pixels = rows[crowd.shown[rows]], pixels[crowd.shown[rows]]
         finest = len(puppet.model.mesh.triangles) if puppet.model else detail.TRIANGLES[0]
         chosen = detail.levels(pixels * self._detail_bias, budget, finest)

@@ -98,6 +98,7 @@ def test_what_is_out_of_sight_is_left_out_and_the_rest_keeps_to_a_budget():
     middles = np.array([[0, 0, 50], [0, 0, -5], [30, 0, 10], [10.5, 0, 10], [0, 0, 5.0]])
     rows, pixels = detail.in_view(pane, middles, np.ones(5))
     assert rows.tolist() == [4, 3, 0] and np.allclose(pixels, [100, 50, 10])
+    assert detail.in_view(pane, middles, np.ones(5), sight=40)[0].tolist() == [4, 3]
     crowd = np.geomspace(500, 5, 300)
     free, mean = (np.take(detail.TRIANGLES, detail.levels(crowd, budget)) for budget in (1e9, 20_000))
     assert free[0] > 40 * free[-1] and mean.sum() <= 20_000 + 300 * detail.TRIANGLES[-1] < free.sum()
