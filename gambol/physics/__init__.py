@@ -11,9 +11,12 @@ INSTANT = 1e-4  # seconds between the two poses that give a hand-over its veloci
 
 
 @lru_cache(maxsize=64)
-def warm(puppet: Puppet) -> None:
-    """Start to load the engine and build the puppet's model in the background, so that no frame waits for them."""
-    worker().submit(_build, puppet)
+def warm(puppet: Puppet, *others: Puppet) -> None:
+    """Start to load the engine and build the puppet's model in the background, so that no frame waits for them.
+
+    `others` are puppets that it will fall against.
+    """
+    worker().submit(_build, puppet, others)
 
 
 @cache
@@ -22,7 +25,10 @@ def worker() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1, "physics")
 
 
-def _build(puppet: Puppet) -> None:
-    from gambol.physics import fall, layer, model  # noqa: F401
+def _build(puppet: Puppet, others: tuple[Puppet, ...]) -> None:
+    from gambol.physics import crowd, fall, layer, model, shapes  # noqa: F401
 
     model.blueprint(puppet)
+    for other in others:
+        crowd.bulk(other)
+        shapes.reach(other)

@@ -65,7 +65,7 @@ class Crowd:
 
     def _nearest(self, pose: Pose, beads: Array) -> tuple[Array, Array, Array, Array]:
         """The likeliest few blobs of `pose`: their gaps, joints, radii, and frames in those of their joints."""
-        joints, radii, frames, bounds = _bulk(pose.puppet)
+        joints, radii, frames, bounds = bulk(pose.puppet)
         centres = (pose.frames[joints] @ frames[..., 3:])[:, :3, 0] - beads[0]
         own = beads - beads[0]
         apart = ((centres * centres).sum(1)[:, None] - 2 * centres @ own.T + (own * own).sum(1)).min(1)
@@ -87,7 +87,7 @@ class Crowd:
 
 
 @lru_cache(maxsize=64)
-def _bulk(puppet: Puppet) -> tuple[Array, Array, Array, Array]:
+def bulk(puppet: Puppet) -> tuple[Array, Array, Array, Array]:
     """The joints, radii, frames and rough sizes of the blobs that are worth colliding with: not ears or a mane."""
     blobs = at_rest(puppet)
     blobs = blobs.only(puppet.masses[blobs.joints] >= 0.3 * SLIGHT * puppet.mass)

@@ -12,6 +12,7 @@ from typing import Any
 import gaits
 import puppets
 from gaits import lameness
+from gaits.bake_cache import table_of
 from gaits.strides import can_walk, choose
 from gaits.styles.pacing import paced
 from gambol.model.body_plan import is_person
@@ -67,7 +68,7 @@ def style_of(given: Any) -> gaits.Style | None:
 
 @lru_cache(maxsize=64)
 def has_lead(puppet: Puppet) -> bool:
-    return any(gaits.stride(puppet, gait=gait).lead for gait in gaits.ranges(puppet))
+    return can_walk(puppet) and any(variant.lead for variant in table_of(puppet).variants)
 
 
 def on_circle(spec: ActorSpec, speed: float | None, gait: str | None, size: float = 1.0) -> SpeedAndGait:

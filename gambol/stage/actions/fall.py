@@ -167,7 +167,7 @@ def _fell_if_due(actor: Actor, actors: Iterable[Actor], has_room: HasRoom) -> No
         felled = unsteady
     move = actor.seat.mount.action if isinstance(actor.seat, Saddled) else None
     if isinstance(move, Performing) and move.move.throw is not None:
-        physics.warm(actor.puppet)
+        physics.warm(actor.puppet, move.actor.puppet)
         is_thrown = actor.now >= move.start + move.move.throw - 1e-9
     if not actor.is_tripped and felled is None and not is_thrown:
         return
