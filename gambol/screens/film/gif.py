@@ -50,7 +50,9 @@ def write(
                 tick()
 
         images = spooled()
-        next(images).save(path, "GIF", save_all=True, append_images=images, duration=10 * round(100 / fps), loop=0)
+        # Unless it is given the palette, Pillow writes a copy with each frame. `optimize` leaves out what is unchanged.
+        options = {"palette": shared.getpalette(), "optimize": True, "duration": 10 * round(100 / fps), "loop": 0}
+        next(images).save(path, "GIF", save_all=True, append_images=images, **options)
 
 
 def census(pixels: Array) -> Array:
