@@ -10,6 +10,9 @@ from viewing import viewer
 COARSE = {"device_scale_factor": 0.25, "pixels": False}
 PHONE = {"width": 390, "height": 844, "has_touch": True, "is_mobile": True} | COARSE
 BOXES = "(all) => all.filter((each) => each.checkVisibility()).map((each) => each.getBoundingClientRect().toJSON())"
+SCROLLED_TO = (
+    "(all) => all.map((one) => (one.scrollIntoView({block: 'nearest'}), one.getBoundingClientRect().toJSON()))"
+)
 
 
 @pytest.fixture(scope="module")
@@ -33,14 +36,15 @@ def is_marked(page, name, marked=True):
 def assert_fits(page):
     """Every control is on the screen and big enough for a finger, and no panel is in the free space."""
     size, free = page.viewport_size, page.evaluate("import('./hud.js').then((hud) => hud.free())")
-    controls = page.locator("button, input").evaluate_all(BOXES)
+    controls = page.locator("button:not(#settings *), input").evaluate_all(BOXES)
+    controls += page.locator("#settings button:visible").evaluate_all(SCROLLED_TO)
     assert len(controls) > 15
     for box in controls:
         assert min(box["width"], box["height"]) > 43.9
         assert (
             box["left"] >= 0 and box["right"] <= size["width"] and box["top"] >= 0 and box["bottom"] <= size["height"]
         )
-    for box in page.locator("#bar, #readout").evaluate_all(BOXES):
+    for box in page.locator("#bar, #readout, #settings").evaluate_all(BOXES):
         assert box["right"] <= free["x"] + 0.5 or box["top"] >= free["y"] + free["height"] - 0.5
     assert free["width"] * free["height"] > 0.45 * size["width"] * size["height"]
 
