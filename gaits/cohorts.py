@@ -21,8 +21,8 @@ from puppets.rotations import Array
 from puppets.skeleton import Puppet
 
 LARGE_HERD = 1000  # members; up to so many are one walker
-LONGEST_PLAN = 0.3  # beats: about the time in which an animal's rates settle. A longer plan would overshoot
-MOST_COHORTS = 6
+LONGEST_PLAN = 0.25  # beats: an animal's rates and its girdles' heights settle in so long, and a longer plan overshoots
+MOST_COHORTS = 5
 
 
 class Cohort(Walker):

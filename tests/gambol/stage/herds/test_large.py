@@ -30,9 +30,13 @@ def test_rows_that_are_posed_later_are_as_the_whole_herd_was(style):
     assert np.abs(kept.places - whole[:, 0]).max() < kept.puppet.hip_height / 2
 
 
-def test_cohorts_keep_their_feet_planted_and_their_trunks_apart():
-    stage = open_source("horse", count=30, speed=3.6)
-    stage.send(Command("horse", speed=6, turn=60))
-    measured = herd_check.run(stage, 2.5, fps=12, sampled=slice(None))
+def test_cohorts_keep_their_feet_planted_on_hills_and_their_trunks_apart(tmp_path):
+    path = tmp_path / "hills.toml"
+    path.write_text(
+        'format = 1\nground = "hills"\n[[actor]]\nname = "horse"\npuppet = "horse"\ncount = 40\nspeed = 1.5\n'
+    )
+    stage = open_source(str(path))
+    stage.send(Command("horse", speed=5, turn=40))
+    measured = herd_check.run(stage, 4, fps=8, sampled=slice(None))
     assert len(stage.cast.herds["horse"].walker.walkers) > 2
     assert measured.slide < 0.002 and measured.gap > 0.2 and measured.stances > 200
