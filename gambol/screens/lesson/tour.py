@@ -23,6 +23,7 @@ from gambol.screens.lesson.recorder import Recorder
 from gambol.stage.sources import Subject
 from gambol.terminal import tracked
 from puppets import Puppet
+from puppets.posing import yaw
 from puppets.rotations import Array
 
 FADE = 0.15  # seconds in which one part of the recording gives way to the next
@@ -31,6 +32,8 @@ SLOWEST_STEPPING, STANDING = 1 / 25, 1 / 10  # seconds between frames, at most
 REACTION = 0.2  # seconds after an order, before which an animal may not have begun to obey
 STILL = 0.4  # seconds over which one that stands is compared with itself
 PATIENCE = 15.0  # seconds after which a gait counts as steady, whatever it does
+SQUARE = 0.005  # hip heights from its place in the stand, within which a halt must leave each foot
+RETRIES, RETRY_FRAMES = 3, 4  # of a halt that is not square, each ordered so many frames later in the stride
 TIMELINE = 30.0  # seconds that can be scrubbed back, where gaits are switched
 START = ""  # the name of the first stop, if no gait's button leads to it
 
@@ -92,7 +95,9 @@ class LaneTour:
 
     def __init__(self, subject: Subject) -> None:
         assert subject.puppet
-        self._breath = gaits.stride(subject.puppet, 0.0, style=subject.settings.get("style")).seconds
+        stand = gaits.stride(subject.puppet, 0.0, style=subject.settings.get("style"))
+        self._breath, self._toes = stand.seconds, [leg.toe for leg in subject.puppet.legs]
+        self._square = stand.at([0.0]).pose.positions[0, self._toes]
         self._times: list[float] = []  # these three have an entry for each frame
         self._states: list[ActorState] = []
         self._shapes: list[Array] = []  # the places of the joints, and last of the camera's anchor, from the root
@@ -122,6 +127,12 @@ class LaneTour:
         later = np.tensordot(weights, self._shapes[-6:], 1)
         *joints, camera = np.linalg.norm(later - self._shapes[frame], axis=1) / new.pose.puppet.hip_height
         return then if np.sqrt(np.square(joints).mean()) < within.joints and camera < within.camera else None
+
+    def is_square(self) -> bool:
+        """Whether its feet are placed as in the stand. A walker that halts leaves a foot that is nearly there."""
+        state = self._states[-1]
+        off = (state.pose.positions[self._toes] @ yaw(state.heading) - self._square)[:, ::2]
+        return bool((np.abs(off[:, None] - off) < SQUARE * state.pose.puppet.hip_height).all())
 
     def add_loop(self, stop: str, time: float) -> None:
         hz = self._states[-1].hz
@@ -189,14 +200,27 @@ def tour(recorder: Recorder, subjects: Sequence[Subject], switches_gait: bool = 
         while recorder.time < last:
             step()
 
+    def take_up(stop: str) -> tuple[float, list[float]]:
+        """The time of the order, and that at which each lane had obeyed."""
+        order = recorder.time
+        leader = next(figure for figure in player.snapshot.figures if stop in gaits.ranges(figure.pose.puppet))
+        player.source.send(Command(leader.name, gait=stop, by_user=True))
+        return order, settle(order, TO_JOIN)
+
     record(0.0)
     add_loops(START, 0.0)
     first = here = START
     for stop in tracked(stops):
-        before, order = player.snapshot.figures, recorder.time
-        leader = next(figure for figure in before if stop in gaits.ranges(figure.pose.puppet))
-        player.source.send(Command(leader.name, gait=stop, by_user=True))
-        ends = settle(order, TO_JOIN)
+        before = player.snapshot.figures
+        order, ends = take_up(stop)
+        # Every halt joins the one loop of the stand, so they must all leave the feet in the same places.
+        for retry in range(RETRIES if stop == "stand" and here != START else 0):
+            if all(lane.is_square() for lane in lanes):
+                break
+            take_up(here)
+            for _ in range(retry * RETRY_FRAMES):
+                step()
+            order, ends = take_up(stop)
         if here == START and all(map(_is_same_pace, before, player.snapshot.figures)):
             first = stop  # it began in this gait, at its usual speed
             for lane in lanes:
