@@ -25,6 +25,7 @@ vec3 in_tile(vec3 place, int tile) { return (mat3(to_sun) * place - tile_low[til
 float sunlit(vec3 place, int tile) {
     vec3 at = in_tile(place, tile);
     vec2 reach = tile_low[tile].w * tile_scale[tile].xy;
+    bool is_outside = any(greaterThan(abs(at.xy - 0.5), vec2(0.5)));
     at.xy = clamp(at.xy, reach * 1.5, 1.0 - reach * 1.5);  // a tile's rim is empty
     at = vec3((at.x + float(tile)) / 4.0, at.y, clamp(at.z, 0.0, 0.999));
     reach.x /= 4.0;
@@ -35,11 +36,16 @@ float sunlit(vec3 place, int tile) {
     return (TAP(vec2(0.2, 0.6)) + TAP(vec2(0.6, -0.2)) + TAP(vec2(-0.2, -0.6)) + TAP(vec2(-0.6, 0.2))) / 4.0;
 #else
     float sum = 0.0;
-    for (int k = 0; k < 16; k++) {  // a sunflower's spiral covers a disc evenly
+#ifdef VERTEX
+    int taps = is_outside ? 1 : 16;  // a CPU skips no branch, but it does leave a loop early
+#else
+    const int taps = 16;
+#endif
+    for (int k = 0; k < taps; k++) {  // a sunflower's spiral covers a disc evenly
         float angle = 2.39996 * float(k);
         sum += TAP(sqrt((float(k) + 0.5) / 16.0) * vec2(cos(angle), sin(angle)));
     }
-    return sum / 16.0;
+    return sum / float(taps);
 #endif
 }
 
