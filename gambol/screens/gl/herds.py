@@ -76,7 +76,7 @@ class Herds:
         self._shadows: list[Batch] = []
         self._faded: list[Batch] = []
 
-    def draw(self, items: DrawList, origin: Array, pane: Pane, sight: float = np.inf) -> None:
+    def draw(self, items: DrawList, origin: Array, pane: Pane, sight: float) -> None:
         """Members more than `sight` metres ahead are lost in the haze, and left out."""
         self._items, self._origin, self._shadows, self._faded = items, origin, [], []
         members = sum(len(crowd.herd) for crowd in items.crowds)

@@ -69,11 +69,12 @@ class Renderer:
         """`floor` may draw something of its own under the figures, such as the lab's treadmill."""
         origin, scenic, distance = panes[0].eye, items.look.paper is None, items.distance
         reach = REACH * max(1.0, distance / 14)
+        clear, hazy = 1.5 * distance, 0.8 * reach  # metres before the haze begins, and through it until all is hidden
         near = min(distance / 40, 0.12 * reach / REACH)
         tiles = shadows.tiles(items.figures, origin)
         scene = np.zeros(1, SCENE)
         scene["to_sun"][0, :3, :3], scene["tiles"] = shadows.TO_SUN.T, self._shadows.block(tiles)
-        scene["weather"] = scenic / (0.8 * reach), len(tiles), 1.5 * distance, 0
+        scene["weather"] = scenic / hazy, len(tiles), clear, 0
         self._scene.bind_to_uniform_block(0)
         if scenic:
             self._scenery.lay(items, origin, reach)
@@ -99,7 +100,7 @@ class Renderer:
                 self._flush()
             self.context.enable_only(SOLID)
             self._figures.draw(pane, self._canvas.resolution)
-            self._herds.draw(items, origin, pane)
+            self._herds.draw(items, origin, pane, clear + hazy if scenic else 2 * reach)
             if scenic:
                 self._scenery.draw_marks(len(tiles))
                 self._herds.draw_shadows()
