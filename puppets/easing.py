@@ -28,7 +28,7 @@ def soft_excess(value: Array, width: Array | float) -> Array:
     return excess + near * near * near / (6.0 * width * width + 1e-30)
 
 
-class Curve:
+class EasedCurve:
     """A smooth curve through `values` (key, ...) at rising `times`.
 
     It is a monotone cubic (Fritsch and Butland): it never overshoots a key and is flat between equal keys.
@@ -68,5 +68,5 @@ class Curve:
 
 
 def through_keys(times: ArrayLike, values: ArrayLike, at: ArrayLike, period: float | None = None) -> Array:
-    """A `Curve` that is read only once, at `at`."""
-    return Curve(times, values, period).at(at)
+    """A `EasedCurve` that is read only once, at `at`."""
+    return EasedCurve(times, values, period).at(at)

@@ -16,7 +16,7 @@ from pydantic import Field
 from puppets import files
 from puppets.bending import bend, read_angle
 from puppets.checks import choose
-from puppets.easing import Curve
+from puppets.easing import EasedCurve
 from puppets.errors import GambolError
 from puppets.files import File, Number, Table, Triple
 from puppets.loading.build import as_puppet, load
@@ -129,8 +129,8 @@ class Move:
         return bool(np.hypot(*(toe - other)[::2]) < NEAR_SPOT * self.puppet.hip_height and abs(turn) < NEAR_TURN)
 
     @cached_property
-    def _curve(self) -> Curve:
-        return Curve(self.times, np.hstack([self.path, self.angles.reshape(len(self.times), -1)]))
+    def _curve(self) -> EasedCurve:
+        return EasedCurve(self.times, np.hstack([self.path, self.angles.reshape(len(self.times), -1)]))
 
     def values(self, time: ArrayLike) -> tuple[Array, Array]:
         """The path (..., 5) and the joints' angles (..., joint, 3) at `time`."""

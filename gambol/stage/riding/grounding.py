@@ -9,7 +9,7 @@ import numpy as np
 from gaits.terrain import Ground
 from gambol.physics.shapes import reach
 from puppets import Pose
-from puppets.easing import Curve, soft_excess
+from puppets.easing import EasedCurve, soft_excess
 from puppets.ground_clearance import Pins, corrected, correction, point_heights, ramped
 from puppets.pose import stack
 from puppets.posing import shifted
@@ -47,7 +47,7 @@ class Grounded:
                     keys[1:-1] = 0.6 * keys[1:-1] + 0.2 * (keys[:-2] + keys[2:])
         ends = corrected(self.sketch, self._bends, self._rises).pick([-1 if pins else 0, -1])  # of knots that stay
         self._at_ends = point_heights(ends, self._height).min(-1)
-        self._curves = Curve(self.times, self._bends), Curve(self.times, self._rises)
+        self._curves = EasedCurve(self.times, self._bends), EasedCurve(self.times, self._rises)
 
     def at(self, time: float) -> Pose:
         """The corrected pose, then raised or lowered so that it sinks or floats no more than at the motion's ends."""

@@ -15,7 +15,7 @@ import numpy as np
 from gambol.model.body_plan import MAN
 from puppets import Pose
 from puppets.blend import additive, offset
-from puppets.easing import Curve, ease
+from puppets.easing import EasedCurve, ease
 from puppets.posing import joint_angles, limited, posed, yaw
 from puppets.rotations import Array
 
@@ -54,7 +54,7 @@ class KeyPlayer:
         self._times = np.array(times) * (last.puppet.leg_length / MAN) ** 0.5
         self.seconds = float(self._times[-1])
         self._keys = keys[0]._make(np.array(part) for part in zip(*keys, strict=True))
-        self._curve = Curve(self._times, np.hstack([part.reshape(len(keys), -1) for part in self._keys]))
+        self._curve = EasedCurve(self._times, np.hstack([part.reshape(len(keys), -1) for part in self._keys]))
         self._columns = list(pairwise(accumulate((part[0].size for part in self._keys), initial=0)))  # of each part
         self._solve, self._down, self._first, self._last = solve, down, first, last
         self._solved = solve(keys[0]), solve(keys[-1])
