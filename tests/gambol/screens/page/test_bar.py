@@ -196,7 +196,7 @@ def test_a_steering_button_turns_for_as_long_as_it_is_held(page):
     until(page, lambda now: now > before + 40, heading)
     page.mouse.up()
     let_go = clock(page)
-    until(page, lambda now: now > let_go + 3, clock)
+    until(page, lambda now: now > let_go + 7, clock)  # the heading is the camera's, which trails the horse's
     straight = heading(page)
-    until(page, lambda now: now > let_go + 4, clock)
+    until(page, lambda now: now > let_go + 8, clock)
     assert heading(page) == pytest.approx(straight, abs=3)
