@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaits import root_motion
-from gaits.memo import remembered
 from gaits.root_motion import Course
 from gaits.state import Carriage, Foothold, State, at_ends, homes, lean, places_of, rise, uphill_shift
-from gaits.table import STAND, FootParams, GaitTable, Mix
+from gaits.table import STAND, FootParams, GaitTable, Mix, remembered
 from puppets.easing import smoothstep
 from puppets.rotations import Array, has_any, phasor
 

@@ -9,10 +9,9 @@ import numpy as np
 from gaits import foot_placement, haste, root_motion, transitions
 from gaits.footholds import Surveyor
 from gaits.life import Life
-from gaits.memo import remembered
 from gaits.root_motion import FREE_CHOICE, Course, Orders
 from gaits.state import Carriage, Foothold, State, eased_mix, homes, places_of, rise, stepping
-from gaits.table import STAND, FootParams, GaitParams, GaitTable, LegChannel, Mix, key_phase
+from gaits.table import STAND, FootParams, GaitParams, GaitTable, LegChannel, Mix, key_phase, remembered
 from gaits.transitions import FIRST_LIFT, Chooser
 from puppets.easing import smoothstep
 from puppets.rotations import Array, fraction, has_any, phasor, vectors

@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 
 from gaits.anatomy import Anatomy
-from gaits.memo import remembered
 from gaits.sample import Sample
 from gaits.state import ARCH, Carriage, Foothold, State, arches, at_ends, eased_mix, lean, stepping, swing_path
 from gaits.styles import headroom, limbs
 from gaits.styles.bound_style import pointed
-from gaits.table import STAND, GaitParams, GaitTable, LegChannel, Mix, RootChannel, key_phase
+from gaits.table import STAND, GaitParams, GaitTable, LegChannel, Mix, RootChannel, key_phase, remembered
 from puppets import foot_lock
 from puppets.easing import smoothstep, soft_excess
 from puppets.ik import leg as leg_ik

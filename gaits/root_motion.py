@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaits.memo import remembered
 from gaits.state import State
-from gaits.table import STAND, GaitParams, GaitTable
+from gaits.table import STAND, GaitParams, GaitTable, remembered
 from puppets.easing import smoothstep
 from puppets.rotations import Array, has_any, phasor
 

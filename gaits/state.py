@@ -8,8 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from gaits.anatomy import Anatomy
-from gaits.memo import remembered
-from gaits.table import STAND, FootParams, GaitTable, Mix
+from gaits.table import STAND, FootParams, GaitTable, Mix, remembered
 from puppets.easing import smoothstep
 from puppets.rotations import Array, has_any, vectors
 from puppets.skeleton import GRAVITY

@@ -9,13 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
 from gaits.anatomy import Anatomy
-from gaits.memo import remembered
 from puppets.rotations import FEW, Array, Turner, fraction
 from puppets.skeleton import GRAVITY
 
@@ -26,6 +25,32 @@ SAMPLES = 256
 HUMPS = 5  # terms of the sine series of a force
 ALL = slice(None)
 STAND = 0  # the first variant
+KEPT = 256  # results that are `remembered`; then all are dropped, so that no table that is out of use stays in memory
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_results: dict[tuple[Any, ...], Any] = {}
+
+
+def remembered(function: Function) -> Function:
+    """`functools.cache` for a pure `function(owner, array, ...)`, with arrays compared by value.
+
+    What is read from a table depends on an animal's pace, which is mostly the same from one step to the next.
+    Callers share the results, and must not change them. From `FEW` actors some row is always new, so none is kept.
+    """
+
+    @wraps(function)
+    def call(owner: Any, first: Any, *rest: Any) -> Any:
+        if len(first) >= FEW:
+            return function(owner, first, *rest)
+        key = call, owner, first.shape, *[x.tobytes() if type(x) is np.ndarray else x for x in (first, *rest)]
+        found = _results.get(key)
+        if found is None:
+            if len(_results) >= KEPT:
+                _results.clear()
+            found = _results[key] = function(owner, first, *rest)
+        return found
+
+    return cast(Function, call)
 
 
 class GaitParams(IntEnum):

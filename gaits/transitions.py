@@ -11,10 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaits.anatomy import Anatomy
-from gaits.memo import remembered
 from gaits.root_motion import FREE_CHOICE, Course, Orders
 from gaits.state import State
-from gaits.table import STAND, FootParams, GaitTable
+from gaits.table import STAND, FootParams, GaitTable, remembered
 from puppets.rotations import Array, fraction, has_any
 
 LEADS = ("left", "right")
