@@ -134,7 +134,7 @@ MISTAKES = {
     "the joint": lambda: HORSE.rest.position(["neck"]),
     "a Frame": lambda: Frame(HUMAN.rest).attach(HORSE),
     "by its name": lambda: puppets.load(None),
-    "shown or saved should be .* not <the actor horse>": lambda: viewer.save(viewer.Show().add(HORSE), "a.bvh"),
+    "horse is an actor of a show: give the Show itself": lambda: viewer.save(viewer.Show().add(HORSE), "a.bvh"),
     r"not 30; puppets.Clip\(poses": lambda: viewer.save([HORSE.rest] * 30, "a.bvh"),
     # Arguments that do not fit the call.
     "load: unknown keyword 'scale'": lambda: puppets.load("horse", scale=0.7),
