@@ -66,7 +66,9 @@ class Checkout:
     cache: Path
 
     def run(self, *words: str) -> str:
-        own = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
+        own = {
+            name: value for name, value in os.environ.items() if name not in ("VIRTUAL_ENV", "PYTHONDONTWRITEBYTECODE")
+        }
         own |= {"GAMBOL_CACHE": str(self.cache), "SDL_AUDIODRIVER": "dummy", "LIBGL_ALWAYS_SOFTWARE": "1"}
         command = ["uv", "run", "--quiet", "--locked", *words]
         return subprocess.run(command, cwd=self.folder, env=own, check=True, stdout=subprocess.PIPE, text=True).stdout

@@ -50,7 +50,7 @@ class Renderer:
         self._shadows = shadows.Shadows(context, 160 if fast else 768)
         self._scene = context.buffer(reserve=SCENE.itemsize, dynamic=True)
         self.overlay = Overlay(context)
-        self.waited = 0.0  # seconds for which this picture has waited for its scenes' pixels
+        self.waited = 0.0  # seconds for which this picture has waited for its scenes' pixels and skins
 
     def begin(
         self,
@@ -99,7 +99,9 @@ class Renderer:
                 self._scenery.draw_sky(pane)
                 self._flush()
             self.context.enable_only(SOLID)
+            start = time.perf_counter()
             self._figures.draw(pane, self._canvas.resolution)
+            self.waited += time.perf_counter() - start  # a CPU bends the skins here, and they too thin with the pixels
             self._herds.draw(items, origin, pane, clear + hazy if scenic else 2 * reach)
             if scenic:
                 self._scenery.draw_marks(len(tiles))
@@ -118,7 +120,7 @@ class Renderer:
         self._canvas.soften(pane, points[None])
 
     def finish(self) -> None:
-        """Nothing more will be drawn. This does not wait for the pixels, so other work may be done before `show`."""
+        """Nothing more will be drawn."""
         self.overlay.end()
 
     def read(self) -> Array:
@@ -128,11 +130,12 @@ class Renderer:
         return self._canvas.read()
 
     def show(self) -> None:
-        """Put the picture in the context's window. The overlay goes on at the window's own resolution."""
+        """Start to put the picture in the context's window. The overlay goes on at the window's own resolution."""
         self._wait()
         self._canvas.resolve()
         self._canvas.show()
         self.overlay.draw()
+        self._flush()
 
     def _wait(self) -> None:
         start = time.perf_counter()

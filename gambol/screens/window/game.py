@@ -39,12 +39,13 @@ class Game:
         self._hidden = self._picture_wanted = False
 
     def frame(self, elapsed: float) -> None:
-        """Draw the present moment. While its pixels are filled in, take the input and go on by `elapsed` seconds."""
+        """Draw the present moment. While it goes to the window, take the input and go on by `elapsed` seconds."""
         player, start = self.player, time.perf_counter()
         step, is_seen, is_paused = min(elapsed, LONGEST_FRAME), not self._hidden, player.paused
         head = self.tracking.advance(player, step) if self.tracking else None
         if is_seen:
             self._paint(head)
+            self.renderer.show()
         for event in pygame.event.get():
             self._handle(event)
         for action in player.take_actions():
@@ -53,7 +54,6 @@ class Game:
         player.advance(elapsed)
         self.speaker.play(player)
         if is_seen:
-            self.renderer.show()
             self.display.context.finish()
             if not is_paused:
                 self.resolution.record(time.perf_counter() - start, self.renderer.waited)
