@@ -13,6 +13,7 @@ from puppets import checks
 from puppets.calls import public
 from puppets.clip import FPS, Clip
 from puppets.errors import GambolError, unknown
+from puppets.higher_layers import provided
 from puppets.loading.build import PuppetLike
 from puppets.notebook import ShownInNotebook
 from puppets.pose import Pose, moved, stack
@@ -230,10 +231,8 @@ def _place(puppet: Puppet, name: str | None) -> tuple[int, Seat | None]:
 
 @lru_cache(maxsize=64)
 def _sitting(rider: Puppet, mount: Puppet, seat: Seat) -> Sitting | None:
-    """None if he is no person. Riding is in a higher layer, which pyproject.toml names, so as not to be imported."""
-    from importlib.metadata import entry_points
-
-    return entry_points(group="puppets.seats")["rider"].load()(rider, mount, seat)
+    """None if he is no person."""
+    return provided("sitting")(rider, mount, seat)
 
 
 def _set_on(seat: Seat, world: Pose | Clip) -> Pose | Clip:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from puppets.higher_layers import provided
+
 
 class ShownInNotebook:
     def _repr_html_(self) -> str:
-        """Jupyter asks for this. The screens are a higher layer, which pyproject.toml names."""
-        from importlib.metadata import entry_points
-
-        return entry_points(group="puppets.screens")["notebook"].load()(self)
+        """Jupyter asks for this."""
+        return provided("notebook")(self)

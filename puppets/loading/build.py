@@ -15,6 +15,7 @@ from puppets import colours, files
 from puppets.calls import public
 from puppets.checks import choose, refusal
 from puppets.errors import GambolError
+from puppets.higher_layers import provided
 from puppets.loading import grafts, proportions
 from puppets.loading.flesh import MIRROR, blobs_of, palette_of, spots_of
 from puppets.loading.grafts import Figure
@@ -60,19 +61,12 @@ def load(name: PuppetLike) -> Puppet:
     if not isinstance(name, str | Path):
         raise refusal("the puppet", "given by its name, its file or a dict of its keys", name)
     path = files.find("puppet", name, SPECIES)
-    return _model(path) if path.suffix.lower() in files.MODELS else _built(files.read(path))
+    return provided("model")(path) if path.suffix.lower() in files.MODELS else _built(files.read(path))
 
 
 def _built(document: files.Document) -> Puppet:
     layers = read_layers(document)
     return replace(_finished(_assemble(layers, [], [])), document=as_one(layers))
-
-
-def _model(path: Path) -> Puppet:
-    """Models are read in a higher layer, which pyproject.toml names, so that this one need not import it."""
-    from importlib.metadata import entry_points
-
-    return entry_points(group="puppets.readers")["gltf"].load()(path)
 
 
 @dataclass(frozen=True)
